@@ -1,0 +1,43 @@
+package safefile
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+)
+
+const lockName = ".lock"
+
+// ErrLocked is the cause when another process is working in a folder.
+var ErrLocked = errors.New("in use by another spar process")
+
+// Lock creates dir if need be and claims it until unlock is called. The
+// operating system holds the claim, so it ends with the process, however that
+// dies. Lock also clears the unfinished files of an earlier holder.
+func Lock(dir string) (unlock func(), err error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, fmt.Errorf("cannot use %s as a folder: %w", dir, errors.Unwrap(err))
+	}
+	lock := flock.New(filepath.Join(dir, lockName))
+	switch held, err := lock.TryLock(); {
+	case err != nil:
+		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
+	case !held:
+		return nil, fmt.Errorf("%s is %w; wait for it, or choose another folder", dir, ErrLocked)
+	}
+	removeUnfinished(dir)
+	return func() { _ = lock.Unlock() }, nil
+}
+
+func removeUnfinished(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, tempPrefix) && strings.HasSuffix(name, tempSuffix) {
+			_ = os.Remove(filepath.Join(dir, name))
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package safefile
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+)
+
+// CheckSettings compares the settings that the job in dir was started with to
+// those wanted now, by their JSON, and names the first that differs. Keys in
+// free, such as "games" or "openings.book", may differ.
+func CheckSettings(dir string, saved, wanted any, free ...string) error {
+	was, err := flatten(saved, free)
+	if err != nil {
+		return err
+	}
+	now, err := flatten(wanted, free)
+	if err != nil {
+		return err
+	}
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
+	slices.Sort(keys)
+	for _, key := range keys {
+		if was[key] != now[key] {
+			return fmt.Errorf("%s was started with %s = %s, not %s; repeat its settings, or choose another folder",
+				dir, key, orUnset(was[key]), orUnset(now[key]))
+		}
+	}
+	return nil
+}
+
+// flatten lists the values in settings by their dotted keys.
+func flatten(settings any, skip []string) (map[string]string, error) {
+	data, err := json.Marshal(settings)
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber() // a float64 would merge neighbouring 64-bit seeds
+	var tree any
+	if err := decoder.Decode(&tree); err != nil {
+		return nil, err
+	}
+
+	leaves := map[string]string{}
+	var walk func(key string, node any)
+	walk = func(key string, node any) {
+		if slices.Contains(skip, key) {
+			return
+		}
+		switch node := node.(type) {
+		case nil:
+		case map[string]any:
+			for name, child := range node {
+				if key != "" {
+					name = key + "." + name
+				}
+				walk(name, child)
+			}
+		case []any:
+			for i, child := range node {
+				walk(fmt.Sprintf("%s[%d]", key, i+1), child)
+			}
+		case string:
+			leaves[key] = strconv.Quote(node)
+		default:
+			leaves[key] = fmt.Sprint(node)
+		}
+	}
+	walk("", tree)
+	return leaves, nil
+}
+
+func orUnset(value string) string {
+	if value == "" {
+		return "(unset)"
+	}
+	return value
+}
