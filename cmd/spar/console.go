@@ -1,0 +1,68 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"golang.org/x/term"
+)
+
+// A console is where a command talks to its user: the result goes to stdout,
+// and everything else to stderr. Notes, warnings and progress may come from any
+// goroutine.
+type console struct {
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+	json   bool // --json
+
+	mu      sync.Mutex // guards stderr and running
+	running *progress
+}
+
+// print writes a command's result: as one JSON object under --json, and
+// otherwise by calling text, whose write errors it reports.
+func (c *console) print(result any, text func(w io.Writer)) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.running.hide()
+	if c.json {
+		return writeJSON(c.stdout, result)
+	}
+	w := bufio.NewWriter(c.stdout)
+	text(w)
+	return w.Flush()
+}
+
+// note writes a line to stderr, above any progress bar.
+func (c *console) note(line string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.running.hide()
+	fmt.Fprintln(c.stderr, line)
+}
+
+// warn writes a warning to stderr. It fits the jobs' warning callbacks.
+func (c *console) warn(message string) {
+	c.note("warning: " + message)
+}
+
+// isTerminal reports whether a standard stream is an interactive terminal.
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// terminalWidth returns the columns of the terminal behind a standard stream.
+func terminalWidth(stream any) int {
+	const usual = 80
+	if file, ok := stream.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return width
+		}
+	}
+	return usual
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// This file holds the flags that mean the same on every command.
+
+// addVariantFlag adds --variant. It stays empty unless given, so that a command
+// can take the game from its config or its input.
+func addVariantFlag(cmd *cobra.Command, name *string) {
+	cmd.Flags().StringVar(name, "variant", *name,
+		"`GAME` to play: quangtrung, princes (+doublestep, +shortboat, +sixpoint) or chess (default: what the input says, or quangtrung)")
+}
+
+// addConfigFlag adds --config. Load the config inside flagsWin.
+func addConfigFlag(cmd *cobra.Command, source *string) {
+	cmd.Flags().StringVar(source, "config", *source, "settings from a TOML `FILE` or a preset; flags win over it")
+}
+
+// addWeightsFlag adds --weights, whose default is what source holds.
+func addWeightsFlag(cmd *cobra.Command, source *string) {
+	cmd.Flags().StringVar(source, "weights", *source, "evaluation weights: a `FILE`, tuned or material")
+}
+
+// addSeedFlag adds --seed, and leaves seed nil unless it is given: a resumed
+// run then keeps the seed that it recorded, and a new one draws its own.
+func addSeedFlag(cmd *cobra.Command, seed **uint64) {
+	cmd.Flags().Var(seedValue{seed}, "seed", "seed `N` that makes the run repeatable (default: drawn and recorded)")
+}
+
+// drawSeed returns a fresh seed that JSON and TOML readers hold exactly.
+func drawSeed() uint64 {
+	return 1 + rand.Uint64N(1<<48)
+}
+
+type seedValue struct{ seed **uint64 }
+
+func (seedValue) Type() string { return "uint" }
+
+func (v seedValue) String() string {
+	if *v.seed == nil {
+		return ""
+	}
+	return strconv.FormatUint(**v.seed, 10)
+}
+
+func (v seedValue) Set(text string) error {
+	const bits = 63 // TOML's integers are signed
+	seed, err := strconv.ParseUint(text, 10, bits)
+	if err != nil {
+		return errors.New("want a whole number from 0 to 2^63-1")
+	}
+	*v.seed = &seed
+	return nil
+}
+
+// addWorkersFlag adds --workers, and sets workers to its default, all cores.
+func addWorkersFlag(cmd *cobra.Command, workers *int) {
+	*workers = runtime.GOMAXPROCS(0)
+	cmd.Flags().Var((*workersValue)(workers), "workers", "use `N` cores")
+	cmd.Flags().Lookup("workers").DefValue = "all"
+}
+
+// maxWorkers is far above any machine's cores, and stops a slip of the finger
+// from exhausting memory.
+const maxWorkers = 4096
+
+type workersValue int
+
+func (*workersValue) Type() string     { return "int" }
+func (v *workersValue) String() string { return strconv.Itoa(int(*v)) }
+
+func (v *workersValue) Set(text string) error {
+	workers, err := strconv.Atoi(text)
+	if err != nil || workers < 1 || workers > maxWorkers {
+		return fmt.Errorf("want a whole number from 1 to %d", maxWorkers)
+	}
+	*v = workersValue(workers)
+	return nil
+}
+
+// flagsWin calls load, which may overwrite the variables that cmd's flags are
+// bound to, and then puts back the value of every flag that the user gave. So a
+// command binds its flags straight to its settings and loads a config over them.
+func flagsWin(cmd *cobra.Command, load func() error) error {
+	var restores []func() error
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			given := slices.Clone(list.GetSlice())
+			restores = append(restores, func() error { return list.Replace(given) })
+			return
+		}
+		given := flag.Value.String()
+		restores = append(restores, func() error { return flag.Value.Set(given) })
+	})
+	if err := load(); err != nil {
+		return err
+	}
+	for _, restore := range restores {
+		if err := restore(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// requireFlags returns a usage error for the first named flag that was not given.
+func requireFlags(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if !cmd.Flags().Changed(name) {
+			return usagef("--%s is required", name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+// Spar teaches an engine a game by self-play: it plays games, stores their
+// positions in Parquet, tunes the evaluation on them and proves the gain in a
+// tournament. Run "spar help" for the commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+)
+
+// The exit codes, which scripts rely on.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks for an orderly stop; a second one kills as usual.
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx, os.Args[1:], &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
+}
+
+// execute runs one command line and returns its exit code.
+func execute(ctx context.Context, args []string, con *console) int {
+	root := newRootCommand(con)
+	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read os.Args.
+	cmd, err := root.ExecuteContextC(ctx)
+
+	var failed runError
+	switch {
+	case err == nil:
+		return exitDone
+	case ctx.Err() != nil:
+		con.note("spar: interrupted")
+		return exitInterrupted
+	case errors.As(err, &failed) && !errors.As(err, new(usageError)):
+		con.note("spar: " + oneLine(err))
+		return exitFailed
+	default:
+		con.note(fmt.Sprintf("spar: %s (see '%s --help')", oneLine(err), cmd.CommandPath()))
+		return exitUsage
+	}
+}
+
+// runError marks an error that a command returned. Any other error comes from
+// parsing the command line, and is wrong usage.
+type runError struct{ error }
+
+func (e runError) Unwrap() error { return e.error }
+
+// usageError marks a fault that a command found in its flags or arguments.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+// usagef returns an error that ends the program with the wrong-usage code.
+func usagef(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+// oneLine joins the lines of an error, as those of errors.Join, into one.
+func oneLine(err error) string {
+	var parts []string
+	for line := range strings.Lines(err.Error()) {
+		if line = strings.TrimSpace(line); line != "" {
+			parts = append(parts, line)
+		}
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+func TestWrongUsageIsOneLine(t *testing.T) {
+	spar(t, "verison").wantError(t, exitUsage, `"verison"`, "did you mean version")
+	spar(t, "version", "--colour").wantError(t, exitUsage, "--colour", "spar version --help")
+	spar(t, "version", "extra").wantError(t, exitUsage, "extra")
+}
+
+func TestFailureIsOneLine(t *testing.T) {
+	spar(t, "version", "--cpuprofile", t.TempDir()).wantError(t, exitFailed)
+}
+
+func TestRealProcessExitsWithTheCode(t *testing.T) {
+	var exit *exec.ExitError
+	if err := sparProcess(t, "no-such-command").Run(); !errors.As(err, &exit) || exit.ExitCode() != exitUsage {
+		t.Errorf("got %v, want exit status %d", err, exitUsage)
+	}
+}
+
+func TestVersionAsJSON(t *testing.T) {
+	if got := sparJSON[map[string]string](t, "version"); got["version"] == "" {
+		t.Errorf("no version in %v", got)
+	}
+}
+
+func TestJSONHasNullForWhatIsNotANumber(t *testing.T) {
+	type Estimate struct {
+		Elo   float64 `json:"elo"`
+		Games int     `json:"games"`
+	}
+	result := struct {
+		Estimate
+		Name    string             `json:"name"`
+		Skipped string             `json:"skipped,omitempty"`
+		Bounds  []float64          `json:"bounds"`
+		Pieces  map[string]float64 `json:"pieces"`
+	}{Estimate{math.NaN(), 2}, "<a>", "", []float64{1.5, math.Inf(1)}, map[string]float64{"rook": math.NaN()}}
+
+	var out bytes.Buffer
+	if err := writeJSON(&out, &result); err != nil {
+		t.Fatal(err)
+	}
+	if want := `{"bounds":[1.5,null],"elo":null,"games":2,"name":"<a>","pieces":{"rook":null}}` + "\n"; out.String() != want {
+		t.Errorf("got %swant %s", &out, want)
+	}
+}
+
+func TestFlagsWinOverWhatIsLoaded(t *testing.T) {
+	type settings struct {
+		games, nodes int
+		seed         *uint64
+		engines      []string
+	}
+	var s settings
+	cmd := &cobra.Command{}
+	cmd.Flags().IntVar(&s.games, "games", 0, "")
+	cmd.Flags().IntVar(&s.nodes, "nodes", 0, "")
+	cmd.Flags().StringArrayVar(&s.engines, "engine", nil, "")
+	addSeedFlag(cmd, &s.seed)
+	if err := cmd.ParseFlags([]string{"--games=7", "--seed=0", "--engine=a,b", "--engine=c"}); err != nil {
+		t.Fatal(err)
+	}
+	err := flagsWin(cmd, func() error {
+		s = settings{games: 100, nodes: 500, seed: new(uint64(9)), engines: []string{"z"}}
+		return nil
+	})
+	if err != nil || s.games != 7 || s.nodes != 500 || *s.seed != 0 || !slices.Equal(s.engines, []string{"a,b", "c"}) {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
+func TestProgressInALogIsOccasionalAndIgnoresResumedWork(t *testing.T) {
+	var log strings.Builder
+	p := (&console{stderr: &log}).startProgress("Playing", "games")
+	defer p.finish()
+	p.describe("Elo +12")
+	start := time.Now()
+	for second := range int64(15) {
+		p.advance(5000+20*second, 6000, start.Add(time.Duration(second)*time.Second))
+	}
+	if want := "Playing: 5,200/6,000 games, 20.0/s, 40s left, Elo +12\n"; log.String() != want {
+		t.Errorf("got %q, want %q", log.String(), want)
+	}
+}

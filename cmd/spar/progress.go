@@ -1,0 +1,150 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/sparchess/spar/internal/report"
+)
+
+const (
+	// barInterval is the least time between two drawings of a bar.
+	barInterval = 100 * time.Millisecond
+	// lineInterval is the least time between two plain lines in a log.
+	lineInterval = 10 * time.Second
+)
+
+// A progress shows on stderr how far one piece of work has come: as a bar with
+// rate and time left on a terminal, and as an occasional plain line elsewhere.
+type progress struct {
+	con         *console
+	label, unit string
+	detail      string
+	done, total int64
+
+	began       time.Time // of the first update
+	doneAtFirst int64     // work that was resumed does not count toward the rate
+	shown       time.Time
+	bar         *progressbar.ProgressBar // nil until drawn, and in a log
+}
+
+// startProgress begins to show a piece of work, such as ("Playing", "games"),
+// and ends the one before it. Nothing appears before the first update.
+func (c *console) startProgress(label, unit string) *progress {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.running.hide()
+	c.running = &progress{con: c, label: label, unit: unit}
+	return c.running
+}
+
+// update records that done of total units are finished; a total of 0 is unknown.
+// It is cheap enough to call for every game.
+func (p *progress) update(done, total int64) {
+	p.con.mu.Lock()
+	defer p.con.mu.Unlock()
+	p.advance(done, total, time.Now())
+}
+
+// describe sets a short text, such as a running score, shown beside the count.
+func (p *progress) describe(detail string) {
+	p.con.mu.Lock()
+	defer p.con.mu.Unlock()
+	p.detail = detail
+}
+
+// finish takes the bar off the screen. It may be called more than once.
+func (p *progress) finish() {
+	p.con.mu.Lock()
+	defer p.con.mu.Unlock()
+	if p.con.running == p {
+		p.hide()
+		p.con.running = nil
+	}
+}
+
+func (p *progress) advance(done, total int64, now time.Time) {
+	if p.con.running != p {
+		return
+	}
+	if p.began.IsZero() {
+		p.began, p.shown, p.doneAtFirst = now, now, done
+	}
+	if total != p.total {
+		p.hide()
+		p.bar = nil
+	}
+	p.done, p.total = done, total
+
+	switch waited := now.Sub(p.shown); {
+	case waited < barInterval:
+		return
+	case isTerminal(p.con.stderr):
+		p.draw(now)
+	case waited >= lineInterval:
+		fmt.Fprintf(p.con.stderr, "%s: %s\n", p.label, p.status(now))
+	default:
+		return
+	}
+	p.shown = now
+}
+
+// status returns the count, rate and time left. They are worked out here, as
+// the bar's own figures would count resumed work as done in no time.
+func (p *progress) status(now time.Time) string {
+	count := report.Count(p.done)
+	if p.total > 0 {
+		count += "/" + report.Count(p.total)
+	}
+	parts := []string{count + " " + p.unit}
+	if rate := float64(p.done-p.doneAtFirst) / now.Sub(p.began).Seconds(); rate > 0 {
+		parts = append(parts, report.Rate(rate)+"/s")
+		if left := float64(p.total-p.done) / rate; left > 0 {
+			parts = append(parts, report.Duration(time.Duration(left*float64(time.Second)))+" left")
+		}
+	}
+	if p.detail != "" {
+		parts = append(parts, p.detail)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// draw repaints the bar. A bar that cannot be drawn is no reason to stop the
+// work, so its errors are dropped.
+func (p *progress) draw(now time.Time) {
+	const barWidth, decoration = 20, 10 // columns
+	if p.bar == nil {
+		size := p.total
+		if size <= 0 {
+			size = -1 // a spinner
+		}
+		p.bar = progressbar.NewOptions64(size,
+			progressbar.OptionSetWriter(p.con.stderr),
+			progressbar.OptionSetWidth(barWidth),
+			progressbar.OptionSetPredictTime(false),
+			progressbar.OptionSetElapsedTime(false),
+			progressbar.OptionSetSpinnerChangeInterval(0),
+			progressbar.OptionShowDescriptionAtLineEnd(),
+		)
+	}
+	// A line that wraps could not be erased again.
+	text := []rune(p.label + ": " + p.status(now))
+	room := max(terminalWidth(p.con.stderr)-barWidth-decoration, 0)
+	p.bar.Describe(string(text[:min(len(text), room)]))
+	if p.total > 0 {
+		// A bar that reaches its end stops drawing for good.
+		_ = p.bar.Set64(min(p.done, p.total-1))
+	} else {
+		_ = p.bar.Add(1)
+	}
+}
+
+// hide erases the bar until its next update. The caller holds the console's lock.
+func (p *progress) hide() {
+	if p != nil && p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"runtime/pprof"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// The headings under which "spar help" lists the commands.
+const (
+	groupTrain   = "train"
+	groupMeasure = "measure"
+	groupLook    = "look"
+	groupCluster = "cluster"
+)
+
+// A registration is a top-level command and its heading.
+type registration struct {
+	group string
+	build func(*console) *cobra.Command
+}
+
+var registrations []registration
+
+// register adds a top-level command. Each command's file calls it from init.
+func register(group string, build func(*console) *cobra.Command) {
+	registrations = append(registrations, registration{group, build})
+}
+
+func newRootCommand(con *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "spar",
+		Short: "Teach an engine a game by self-play",
+		Long: `Spar teaches an engine a game by self-play: it plays games, stores their positions
+in Parquet, tunes the evaluation on them and proves the gain in a tournament.
+
+Start with "spar train".`,
+		Version:                    version(),
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		SuggestionsMinimumDistance: 2,
+	}
+	root.SetIn(con.stdin)
+	root.SetOut(con.stdout)
+	root.SetErr(con.stderr)
+	root.SetVersionTemplate("spar {{.Version}}\n")
+
+	flags := root.PersistentFlags()
+	flags.BoolVar(&con.json, "json", false, "print the result as one JSON object")
+	cpuProfile := flags.String("cpuprofile", "", "write a CPU profile to `FILE`")
+	flags.Lookup("cpuprofile").Hidden = true
+
+	root.AddGroup(
+		&cobra.Group{ID: groupTrain, Title: "Train:"},
+		&cobra.Group{ID: groupMeasure, Title: "Measure:"},
+		&cobra.Group{ID: groupLook, Title: "Look and play:"},
+		&cobra.Group{ID: groupCluster, Title: "Use many machines:"},
+	)
+	for _, r := range registrations {
+		cmd := r.build(con)
+		cmd.GroupID = r.group
+		root.AddCommand(cmd)
+	}
+	root.AddCommand(newVersionCommand(con))
+	instrument(root, cpuProfile)
+	return root
+}
+
+// instrument gives cmd and the commands below it what they all share: their
+// errors are told apart from wrong usage, and they can be profiled.
+func instrument(cmd *cobra.Command, cpuProfile *string) {
+	for _, sub := range cmd.Commands() {
+		instrument(sub, cpuProfile)
+	}
+	run := cmd.RunE
+	if run == nil {
+		cmd.Args = cobra.ArbitraryArgs
+		cmd.SuggestionsMinimumDistance = 2
+		cmd.RunE = helpOrUnknown
+		return
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := profiled(*cpuProfile, func() error { return run(cmd, args) }); err != nil {
+			return runError{err}
+		}
+		return nil
+	}
+}
+
+// helpOrUnknown runs a command that only holds other commands.
+func helpOrUnknown(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return cmd.Help()
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return usagef("unknown command %q; did you mean %s?", args[0], strings.Join(near, " or "))
+	}
+	return usagef("unknown command %q", args[0])
+}
+
+// profiled calls run, and writes its CPU profile to path unless that is empty.
+func profiled(path string, run func() error) (err error) {
+	if path == "" {
+		return run()
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	if err := pprof.StartCPUProfile(file); err != nil {
+		return err
+	}
+	defer pprof.StopCPUProfile()
+	return run()
+}
