@@ -1,0 +1,76 @@
+package rating
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func record(a, b string, wins, draws, losses int) Pairing {
+	return NewPairing(a, b, Tally{Wins: wins, Draws: draws, Losses: losses}, nil)
+}
+
+func TestListRecoversConsistentRatings(t *testing.T) {
+	// Odds of 3:1 twice over, and 9:1 between the ends.
+	list := NewList([]Pairing{record("mid", "top", 25, 0, 75), record("mid", "low", 70, 10, 20), record("top", "low", 90, 0, 10)})
+	step := 400 * math.Log10(3)
+	for i, name := range []string{"top", "mid", "low"} {
+		standing := list.Standings[i]
+		if standing.Name != name || standing.Games != 200 {
+			t.Errorf("place %d: %+v, want %s with 200 games", i+1, standing, name)
+		}
+		checkFigure(t, name, standing.Elo, step*float64(1-i), 1e-6)
+	}
+}
+
+func TestListSurvivesSweepsAndGaps(t *testing.T) {
+	swept := NewList([]Pairing{record("a", "b", 20, 0, 0), record("a", "c", 20, 0, 0), record("b", "c", 0, 20, 0)})
+	if !strings.Contains(swept.Note, "won or lost every game") {
+		t.Errorf("note is %q", swept.Note)
+	}
+	checkFigure(t, "winner's Elo", swept.Standings[0].Elo, 400*math.Log10(41)*2/3, 1e-6)
+	for _, standing := range swept.Standings {
+		checkFigure(t, "interval", standing.Elo95, 200, 150)
+	}
+
+	split := NewList([]Pairing{record("a", "b", 5, 5, 5), record("c", "d", 5, 5, 5)})
+	if split.Standings[0].Elo != nil || !strings.Contains(split.Note, "not linked") {
+		t.Errorf("separate groups were rated: %+v", split)
+	}
+	if empty := NewList(nil); !strings.Contains(empty.Note, "too few games") {
+		t.Errorf("note is %q", empty.Note)
+	}
+}
+
+func TestListIntervalsCoverTheTruth(t *testing.T) {
+	truth := map[string]float64{"a": 100, "b": -20, "c": -80}
+	random := rand.New(rand.NewPCG(5, 6))
+	play := func(a, b string) Pairing {
+		const drawRate = 0.4
+		game := func() float64 {
+			switch x, wins := random.Float64(), scoreOfElo(truth[a]-truth[b])-drawRate/2; {
+			case x < wins:
+				return 1
+			case x < wins+drawRate:
+				return 0.5
+			}
+			return 0
+		}
+		var tally Tally
+		for range 100 {
+			tally.AddPair(game(), game())
+		}
+		return NewPairing(a, b, tally, nil)
+	}
+	const lists = 500
+	coverage := 0.0
+	for range lists {
+		for _, s := range NewList([]Pairing{play("a", "b"), play("a", "c"), play("b", "c")}).Standings {
+			if math.Abs(*s.Elo-truth[s.Name]) <= *s.Elo95 {
+				coverage += 1.0 / (3 * lists)
+			}
+		}
+	}
+	checkFigure(t, "coverage", &coverage, 0.95, 0.02)
+}
