@@ -1,0 +1,118 @@
+package textin
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+// MaxLineBytes is the longest line that Lines reads.
+const MaxLineBytes = 1 << 20
+
+const (
+	byteOrderMark = "\uFEFF"
+	dosEndOfFile  = "\x1a"
+)
+
+// Lines reads numbered lines in the manner of bufio.Scanner. A line ends at LF,
+// CRLF or CR, and is valid UTF-8: other bytes are taken as Windows-1252.
+type Lines struct {
+	name    string
+	scanner *bufio.Scanner
+	line    []byte
+	number  int
+	err     error
+}
+
+// NewLines returns the lines of r, which messages call name. It may be a Text
+// or any uncompressed stream.
+func NewLines(name string, r io.Reader) *Lines {
+	scanner := bufio.NewScanner(decode(r))
+	scanner.Buffer(make([]byte, bufferBytes), MaxLineBytes+len("\r\n"))
+	scanner.Split(splitLine)
+	return &Lines{name: name, scanner: scanner}
+}
+
+// Scan moves to the next line, and reports false at the end or on an error.
+func (l *Lines) Scan() bool {
+	if l.err != nil {
+		return false
+	}
+	more := l.scanner.Scan()
+	// A failed read leaves half a line, which must not pass for a whole one.
+	if err := l.scanner.Err(); err != nil {
+		l.number++
+		switch {
+		case errors.Is(err, bufio.ErrTooLong):
+			l.err = l.Errorf("line is longer than %d bytes", MaxLineBytes)
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			l.err = fmt.Errorf("%s: the file is cut short: %w", l.name, err)
+		default:
+			l.err = fmt.Errorf("%s: %w", l.name, err)
+		}
+		return false
+	}
+	if !more {
+		return false
+	}
+	l.number++
+	l.line = clean(l.scanner.Bytes())
+	if bytes.IndexByte(l.line, 0) >= 0 {
+		l.err = l.Errorf("holds a zero byte, so it is not a text file")
+	}
+	return l.err == nil
+}
+
+// Bytes returns the current line without its ending, valid until the next Scan.
+func (l *Lines) Bytes() []byte { return l.line }
+
+// Text returns the current line without its ending.
+func (l *Lines) Text() string { return string(l.line) }
+
+// Name returns what messages call the file.
+func (l *Lines) Name() string { return l.name }
+
+// Number returns the number of the current line, from 1.
+func (l *Lines) Number() int { return l.number }
+
+// Err returns the error that stopped Scan, which names the file, or nil at its end.
+func (l *Lines) Err() error { return l.err }
+
+// Errorf returns an error that starts with the file and the current line.
+func (l *Lines) Errorf(format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", l.name, l.number, fmt.Errorf(format, args...))
+}
+
+// clean removes the marks that joining files leaves at the edges of a line.
+func clean(line []byte) []byte {
+	line = bytes.TrimPrefix(line, []byte(byteOrderMark))
+	line = bytes.TrimSuffix(line, []byte(dosEndOfFile))
+	if !utf8.Valid(line) {
+		line, _ = charmap.Windows1252.NewDecoder().Bytes(line) // every byte decodes
+	}
+	return line
+}
+
+// splitLine is a bufio.SplitFunc for all three line endings.
+func splitLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexByte(data, '\n')
+	if end < 0 {
+		end = len(data)
+	}
+	cr := bytes.IndexByte(data[:end], '\r')
+	switch {
+	case cr >= 0 && cr < end-1:
+		return cr + 1, data[:cr], nil
+	case end < len(data):
+		return end + 1, bytes.TrimSuffix(data[:end], []byte("\r")), nil
+	case atEOF && len(data) > 0:
+		return len(data), bytes.TrimSuffix(data, []byte("\r")), nil
+	default:
+		return 0, nil, nil
+	}
+}
