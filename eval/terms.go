@@ -1,0 +1,98 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/sparchess/spar/rules"
+)
+
+// Group is a family of terms.
+type Group string
+
+// The groups. Those after Lead cost time, so an Evaluator skips any whose weights
+// are all zero.
+const (
+	Pieces  Group = "pieces"  // a value for each kind but the royal piece
+	Squares Group = "squares" // a value for each kind on each square
+	Tempo   Group = "tempo"   // having the move
+	Lead    Group = "lead"    // each point of lead under +sixpoint
+)
+
+// Term is one thing that the evaluation counts.
+type Term struct {
+	Group Group
+	// Name is unique in the group, except that a square table's terms all bear
+	// their piece's name.
+	Name string
+	// Kind is the piece that the term is about, if any.
+	Kind rules.Kind
+	// Square places a term of the Squares group, as the first player sees the board.
+	Square rules.Square
+}
+
+// termIndex is a term's place in Terms and in Weights.Values.
+type termIndex = uint16
+
+// layout numbers the terms of one game. Options do not change it.
+type layout struct {
+	terms       []Term
+	pieces      [8]termIndex // by kind
+	squares     [8]termIndex // by kind: the term for a1
+	tempo, lead termIndex
+	hasLead     bool
+}
+
+var layouts = func() map[*rules.Variant]*layout {
+	scoresPoints := map[*rules.Variant]bool{}
+	for _, v := range rules.Variants() {
+		scoresPoints[v.Base()] = scoresPoints[v.Base()] || v.HasLead()
+	}
+	byGame := map[*rules.Variant]*layout{}
+	for game, hasLead := range scoresPoints {
+		byGame[game] = newLayout(game, hasLead)
+	}
+	return byGame
+}()
+
+func layoutOf(v *rules.Variant) *layout { return layouts[v.Base()] }
+
+func newLayout(v *rules.Variant, hasLead bool) *layout {
+	l := &layout{hasLead: hasLead}
+	for _, piece := range v.Pieces() {
+		if piece.Kind != rules.Royal {
+			l.pieces[piece.Kind] = l.add(Term{Group: Pieces, Name: piece.Name, Kind: piece.Kind})
+		}
+	}
+	for _, piece := range v.Pieces() {
+		l.squares[piece.Kind] = termIndex(len(l.terms))
+		for s := range squareCount(v) {
+			l.add(Term{Group: Squares, Name: piece.Name, Kind: piece.Kind, Square: s})
+		}
+	}
+	l.tempo = l.add(Term{Group: Tempo, Name: "move"})
+	if hasLead {
+		l.lead = l.add(Term{Group: Lead, Name: "point"})
+	}
+	return l
+}
+
+func (l *layout) add(t Term) termIndex {
+	l.terms = append(l.terms, t)
+	return termIndex(len(l.terms) - 1)
+}
+
+func squareCount(v *rules.Variant) rules.Square { return rules.SquareAt(0, v.Ranks()) }
+
+// Terms lists a game's terms in the order of [Weights.Values], group by group.
+// All variants of one game have the same list. A square table covers the whole
+// board; [rules.Variant.CanStand] tells which of its terms can ever count.
+func Terms(v *rules.Variant) []Term { return slices.Clone(layoutOf(v).terms) }
+
+// Groups lists the groups of a game's terms, in order.
+func Groups(v *rules.Variant) []Group {
+	var groups []Group
+	for _, t := range layoutOf(v).terms {
+		groups = append(groups, t.Group)
+	}
+	return slices.Compact(groups)
+}

@@ -1,0 +1,56 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sparchess/spar/rules"
+)
+
+// Pair is a term's weight at the start of a game and with the officers gone.
+type Pair struct{ Middlegame, Endgame Score }
+
+// Weights is a weight for each of a game's terms.
+type Weights struct {
+	Variant *rules.Variant
+	Note    string // how the weights were made
+	Values  []Pair // in the order of [Terms]
+}
+
+// Material returns the fixed baseline: the game's nominal piece values, with
+// every other term zero.
+func Material(v *rules.Variant) *Weights {
+	l := layoutOf(v)
+	w := &Weights{Variant: v, Note: "The fixed material baseline.", Values: make([]Pair, len(l.terms))}
+	for kind := rules.Pawn; kind < rules.Royal; kind++ {
+		value := Score(v.Piece(kind).Value)
+		w.Values[l.pieces[kind]] = Pair{value, value}
+	}
+	return w
+}
+
+// Clone returns an independent copy.
+func (w *Weights) Clone() *Weights {
+	return &Weights{Variant: w.Variant, Note: w.Note, Values: slices.Clone(w.Values)}
+}
+
+// For returns a copy of the weights for the same game under other options.
+func (w *Weights) For(v *rules.Variant) (*Weights, error) {
+	if v.Base() != w.Variant.Base() {
+		return nil, fmt.Errorf("the weights are for %s, not %s", w.Variant, v)
+	}
+	moved := w.Clone()
+	moved.Variant = v
+	return moved, nil
+}
+
+// Groups lists the groups in which some weight is not zero.
+func (w *Weights) Groups() []Group {
+	var groups []Group
+	for i, t := range layoutOf(w.Variant).terms {
+		if w.Values[i] != (Pair{}) {
+			groups = append(groups, t.Group)
+		}
+	}
+	return slices.Compact(groups)
+}

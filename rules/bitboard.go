@@ -1,0 +1,107 @@
+package rules
+
+import (
+	"iter"
+	"math/bits"
+)
+
+// bitboard is a set of squares on up to eight ranks.
+type bitboard uint64
+
+const (
+	fileA bitboard = 0x0101010101010101
+	fileH          = fileA << 7
+	rank1 bitboard = 0xff
+	rank3          = rank1 << 16
+	rank6          = rank1 << 40
+	rank8          = rank1 << 56
+
+	everywhere = ^bitboard(0)
+)
+
+func bit(s Square) bitboard { return 1 << (s & 63) }
+
+func (b bitboard) has(s Square) bool { return b>>(s&63)&1 != 0 }
+func (b bitboard) first() Square     { return Square(bits.TrailingZeros64(uint64(b))) }
+func (b bitboard) rest() bitboard    { return b & (b - 1) }
+func (b bitboard) count() int        { return bits.OnesCount64(uint64(b)) }
+func (b bitboard) east() bitboard    { return b &^ fileH << 1 }
+func (b bitboard) west() bitboard    { return b &^ fileA >> 1 }
+
+// forward moves every square one rank towards side's opponent.
+func (b bitboard) forward(side Side) bitboard {
+	if side == First {
+		return b << 8
+	}
+	return b >> 8
+}
+
+// SquareSet is a set of squares on any board.
+type SquareSet struct {
+	low  bitboard // ranks 1 to 8
+	high bitboard // rank 9, in the first byte
+}
+
+// All yields the squares in ascending order.
+func (s SquareSet) All() iter.Seq[Square] {
+	return func(yield func(Square) bool) {
+		for s.any() && yield(s.first()) {
+			s = s.rest()
+		}
+	}
+}
+
+var singletons = func() (sets [128]SquareSet) {
+	for s := range Square(64) {
+		sets[s].low = bit(s)
+	}
+	for s := Square(64); s < MaxSquares; s++ {
+		sets[s].high = bit(s)
+	}
+	return sets
+}()
+
+// only returns the set of one square, or the empty set for noSquare.
+func only(s Square) SquareSet { return singletons[s&127] }
+
+func (s SquareSet) and(t SquareSet) SquareSet { return SquareSet{s.low & t.low, s.high & t.high} }
+func (s SquareSet) or(t SquareSet) SquareSet  { return SquareSet{s.low | t.low, s.high | t.high} }
+func (s SquareSet) without(t SquareSet) SquareSet {
+	return SquareSet{s.low &^ t.low, s.high &^ t.high}
+}
+func (s SquareSet) any() bool              { return s.low|s.high != 0 }
+func (s SquareSet) meets(t SquareSet) bool { return s.low&t.low|s.high&t.high != 0 }
+func (s SquareSet) has(sq Square) bool     { return s.meets(only(sq)) }
+func (s SquareSet) count() int             { return s.low.count() + s.high.count() }
+func (s SquareSet) east() SquareSet        { return SquareSet{s.low.east(), s.high.east()} }
+func (s SquareSet) west() SquareSet        { return SquareSet{s.low.west(), s.high.west()} }
+
+func (s SquareSet) first() Square {
+	if s.low != 0 {
+		return s.low.first()
+	}
+	return 64 + s.high.first()
+}
+
+func (s SquareSet) rest() SquareSet {
+	if s.low != 0 {
+		return SquareSet{s.low.rest(), s.high}
+	}
+	return SquareSet{0, s.high.rest()}
+}
+
+// forward moves every square one rank towards side's opponent, on nine ranks.
+func (s SquareSet) forward(side Side) SquareSet {
+	if side == First {
+		return SquareSet{s.low << 8, s.low >> 56}
+	}
+	return SquareSet{s.low>>8 | s.high<<56, 0}
+}
+
+// rankSpan returns the ranks from lowest to highest, counted from 0.
+func rankSpan(lowest, highest int) (set SquareSet) {
+	for s := SquareAt(0, lowest); s <= SquareAt(Files-1, highest); s++ {
+		set = set.or(only(s))
+	}
+	return set
+}

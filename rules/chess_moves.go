@@ -1,0 +1,136 @@
+package rules
+
+// Orthodox chess: move generation, legal by construction from pins and checks.
+
+var chessPromotions = promotionsOf(chessDesign.pieces)
+
+func thirdRank(side Side) bitboard {
+	if side == First {
+		return rank3
+	}
+	return rank6
+}
+
+func (p *Position) chessMoves(moves []Move, class MoveClass) []Move {
+	w, us := &p.words[0], p.Turn()
+	king, them, occupied := p.royal[us], us.Other(), w.occupied()
+	moves = p.chessKingMoves(moves, class)
+
+	allowed := everywhere
+	if p.inCheck {
+		checkers := p.chessAttackers(king, them, occupied)
+		if checkers.rest() != 0 {
+			return moves
+		}
+		allowed = checkers | between(king, checkers.first())
+	}
+
+	free := w.side(us)
+	snipers := w.side(them) & ((w.kinds[bishop]|w.kinds[queen])&diagonalRays.low(king) |
+		(w.kinds[rook]|w.kinds[queen])&orthogonalRays.low(king))
+	for ; snipers != 0; snipers = snipers.rest() {
+		line := between(king, snipers.first())
+		if pinned := line & occupied; pinned&free != 0 && pinned.rest() == 0 {
+			free &^= pinned
+			moves = p.chessArmyMoves(moves, class, pinned, allowed&(line|bit(snipers.first())))
+		}
+	}
+	moves = p.chessArmyMoves(moves, class, free, allowed)
+	if p.enPassant != noSquare && class&Noisy != 0 {
+		moves = p.appendEnPassant(moves, p.enPassant)
+	}
+	return moves
+}
+
+// chessPieceMoves lists the moves that ignore check, less castling and en passant.
+func (p *Position) chessPieceMoves() []Move {
+	king := p.royal[p.Turn()]
+	own := p.words[0].side(p.turn)
+	return appendQuiets(p.chessArmyMoves(nil, All, own, everywhere), king, adjacent.low(king)&^own)
+}
+
+// chessArmyMoves appends the moves of movers, other than the King, that land on allowed squares.
+func (p *Position) chessArmyMoves(moves []Move, class MoveClass, movers, allowed bitboard) []Move {
+	w := &p.words[0]
+	occupied := w.occupied()
+	captures, quiets := class.targets(w.side(p.turn.Other())&allowed, allowed&^occupied)
+	moves = p.chessPawnMoves(moves, class, movers&w.kinds[Pawn], allowed)
+	for b := movers & w.kinds[Knight]; b != 0; b = b.rest() {
+		from := b.first()
+		reach := knightLeaps.low(from)
+		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
+	}
+	for b := movers & (w.kinds[bishop] | w.kinds[queen]); b != 0; b = b.rest() {
+		from := b.first()
+		reach := diagonalSlides(from, occupied)
+		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
+	}
+	for b := movers & (w.kinds[rook] | w.kinds[queen]); b != 0; b = b.rest() {
+		from := b.first()
+		reach := orthogonalSlides(from, occupied)
+		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
+	}
+	return moves
+}
+
+func (p *Position) chessPawnMoves(moves []Move, class MoveClass, pawns, allowed bitboard) []Move {
+	const lastRanks = rank1 | rank8
+	w, us := &p.words[0], p.Turn()
+	empty, victims := ^w.occupied(), w.side(us.Other())&allowed
+	front, ahead := pawns.forward(us), pawnStride(us)
+	promoting := front & lastRanks
+	front &^= lastRanks
+
+	if class&Noisy != 0 {
+		moves = appendPawnCaptures(moves, front.east()&victims, ahead+1)
+		moves = appendPawnCaptures(moves, front.west()&victims, ahead-1)
+		for ; promoting != 0; promoting = promoting.rest() {
+			square := bit(promoting.first())
+			for to := square&empty&allowed | (square.east()|square.west())&victims; to != 0; to = to.rest() {
+				moves = p.appendPromotions(moves, promoting.first()-ahead, to.first(), &chessPromotions)
+			}
+		}
+	}
+	if class&Quiet != 0 {
+		moves = appendPawnQuiets(moves, front&empty&allowed, ahead)
+		moves = appendPawnQuiets(moves, (front&empty&thirdRank(us)).forward(us)&empty&allowed, 2*ahead)
+	}
+	return moves
+}
+
+// appendEnPassant tries each capture, since it empties two squares at once.
+func (p *Position) appendEnPassant(moves []Move, passed Square) []Move {
+	w, us := &p.words[0], p.Turn()
+	for b := pawnDiagonals[us^1].low(passed) & w.side(us) & w.kinds[Pawn]; b != 0; b = b.rest() {
+		if m := captureMove(b.first(), passed, passed-pawnStride(us)); p.isSafeAfter(m, p.royal[us]) {
+			moves = append(moves, m)
+		}
+	}
+	return moves
+}
+
+func (p *Position) chessKingMoves(moves []Move, class MoveClass) []Move {
+	w, us := &p.words[0], p.Turn()
+	king, them := p.royal[us], us.Other()
+	others := w.occupied() &^ bit(king)
+	captures, quiets := class.targets(w.side(them), ^others)
+	var safe bitboard
+	for b := adjacent.low(king) & (captures | quiets); b != 0; b = b.rest() {
+		if p.chessAttackers(b.first(), them, others) == 0 {
+			safe |= b & -b
+		}
+	}
+	moves = appendQuiets(appendCaptures(moves, king, safe&captures), king, safe&quiets)
+
+	if p.castling == 0 || p.inCheck {
+		return moves
+	}
+	for i := 2 * us; i < 2*us+2; i++ {
+		c := &castlings[i]
+		if p.castling>>i&1 != 0 && (safe & quiets).has((c.king+c.landing)/2) && between(c.king, c.rook)&others == 0 &&
+			p.chessAttackers(c.landing, them, others) == 0 {
+			moves = append(moves, quietMove(c.king, c.landing)|Move(c.rook)<<victimShift|castleFlag)
+		}
+	}
+	return moves
+}

@@ -1,0 +1,251 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	maxCounter = 1_000_000 // for either counter of a FEN
+	maxLead    = 10_000
+)
+
+// The fields of a FEN, in order.
+const (
+	boardField = iota
+	turnField
+	castlingField
+	enPassantField
+	halfmoveField
+	moveNumberField
+	leadField
+	fenFields
+)
+
+// ParseFEN reads and validates a position. The two counters may be left out, and
+// so may the seventh field of +sixpoint. An error names the field and the cause.
+func (v *Variant) ParseFEN(text string) (Position, error) {
+	p := Position{game: v.game, options: v.options, enPassant: noSquare, moveNumber: 1}
+	if err := p.readFEN(v, text); err != nil {
+		return Position{}, fmt.Errorf("bad %s FEN: %w", v.name, err)
+	}
+	return p, nil
+}
+
+func (p *Position) readFEN(v *Variant, text string) error {
+	var fields [fenFields]string
+	count := splitFields(text, &fields)
+	if count == 0 {
+		return errors.New("it is empty")
+	}
+	if err := p.readBoard(v, fields[boardField]); err != nil {
+		return fmt.Errorf("board: %w", err)
+	}
+	switch {
+	case count <= enPassantField:
+		return fmt.Errorf("it has %d of the 4 required fields: board, side to move, castling and en passant", count)
+	case count > fenFields:
+		return fmt.Errorf("it has %d fields, which is too many", count)
+	case count > leadField && !v.HasLead():
+		return fmt.Errorf("a seventh field (%q) is the lead, which only princes+sixpoint has", fields[leadField])
+	}
+	if err := p.readRights(v, &fields); err != nil {
+		return err
+	}
+	if err := p.readCounters(&fields); err != nil {
+		return err
+	}
+	if waiting := p.turn.Other(); p.attackers(p.royal[waiting], p.turn, p.occupied()).any() {
+		return fmt.Errorf("side to move: %s has just moved but is in check", v.SideName(waiting))
+	}
+	return p.admit()
+}
+
+// splitFields stores the first fields of text and returns how many it has in all.
+func splitFields(text string, fields *[fenFields]string) (count int) {
+	for i := 0; i < len(text); i++ {
+		start := i
+		for i < len(text) && text[i] > ' ' {
+			i++
+		}
+		if i > start {
+			if count < len(fields) {
+				fields[count] = text[start:i]
+			}
+			count++
+		}
+	}
+	return count
+}
+
+func (p *Position) readBoard(v *Variant, text string) error {
+	if ranks := strings.Count(text, "/") + 1; ranks != v.Ranks() {
+		return fmt.Errorf("it has %d ranks, want %d%s", ranks, v.Ranks(), suggestGames(ranks))
+	}
+	rank, file := v.Ranks()-1, 0
+	for i := 0; i <= len(text); i++ {
+		if i == len(text) || text[i] == '/' {
+			if file != Files {
+				return fmt.Errorf("rank %d has %d files, want %d", rank+1, file, Files)
+			}
+			rank, file = rank-1, 0
+		} else if piece := v.byGlyph[text[i]]; piece != NoPiece {
+			if file < Files {
+				p.put(piece, SquareAt(file, rank))
+			}
+			file++
+		} else if '1' <= text[i] && text[i] <= '9' {
+			file += int(text[i] - '0')
+		} else {
+			glyph, _ := utf8.DecodeRuneInString(text[i:])
+			return fmt.Errorf("rank %d has %q, which is no piece of this game", rank+1, glyph)
+		}
+	}
+	return p.checkArmies(v)
+}
+
+func suggestGames(ranks int) string {
+	var names []string
+	for _, d := range designs {
+		if d.ranks == ranks {
+			names = append(names, d.name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "; is this a " + strings.Join(names, " or ") + " position?"
+}
+
+func (p *Position) checkArmies(v *Variant) error {
+	for side := First; side <= Second; side++ {
+		royals := p.side(side).and(p.kind(Royal))
+		if n := royals.count(); n != 1 {
+			return fmt.Errorf("%s has %d %ss (%c), want 1", v.SideName(side), n, v.Piece(Royal).Name, v.Letter(PieceOf(side, Royal)))
+		}
+		p.royal[side] = royals.first()
+		if strays := p.side(side).and(p.kind(Pawn)).without(v.pawnSquares[side]); strays.any() {
+			return fmt.Errorf("%s cannot have a pawn on %s in this game", v.SideName(side), strays.first())
+		}
+	}
+	return nil
+}
+
+func (p *Position) readRights(v *Variant, fields *[fenFields]string) error {
+	switch fields[turnField] {
+	case "w", "W":
+	case "b", "B":
+		p.turn = Second
+		p.hash ^= turnKey
+	default:
+		return fmt.Errorf("side to move: %q is neither w nor b", fields[turnField])
+	}
+	if text := fields[castlingField]; text != "-" {
+		if !v.design.hasRights {
+			return fmt.Errorf("castling: this game has none, so want - and not %q", text)
+		}
+		for _, letter := range text {
+			i := strings.IndexRune(castlingLetters, letter)
+			if i < 0 || p.castling>>i&1 != 0 {
+				return fmt.Errorf("castling: %q is neither - nor a choice from %s", text, castlingLetters)
+			}
+			p.setCastling(p.castling | 1<<i)
+		}
+	}
+	if text := fields[enPassantField]; text != "-" {
+		if !v.design.hasRights {
+			return fmt.Errorf("en passant: this game has none, so want - and not %q", text)
+		}
+		square, ok := parseSquare(strings.ToLower(text), v.Ranks())
+		if !ok {
+			return fmt.Errorf("en passant: %q is neither - nor a square", text)
+		}
+		p.setEnPassant(square)
+	}
+	return nil
+}
+
+func (p *Position) readCounters(fields *[fenFields]string) error {
+	halfmoves, err := readNumber("halfmove clock", fields[halfmoveField], 0, maxCounter)
+	if err != nil {
+		return err
+	}
+	number, err := readNumber("move number", fields[moveNumberField], 0, maxCounter)
+	if err != nil {
+		return err
+	}
+	lead, err := readNumber("lead", fields[leadField], -maxLead, maxLead)
+	if err != nil {
+		return err
+	}
+	// Many programs write 0 for a move number that they do not know.
+	p.halfmoveClock, p.moveNumber = int32(halfmoves), int32(max(number, 1))
+	p.setLead(int16(lead))
+	return nil
+}
+
+func readNumber(field, text string, lowest, highest int) (int, error) {
+	if text == "" {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < lowest || n > highest {
+		return 0, fmt.Errorf("%s: %q is not a whole number from %d to %d", field, text, lowest, highest)
+	}
+	return n, nil
+}
+
+// FEN returns the position as text. It names an en passant square only when a
+// capture there is legal.
+func (p *Position) FEN() string { return string(p.AppendFEN(make([]byte, 0, 112))) }
+
+// AppendFEN appends the position's FEN.
+func (p *Position) AppendFEN(b []byte) []byte {
+	v := p.Variant()
+	b = append(p.appendBoard(v, b), ' ', "wb"[p.Turn()], ' ')
+	for i := range castlingLetters {
+		if p.castling>>i&1 != 0 {
+			b = append(b, castlingLetters[i])
+		}
+	}
+	if p.castling == 0 {
+		b = append(b, '-')
+	}
+	if b = append(b, ' '); p.enPassant == noSquare {
+		b = append(b, '-')
+	} else {
+		b = p.enPassant.appendName(b)
+	}
+	b = strconv.AppendInt(append(b, ' '), int64(p.halfmoveClock), 10)
+	b = strconv.AppendInt(append(b, ' '), int64(p.moveNumber), 10)
+	if v.HasLead() {
+		b = strconv.AppendInt(append(b, ' '), int64(p.lead), 10)
+	}
+	return b
+}
+
+func (p *Position) appendBoard(v *Variant, b []byte) []byte {
+	for rank := v.Ranks() - 1; rank >= 0; rank-- {
+		var gap byte
+		for _, piece := range p.board[rank*Files : (rank+1)*Files] {
+			if piece == NoPiece {
+				gap++
+				continue
+			}
+			if gap > 0 {
+				b, gap = append(b, '0'+gap), 0
+			}
+			b = append(b, v.Letter(piece))
+		}
+		if gap > 0 {
+			b = append(b, '0'+gap)
+		}
+		if rank > 0 {
+			b = append(b, '/')
+		}
+	}
+	return b
+}

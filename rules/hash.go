@@ -1,0 +1,49 @@
+package rules
+
+import "math/rand/v2"
+
+// The Zobrist keys come from a fixed generator, since searches, and so datasets,
+// depend on them.
+var (
+	pieceKeys = func() (keys [16][MaxSquares]Hash) {
+		for piece := range keys {
+			fillKeys(keys[piece][:], uint64(piece))
+		}
+		return keys
+	}()
+	castlingKeys = func() (keys [16]Hash) {
+		fillKeys(keys[1:], 16)
+		return keys
+	}()
+	enPassantKeys = func() (keys [128]Hash) {
+		fillKeys(keys[:MaxSquares], 17)
+		return keys
+	}()
+)
+
+const (
+	turnKey      Hash = 0xd6e8feb86659fd93
+	leadKeyScale Hash = 0x9e3779b97f4a7c15
+)
+
+func fillKeys(keys []Hash, stream uint64) {
+	source := rand.NewPCG(0x5ba2, stream)
+	for i := range keys {
+		keys[i] = Hash(source.Uint64())
+	}
+}
+
+func (p *Position) setCastling(rights castlingRights) {
+	p.hash ^= castlingKeys[p.castling&15] ^ castlingKeys[rights&15]
+	p.castling = rights
+}
+
+func (p *Position) setEnPassant(s Square) {
+	p.hash ^= enPassantKeys[p.enPassant&127] ^ enPassantKeys[s&127]
+	p.enPassant = s
+}
+
+func (p *Position) setLead(lead int16) {
+	p.hash ^= Hash(p.lead)*leadKeyScale ^ Hash(lead)*leadKeyScale
+	p.lead = lead
+}

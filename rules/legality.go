@@ -1,0 +1,75 @@
+package rules
+
+// Under jump captures and shifting Pawns a pin is not a line, so both variants
+// settle legality by trial. To keep that cheap they name the critical squares:
+// those whose filling or emptying could change whether the royal piece is
+// attacked. A move that touches none leaves the check as it was.
+
+// keepSafe drops from moves[start:] those that leave the royal piece in check.
+// None may be a move of the royal piece itself.
+func (p *Position) keepSafe(moves []Move, start int, critical SquareSet) []Move {
+	if !p.inCheck && !critical.any() {
+		return moves
+	}
+	kept, royal := start, p.royal[p.Turn()]
+	for _, m := range moves[start:] {
+		safe := !p.inCheck
+		if critical.meets(only(m.From()).or(only(m.To())).or(victimOf(m))) {
+			safe = p.isSafeAfter(m, royal)
+		}
+		if safe {
+			moves[kept] = m
+			kept++
+		}
+	}
+	return moves[:kept]
+}
+
+// keepSafeRoyal drops from moves[start:], all of the royal piece, those that
+// land it in check.
+func (p *Position) keepSafeRoyal(moves []Move, start int) []Move {
+	kept := start
+	for _, m := range moves[start:] {
+		if p.isSafeAfter(m, m.To()) {
+			moves[kept] = m
+			kept++
+		}
+	}
+	return moves[:kept]
+}
+
+// isSafeAfter reports whether no enemy could capture on a square after m.
+func (p *Position) isSafeAfter(m Move, s Square) bool {
+	return !p.attackers(s, p.turn.Other(), p.occupiedAfter(m)).without(victimOf(m)).any()
+}
+
+func (p *Position) occupiedAfter(m Move) SquareSet {
+	if m&swapFlag != 0 {
+		return p.occupied()
+	}
+	return p.occupied().without(only(m.From()).or(victimOf(m))).or(only(m.To()))
+}
+
+func victimOf(m Move) SquareSet {
+	if m.IsCapture() {
+		return only(m.Victim())
+	}
+	return SquareSet{}
+}
+
+// Fits reports whether m's squares hold the pieces that it expects. It is a
+// quick guard for a move recalled by hash, not a test of legality.
+func (p *Position) Fits(m Move) bool {
+	own := p.side(p.turn)
+	if !own.has(m.From()) {
+		return false
+	}
+	if m.IsCapture() {
+		return p.side(p.turn.Other()).without(p.kind(Royal)).has(m.Victim()) &&
+			(m.To() == m.Victim() || !p.occupied().has(m.To()))
+	}
+	if partner, _, ok := m.Partner(); ok {
+		return own.has(partner)
+	}
+	return !p.occupied().has(m.To())
+}

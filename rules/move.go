@@ -1,0 +1,164 @@
+package rules
+
+// Move is a move in some position. Moves come from a [Position], and two that
+// are legal in one position are equal exactly when their text is.
+type Move uint32
+
+// NoMove is the absence of a move.
+const NoMove Move = 0
+
+// A Move's first three bytes each hold a square and a flag; the last holds the
+// promotion's kind and its letter, which differs from game to game.
+const (
+	landingShift   = 8
+	victimShift    = 16
+	promotionShift = 24
+	letterShift    = 27
+
+	captureFlag Move = 1 << 7
+	castleFlag  Move = 1 << 15
+	swapFlag    Move = 1 << 23
+)
+
+func quietMove(from, landing Square) Move { return Move(from) | Move(landing)<<landingShift }
+
+func captureMove(from, landing, victim Square) Move {
+	return quietMove(from, landing) | Move(victim)<<victimShift | captureFlag
+}
+
+// promotionTo returns the bits that make a move promote to piece.
+func promotionTo(piece PieceInfo) Move {
+	return Move(piece.Kind)<<promotionShift | Move(piece.Letter-'A')<<letterShift
+}
+
+// From returns the square that the mover leaves.
+func (m Move) From() Square { return Square(m & 127) }
+
+// To returns the square where the mover lands.
+func (m Move) To() Square { return Square(m >> landingShift & 127) }
+
+// IsCapture reports whether the move takes a piece.
+func (m Move) IsCapture() bool { return m&captureFlag != 0 }
+
+// Victim returns the square of the piece that a capture takes. It differs from
+// To in a jump capture and en passant.
+func (m Move) Victim() Square { return Square(m >> victimShift & 127) }
+
+// Promotion returns what a Pawn becomes, or NoKind. In a swap that Pawn is the
+// partner, not the mover.
+func (m Move) Promotion() Kind { return Kind(m >> promotionShift & 7) }
+
+// Partner returns the path of the friendly piece that moves too: the Rook in
+// castling, or the piece that a Prince swaps with.
+func (m Move) Partner() (from, to Square, ok bool) {
+	if m&castleFlag != 0 {
+		return m.Victim(), (m.From() + m.To()) / 2, true
+	}
+	return m.To(), m.From(), m&swapFlag != 0
+}
+
+// String returns the move in coordinates, such as "c3d4" or "b8a9c", and "0000"
+// for NoMove.
+func (m Move) String() string {
+	if m == NoMove {
+		return "0000"
+	}
+	text := m.To().appendName(m.From().appendName(make([]byte, 0, 5)))
+	if m.Promotion() != NoKind {
+		text = append(text, 'a'+byte(m>>letterShift))
+	}
+	return string(text)
+}
+
+// MoveClass selects moves to generate.
+type MoveClass uint8
+
+const (
+	// Noisy moves capture, promote or threaten pawnmate.
+	Noisy MoveClass = 1 << iota
+	// Quiet moves are all the others.
+	Quiet
+	// All is both classes.
+	All = Noisy | Quiet
+)
+
+// targets returns the landing squares open to moves of the class.
+func (c MoveClass) targets(enemies, empty bitboard) (captures, quiets bitboard) {
+	if c&Noisy != 0 {
+		captures = enemies
+	}
+	if c&Quiet != 0 {
+		quiets = empty
+	}
+	return captures, quiets
+}
+
+func appendQuiets(moves []Move, from Square, landings bitboard) []Move {
+	for ; landings != 0; landings = landings.rest() {
+		moves = append(moves, Move(from)|Move(landings.first())<<landingShift)
+	}
+	return moves
+}
+
+func appendCaptures(moves []Move, from Square, victims bitboard) []Move {
+	for ; victims != 0; victims = victims.rest() {
+		moves = append(moves, Move(from)|captureFlag|Move(victims.first())*landsOnVictim)
+	}
+	return moves
+}
+
+// landsOnVictim, times a square, puts it in both the landing and victim fields.
+const landsOnVictim Move = 1<<landingShift | 1<<victimShift
+
+// appendWide adds the captures and quiet moves of one piece on nine ranks.
+func appendWide(moves []Move, from Square, victims, landings SquareSet) []Move {
+	moves = appendQuiets(appendCaptures(moves, from, victims.low), from, landings.low)
+	for b := victims.high; b != 0; b = b.rest() {
+		moves = append(moves, captureMove(from, 64+b.first(), 64+b.first()))
+	}
+	for b := landings.high; b != 0; b = b.rest() {
+		moves = append(moves, quietMove(from, 64+b.first()))
+	}
+	return moves
+}
+
+// A stride is a Pawn's landing square minus its origin, modulo 256.
+type stride = Square
+
+// pawnStride returns the stride of a step straight ahead.
+func pawnStride(side Side) stride { return 8 - 16*stride(side) }
+
+func appendPawnQuiets(moves []Move, landings bitboard, by stride) []Move {
+	for ; landings != 0; landings = landings.rest() {
+		to := landings.first()
+		moves = append(moves, Move(to-by)|Move(to)<<landingShift)
+	}
+	return moves
+}
+
+func appendPawnCaptures(moves []Move, victims bitboard, by stride) []Move {
+	for ; victims != 0; victims = victims.rest() {
+		to := victims.first()
+		moves = append(moves, Move(to-by)|captureFlag|Move(to)*landsOnVictim)
+	}
+	return moves
+}
+
+// promotions holds the bits of a game's four promotions, strongest first.
+type promotions [4]Move
+
+func promotionsOf(pieces *pieceTable) promotions {
+	return promotions{promotionTo(pieces[5]), promotionTo(pieces[4]), promotionTo(pieces[3]), promotionTo(pieces[Knight])}
+}
+
+func (p *promotions) appendAll(moves []Move, m Move) []Move {
+	return append(moves, m|p[0], m|p[1], m|p[2], m|p[3])
+}
+
+// appendPromotions adds the promotions of the Pawn that moves from one square to another.
+func (p *Position) appendPromotions(moves []Move, from, to Square, choices *promotions) []Move {
+	if p.board[to] != NoPiece {
+		return choices.appendAll(moves, captureMove(from, to, to))
+	}
+	return choices.appendAll(moves, quietMove(from, to))
+}

@@ -1,0 +1,56 @@
+package rules
+
+// Side is one of the two players.
+type Side uint8
+
+// The first player is upper case in FEN and wins with 1-0, whatever colour the
+// game gives that side.
+const (
+	First Side = iota
+	Second
+)
+
+// Other returns the opponent.
+func (s Side) Other() Side { return s ^ 1 }
+
+// Kind is a type of piece. Every game has six, numbered from Pawn to Royal in
+// order of value; [Variant.Pieces] names them.
+type Kind uint8
+
+// The kinds that all games share. The three between Knight and Royal are each
+// game's own.
+const (
+	NoKind Kind = 0
+	Pawn   Kind = 1
+	Knight Kind = 2
+	Royal  Kind = 6
+)
+
+// Piece is a kind of piece that belongs to a side. It is less than 16.
+type Piece uint8
+
+// NoPiece stands on an empty square.
+const NoPiece Piece = 0
+
+// PieceOf returns side's piece of the given kind.
+func PieceOf(side Side, kind Kind) Piece { return Piece(side)<<3 | Piece(kind) }
+
+// Side returns the piece's owner.
+func (p Piece) Side() Side { return Side(p >> 3 & 1) }
+
+// Kind returns the piece's type, or NoKind for NoPiece.
+func (p Piece) Kind() Kind { return Kind(p & 7) }
+
+// Centipawns is an amount of material, with a Pawn worth 100.
+type Centipawns int32
+
+// PieceInfo describes a kind of piece in one game.
+type PieceInfo struct {
+	Kind   Kind
+	Name   string     // in lower case, as in weights files
+	Letter byte       // in upper case, as in FEN and SAN
+	Value  Centipawns // the fixed baseline; zero for the royal piece
+	Moves  string     // how it moves, in a sentence or two
+
+	jumps bool // it captures by passing over its victim
+}

@@ -1,0 +1,131 @@
+package rules
+
+// The Prince's Game: move generation.
+
+var (
+	princesPromotions = promotionsOf(princesDesign.pieces)
+	princesLastRank   = [2]SquareSet{rankSpan(maxRanks-1, maxRanks-1), rankSpan(0, 0)}
+	princesThirdRank  = [2]bitboard{rankSpan(2, 2).low, rankSpan(6, 6).low}
+)
+
+func (p *Position) princesMoves(moves []Move, class MoveClass) []Move {
+	if lead := p.ownLead(); lead >= winningLead || lead <= -winningLead && !p.canCutLead() {
+		return moves
+	}
+	return p.princesSafeMoves(moves, class)
+}
+
+// princesSafeMoves appends the moves that would be legal whatever the lead.
+func (p *Position) princesSafeMoves(moves []Move, class MoveClass) []Move {
+	start := len(moves)
+	if moves = p.princesArmyMoves(moves, class); len(moves) > start {
+		moves = p.keepSafe(moves, start, p.princesCritical())
+	}
+	start = len(moves)
+	return p.keepSafeRoyal(p.princeMoves(moves, class), start)
+}
+
+func (p *Position) princesTargets(class MoveClass) (captures, quiets SquareSet) {
+	enemies, occupied := p.side(p.turn.Other()), p.occupied()
+	captures.low, quiets.low = class.targets(enemies.low, ^occupied.low)
+	captures.high, quiets.high = class.targets(enemies.high, rank1&^occupied.high)
+	return captures, quiets
+}
+
+func (p *Position) princesArmyMoves(moves []Move, class MoveClass) []Move {
+	own, occupied := p.side(p.turn), p.occupied()
+	captures, quiets := p.princesTargets(class)
+	moves = p.princesPawnMoves(moves, class)
+	for s := own.and(p.kind(Knight)); s.any(); s = s.rest() {
+		from := s.first()
+		reach := knightLeaps.at(from)
+		moves = appendWide(moves, from, reach.and(captures), reach.and(quiets))
+	}
+	for s := own.and(p.kind(cannon)); s.any(); s = s.rest() {
+		from := s.first()
+		reach := cannonReach(from, occupied)
+		moves = appendWide(moves, from, reach.and(captures), reach.and(quiets))
+	}
+	for s := own.and(p.kind(boat)); s.any(); s = s.rest() {
+		from := s.first()
+		reach := p.boatReach(from, occupied)
+		moves = appendWide(moves, from, reach.and(captures), reach.and(quiets))
+	}
+	for s := own.and(p.kind(chariot)); s.any(); s = s.rest() {
+		from := s.first()
+		reach := chariotReach(from, occupied)
+		moves = p.appendJumps(moves, from, reach.and(captures), maxRanks)
+		moves = appendWide(moves, from, SquareSet{}, reach.and(quiets))
+	}
+	return moves
+}
+
+// appendJumps adds the jump captures of victims, which from must have a clear
+// line to, landing at most farthest squares beyond them.
+func (p *Position) appendJumps(moves []Move, from Square, victims SquareSet, farthest int) []Move {
+	open := riverLimit.at(from).without(p.occupied())
+	for ; victims.any(); victims = victims.rest() {
+		victim := victims.first()
+		landing := beyond[from][victim]
+		for distance := 1; distance <= farthest && open.has(landing); distance++ {
+			moves = append(moves, captureMove(from, landing, victim))
+			landing = beyond[from][landing]
+		}
+	}
+	return moves
+}
+
+func (p *Position) princeMoves(moves []Move, class MoveClass) []Move {
+	us := p.Turn()
+	from := p.royal[us]
+	captures, quiets := p.princesTargets(class)
+	if captures = captures.and(riverJumps.victims.at(from)); captures.any() {
+		moves = p.appendJumps(moves, from, chariotReach(from, p.occupied()).and(captures), 1)
+	}
+	moves = appendWide(moves, from, SquareSet{}, knightLeaps.at(from).and(quiets))
+	if p.inCheck {
+		return moves
+	}
+
+	partners := knightLeaps.at(from).and(p.side(us))
+	var promoted SquareSet
+	if princesLastRank[us].has(from) {
+		promoted = partners.and(p.kind(Pawn))
+	}
+	for s := promoted; class&Noisy != 0 && s.any(); s = s.rest() {
+		moves = princesPromotions.appendAll(moves, quietMove(from, s.first())|swapFlag)
+	}
+	for s := partners.without(promoted); class&Quiet != 0 && s.any(); s = s.rest() {
+		moves = append(moves, quietMove(from, s.first())|swapFlag)
+	}
+	return moves
+}
+
+func (p *Position) princesPawnMoves(moves []Move, class MoveClass) []Move {
+	us := p.Turn()
+	own, lastRank, ahead := p.side(us), princesLastRank[us], pawnStride(us)
+	pawns := own.and(p.kind(Pawn))
+	front, straight := pawns.forward(us), pawns.and(pastRiver[us]).forward(us)
+
+	// Short of promoting, a Pawn lands on rank 9 only by a swap, so low words do.
+	captures, quiets := p.princesTargets(class)
+	victims, steps := captures.low&^lastRank.low, quiets.low&^lastRank.low
+	moves = appendPawnCaptures(moves, straight.low&victims, ahead)
+	moves = appendPawnCaptures(moves, front.low.east()&victims, ahead+1)
+	moves = appendPawnCaptures(moves, front.low.west()&victims, ahead-1)
+	moves = appendPawnQuiets(moves, straight.low&steps, ahead)
+	moves = appendPawnQuiets(moves, front.low.east()&steps, ahead+1)
+	moves = appendPawnQuiets(moves, front.low.west()&steps, ahead-1)
+	if p.options&doubleStep != 0 {
+		passed := (pawns.low & princesThirdRank[us]).forward(us) & steps
+		moves = appendPawnQuiets(moves, passed.forward(us)&steps, 2*ahead)
+	}
+
+	for s := front.and(lastRank); class&Noisy != 0 && s.any(); s = s.rest() {
+		from := s.first() - ahead
+		for to := adjacent.at(from).and(lastRank).without(own); to.any(); to = to.rest() {
+			moves = p.appendPromotions(moves, from, to.first(), &princesPromotions)
+		}
+	}
+	return moves
+}

@@ -1,0 +1,203 @@
+package rules
+
+import "fmt"
+
+// Quang Trung Chess, 4th edition (Vu Q. Vo, 2000). Its Bishop, Rook and Queen
+// share their kinds with those of chess, and nothing else.
+
+const (
+	firstGoal  bitboard = 0x3c << 56 // c8 to f8
+	secondGoal bitboard = 0x3c       // c1 to f1
+)
+
+var quangTrungDesign = design{
+	name:      "quangtrung",
+	title:     "Quang Trung Chess",
+	sideNames: [2]string{"Black", "White"},
+	ranks:     8,
+	start:     "rqbnkbqr/8/pppppppp/8/8/PPPPPPPP/8/RQBKNBQR w - - 0 1",
+	pieces: &pieceTable{
+		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100,
+			Moves: "Moves or captures one step diagonally forward, or one step straight forward instead if any piece stands directly behind it."},
+		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, Moves: knightMovesText},
+		bishop: {Kind: bishop, Name: "bishop", Letter: 'B', Value: 250,
+			Moves: "Leaps exactly two squares diagonally or three orthogonally."},
+		rook: {Kind: rook, Name: "rook", Letter: 'R', Value: 400, jumps: true,
+			Moves: "Slides orthogonally, and captures only by jumping over its victim to the empty square just beyond."},
+		queen: {Kind: queen, Name: "queen", Letter: 'Q', Value: 800,
+			Moves: "Skips the first square of any line, whatever is there, and slides on from the second."},
+		Royal: {Kind: Royal, Name: "king", Letter: 'K',
+			Moves: "Steps diagonally to an empty square and then one step orthogonally, where it may capture."},
+	},
+	summary: `A player with no legal move loses, stalemate included.
+A Pawn on the last rank in files c to f must be captured at once, or it wins by pawnmate. Pawns do not promote.
+A position that stands for the third time is drawn.`,
+	halfTurn:    true,
+	pawnSquares: rankSpan(2, 7),
+	goals:       [2]SquareSet{{low: firstGoal}, {low: secondGoal}},
+}
+
+var (
+	bishopLeaps = leaps(step{2, 2}, step{-2, 2}, step{-2, -2}, step{2, -2}, step{3, 0}, step{0, 3}, step{-3, 0}, step{0, -3})
+	queenSkips  = lineCaptures(compass, 1, 0, eightRanks)
+	rookJumps   = lineCaptures(orthogonals, 0, 1, eightRanks)
+)
+
+func goalOf(side Side) bitboard {
+	if side == First {
+		return firstGoal
+	}
+	return secondGoal
+}
+
+func (p *Position) pawnsOnGoal(side Side) bitboard {
+	return p.words[0].kinds[Pawn] & p.words[0].side(side) & goalOf(side)
+}
+
+func queenReach(from Square, occupied bitboard) bitboard {
+	skipped := adjacent.low(from)
+	occupied &^= skipped
+	return (diagonalSlides(from, occupied) | orthogonalSlides(from, occupied)) &^ skipped
+}
+
+func kingReach(from Square, occupied bitboard) bitboard {
+	via := diagonalSteps.low(from) &^ occupied
+	return via.east() | via.west() | via<<8 | via>>8
+}
+
+// kingPath returns the middle squares by which a King could reach a square.
+func kingPath(from, to Square) bitboard { return diagonalSteps.low(from) & orthogonalSteps.low(to) }
+
+func (p *Position) quangTrungAttackers(victim Square, by Side, occupied bitboard) bitboard {
+	w := &p.words[0]
+	army := w.side(by)
+	backed := occupied.forward(by)
+	pawns := pawnDiagonals[by&1^1].low(victim)&^backed | bit(victim).forward(by.Other())&backed
+	found := army & (pawns&w.kinds[Pawn] | knightLeaps.low(victim)&w.kinds[Knight] | bishopLeaps.low(victim)&w.kinds[bishop])
+	if king := p.royal[by&1]; kingPath(king, victim)&^occupied != 0 {
+		found |= bit(king)
+	}
+	return found | queenSkips.lowAttackers(victim, army&w.kinds[queen], occupied) |
+		rookJumps.lowAttackers(victim, army&w.kinds[rook], occupied)
+}
+
+func (p *Position) quangTrungMoves(moves []Move, class MoveClass) []Move {
+	start := len(moves)
+	threats := p.pawnsOnGoal(p.turn.Other())
+	if threats != 0 {
+		class &= Noisy
+	}
+	moves = p.quangTrungArmyMoves(moves, class)
+	if len(moves) > start {
+		moves = p.keepSafe(moves, start, SquareSet{low: p.quangTrungCritical()})
+	}
+	kingStart := len(moves)
+	moves = p.keepSafeRoyal(p.quangTrungKingMoves(moves, class), kingStart)
+	if threats == 0 {
+		return moves
+	}
+	kept := moves[:start]
+	for _, m := range moves[start:] {
+		if victimOf(m).low == threats {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+// quangTrungCritical returns the critical squares; see keepSafe.
+func (p *Position) quangTrungCritical() bitboard {
+	w, us, them := &p.words[0], p.Turn(), p.Turn().Other()
+	king, enemies, occupied := p.royal[us], w.side(them), p.occupied()
+	paths := kingPath(p.royal[them], king) |
+		queenSkips.thinPaths(king, SquareSet{low: enemies & w.kinds[queen]}, occupied).low |
+		rookJumps.thinPaths(king, SquareSet{low: enemies & w.kinds[rook]}, occupied).low
+	// Filling or emptying the square behind a Pawn turns its attack.
+	behindPawns := (adjacent.low(king) & enemies & w.kinds[Pawn]).forward(us)
+	if p.inCheck {
+		return paths | behindPawns | p.quangTrungAttackers(king, them, occupied.low)
+	}
+	return paths&occupied.low | behindPawns
+}
+
+func (p *Position) quangTrungKingMoves(moves []Move, class MoveClass) []Move {
+	w := &p.words[0]
+	captures, quiets := class.targets(w.side(p.turn.Other()), ^w.occupied())
+	king := p.royal[p.Turn()]
+	reach := kingReach(king, w.occupied())
+	return appendQuiets(appendCaptures(moves, king, reach&captures), king, reach&quiets)
+}
+
+func (p *Position) quangTrungArmyMoves(moves []Move, class MoveClass) []Move {
+	w := &p.words[0]
+	own, occupied := w.side(p.turn), w.occupied()
+	captures, quiets := class.targets(occupied&^own, ^occupied)
+	moves = p.quangTrungPawnMoves(moves, class)
+	for b := own & w.kinds[Knight]; b != 0; b = b.rest() {
+		from := b.first()
+		reach := knightLeaps.low(from)
+		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
+	}
+	for b := own & w.kinds[bishop]; b != 0; b = b.rest() {
+		from := b.first()
+		reach := bishopLeaps.low(from)
+		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
+	}
+	for b := own & w.kinds[rook]; b != 0; b = b.rest() {
+		from := b.first()
+		reach := orthogonalSlides(from, occupied)
+		for victims := reach & captures & rookJumps.victims.low(from); victims != 0; victims = victims.rest() {
+			if landing := beyond[from][victims.first()]; !occupied.has(landing) {
+				moves = append(moves, captureMove(from, landing, victims.first()))
+			}
+		}
+		moves = appendQuiets(moves, from, reach&quiets)
+	}
+	for b := own & w.kinds[queen]; b != 0; b = b.rest() {
+		from := b.first()
+		reach := queenReach(from, occupied)
+		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
+	}
+	return moves
+}
+
+func (p *Position) quangTrungPawnMoves(moves []Move, class MoveClass) []Move {
+	w, us := &p.words[0], p.Turn()
+	occupied, goal := w.occupied(), goalOf(us)
+	captures, steps := class.targets(w.side(us.Other()), ^occupied&^goal)
+	if class&Noisy != 0 {
+		steps |= goal &^ occupied
+	}
+	pawns, backed := w.side(us)&w.kinds[Pawn], occupied.forward(us)
+	straight, diagonal, ahead := (pawns & backed).forward(us), (pawns &^ backed).forward(us), pawnStride(us)
+	moves = appendPawnCaptures(moves, straight&captures, ahead)
+	moves = appendPawnCaptures(moves, diagonal.east()&captures, ahead+1)
+	moves = appendPawnCaptures(moves, diagonal.west()&captures, ahead-1)
+	moves = appendPawnQuiets(moves, straight&steps, ahead)
+	moves = appendPawnQuiets(moves, diagonal.east()&steps, ahead+1)
+	return appendPawnQuiets(moves, diagonal.west()&steps, ahead-1)
+}
+
+func (p *Position) finishQuangTrungMove(mover Kind) {
+	if mover == Pawn {
+		p.halfmoveClock = 0
+	}
+	them := p.turn.Other()
+	p.inCheck = p.quangTrungAttackers(p.royal[p.Turn()], them, p.words[0].occupied()) != 0
+	p.forced = p.inCheck || p.pawnsOnGoal(them) != 0
+}
+
+func (p *Position) admitQuangTrung() error {
+	if won := p.pawnsOnGoal(p.turn); won != 0 {
+		return fmt.Errorf("side to move: it already has a pawn on the goal square %s, so the game is over", won.first())
+	}
+	p.finishQuangTrungMove(NoKind)
+	return nil
+}
+
+func (p *Position) quangTrungEnding() Outcome {
+	if p.pawnsOnGoal(p.turn.Other()) != 0 {
+		return p.lossBy(Pawnmate)
+	}
+	return p.lossWithoutMoves()
+}

@@ -1,0 +1,195 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+)
+
+// SAN returns a legal move in standard algebraic notation. As in coordinates, the
+// square is where the mover lands, even in a jump capture. A Pawn that changes
+// file names the one that it leaves, capture or not: "cd4".
+func (p *Position) SAN(m Move) string {
+	text := p.appendBareSAN(make([]byte, 0, 8), m)
+	after := *p
+	after.Play(m)
+	if after.inCheck {
+		if after.Outcome().Termination == Checkmate {
+			return string(append(text, '#'))
+		}
+		text = append(text, '+')
+	}
+	return string(text)
+}
+
+func (p *Position) appendBareSAN(text []byte, m Move) []byte {
+	v, from, to := p.Variant(), m.From(), m.To()
+	switch kind := p.board[from].Kind(); {
+	case m&castleFlag != 0 && to > from:
+		return append(text, "O-O"...)
+	case m&castleFlag != 0:
+		return append(text, "O-O-O"...)
+	case kind != Pawn:
+		text = p.appendOrigin(append(text, v.Piece(kind).Letter), m)
+	case m.IsCapture() || from.File() != to.File():
+		text = append(text, 'a'+byte(from.File()))
+	}
+	if m.IsCapture() {
+		text = append(text, 'x')
+	}
+	text = to.appendName(text)
+	if kind := m.Promotion(); kind != NoKind {
+		text = append(text, '=', v.Piece(kind).Letter)
+	}
+	return text
+}
+
+// appendOrigin appends as much of m's origin as tells it from its rivals.
+func (p *Position) appendOrigin(text []byte, m Move) []byte {
+	var buffer [128]Move
+	var rival, sameFile, sameRank bool
+	from := m.From()
+	for _, other := range p.AppendMoves(buffer[:0], All) {
+		if origin := other.From(); other.To() == m.To() && origin != from && p.board[origin] == p.board[from] {
+			rival = true
+			sameFile = sameFile || origin.File() == from.File()
+			sameRank = sameRank || origin.Rank() == from.Rank()
+		}
+	}
+	if rival && (!sameFile || sameRank) {
+		text = append(text, 'a'+byte(from.File()))
+	}
+	if sameFile {
+		text = append(text, '1'+byte(from.Rank()))
+	}
+	return text
+}
+
+// sanPattern is what a move's text says about it.
+type sanPattern struct {
+	kind, promotion Kind
+	file, rank      int // of the origin, or unstated
+	to              Square
+	capture         bool
+}
+
+const unstated = -1
+
+// ParseSAN returns the legal move written in SAN or in coordinates. It forgives
+// what people and programs add or drop: needless origins, "x", "-", "=", marks
+// such as "+" and "!?", and zeros in castling.
+func (p *Position) ParseSAN(text string) (Move, error) {
+	bare := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(text, "+#!?"), "e.p."), "+#!? ")
+	if from, to, promotion, ok := p.splitCoordinates(bare); ok && bare[0] >= 'a' {
+		return p.findMove(text, from, to, promotion)
+	}
+	switch strings.ToUpper(strings.ReplaceAll(bare, "0", "O")) {
+	case "O-O":
+		return p.findCastling(text, true)
+	case "O-O-O":
+		return p.findCastling(text, false)
+	}
+	pattern, ok := p.readPattern(bare)
+	if ok {
+		return p.findPattern(text, pattern)
+	}
+	if from, to, promotion, ok := p.splitCoordinates(bare); ok {
+		return p.findMove(text, from, to, promotion)
+	}
+	return NoMove, fmt.Errorf("%q is not a %s move in SAN or coordinates", text, p.Variant())
+}
+
+func (p *Position) findCastling(text string, short bool) (Move, error) {
+	for _, m := range p.LegalMoves() {
+		if m&castleFlag != 0 && short == (m.To() > m.From()) {
+			return m, nil
+		}
+	}
+	return NoMove, fmt.Errorf("illegal move %s: %s cannot castle that way here", text, p.Variant().SideName(p.turn))
+}
+
+func (p *Position) readPattern(text string) (pattern sanPattern, ok bool) {
+	v := p.Variant()
+	pattern = sanPattern{kind: Pawn, file: unstated, rank: unstated}
+	if text == "" {
+		return pattern, false
+	}
+	if piece := v.byGlyph[text[0]]; piece != NoPiece && piece.Side() == First {
+		pattern.kind, text = piece.Kind(), text[1:]
+	}
+	if last := len(text) - 1; last >= 0 && v.byGlyph[text[last]] != NoPiece {
+		pattern.promotion, text = v.byGlyph[text[last]].Kind(), strings.TrimSuffix(text[:last], "=")
+	}
+	landing := max(0, len(text)-2)
+	if pattern.to, ok = parseSquare(text[landing:], v.Ranks()); !ok {
+		return pattern, false
+	}
+	origin := strings.TrimSuffix(text[:landing], "-")
+	origin, pattern.capture = strings.CutSuffix(origin, "x")
+	if origin != "" && 'a' <= origin[0] && origin[0] < 'a'+Files {
+		pattern.file, origin = int(origin[0]-'a'), origin[1:]
+	}
+	if origin != "" && '1' <= origin[0] && int(origin[0]-'1') < v.Ranks() {
+		pattern.rank, origin = int(origin[0]-'1'), origin[1:]
+	}
+	return pattern, origin == ""
+}
+
+func (s sanPattern) fitsOrigin(p *Position, from Square) bool {
+	return p.board[from] == PieceOf(p.turn, s.kind) &&
+		(s.file == unstated || s.file == from.File()) && (s.rank == unstated || s.rank == from.Rank())
+}
+
+// closeness ranks the moves that fit a pattern by how literally they match it.
+func (s sanPattern) closeness(m Move) (points int) {
+	if s.capture == m.IsCapture() {
+		points += 2
+	}
+	if s.kind == Pawn && s.file == unstated && m.From().File() == m.To().File() {
+		points++
+	}
+	return points
+}
+
+func (p *Position) findPattern(text string, pattern sanPattern) (Move, error) {
+	var buffer [128]Move
+	best, rival := NoMove, NoMove
+	for _, m := range p.AppendMoves(buffer[:0], All) {
+		switch {
+		case m.To() != pattern.to || m.Promotion() != pattern.promotion || !pattern.fitsOrigin(p, m.From()):
+		case pattern.capture && !m.IsCapture():
+		case best == NoMove || pattern.closeness(m) > pattern.closeness(best):
+			best, rival = m, NoMove
+		case pattern.closeness(m) == pattern.closeness(best):
+			rival = m
+		}
+	}
+	switch {
+	case rival != NoMove:
+		return NoMove, fmt.Errorf("ambiguous move %s: it could be %s or %s", text, p.SAN(best), p.SAN(rival))
+	case best == NoMove:
+		return NoMove, fmt.Errorf("illegal move %s: %s", text, p.whyNoneFits(pattern))
+	}
+	return best, nil
+}
+
+func (p *Position) whyNoneFits(pattern sanPattern) string {
+	for _, m := range append(p.LegalMoves(), p.pieceMoves()...) {
+		if m.To() == pattern.to && pattern.fitsOrigin(p, m.From()) {
+			if pattern.capture && !m.IsCapture() {
+				return "that move captures nothing"
+			}
+			return p.whyIllegal(m.From(), m.To())
+		}
+	}
+	var origins []Square
+	for s := p.side(p.turn); s.any(); s = s.rest() {
+		if pattern.fitsOrigin(p, s.first()) {
+			origins = append(origins, s.first())
+		}
+	}
+	if len(origins) == 1 {
+		return p.whyIllegal(origins[0], pattern.to)
+	}
+	v := p.Variant()
+	return fmt.Sprintf("%s has no %s that can go to %s", v.SideName(p.turn), v.Piece(pattern.kind).Name, pattern.to)
+}

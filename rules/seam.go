@@ -1,0 +1,102 @@
+package rules
+
+// This file is the whole seam between the shared code and the games. A new game
+// is an entry in designs and a case in each switch. The calls are direct, not
+// through an interface, so that they inline and no caller's buffer escapes.
+
+type gameID uint8
+
+const (
+	quangTrung gameID = iota
+	princes
+	chess
+	gameCount
+)
+
+var designs = [gameCount]*design{quangTrung: &quangTrungDesign, princes: &princesDesign, chess: &chessDesign}
+
+// AppendMoves appends the legal moves of a class. A position that has ended has
+// none, except that a draw by repetition, the fifty-move rule or insufficient
+// material leaves them as they are.
+func (p *Position) AppendMoves(moves []Move, class MoveClass) []Move {
+	switch p.game {
+	case quangTrung:
+		return p.quangTrungMoves(moves, class)
+	case princes:
+		return p.princesMoves(moves, class)
+	default:
+		return p.chessMoves(moves, class)
+	}
+}
+
+// pieceMoves lists the moves that the piece rules allow, safe or not.
+func (p *Position) pieceMoves() []Move {
+	switch p.game {
+	case quangTrung:
+		return p.quangTrungKingMoves(p.quangTrungArmyMoves(nil, All), All)
+	case princes:
+		return p.princeMoves(p.princesArmyMoves(nil, All), All)
+	default:
+		return p.chessPieceMoves()
+	}
+}
+
+// attackers returns the pieces of a side that could capture on victim if exactly
+// the given squares were occupied. It may include pieces that stand outside them.
+func (p *Position) attackers(victim Square, by Side, occupied SquareSet) SquareSet {
+	switch p.game {
+	case quangTrung:
+		return SquareSet{low: p.quangTrungAttackers(victim, by, occupied.low)}
+	case princes:
+		return p.princesAttackers(victim, by, occupied)
+	default:
+		return SquareSet{low: p.chessAttackers(victim, by, occupied.low)}
+	}
+}
+
+// finishMove does a game's own bookkeeping once the pieces have moved and the
+// turn has passed, and sets inCheck and forced.
+func (p *Position) finishMove(m Move, mover, victim Kind) {
+	switch p.game {
+	case quangTrung:
+		p.finishQuangTrungMove(mover)
+	case princes:
+		p.finishPrincesMove(victim)
+	default:
+		p.finishChessMove(m, mover)
+	}
+}
+
+// admit checks a position read from a FEN against a game's own limits, and sets
+// inCheck and forced.
+func (p *Position) admit() error {
+	switch p.game {
+	case quangTrung:
+		return p.admitQuangTrung()
+	case princes:
+		return p.admitPrinces()
+	default:
+		return p.admitChess()
+	}
+}
+
+// Ending judges a position that has no legal move.
+func (p *Position) Ending() Outcome {
+	switch p.game {
+	case quangTrung:
+		return p.quangTrungEnding()
+	case princes:
+		return p.princesEnding()
+	default:
+		return p.chessEnding()
+	}
+}
+
+// DrawClaim returns the rule, other than repetition, that draws the position if
+// it has a legal move, or "" if none does.
+func (p *Position) DrawClaim() Termination {
+	if p.game == chess {
+		return p.chessDrawClaim()
+	}
+	return ""
+}

@@ -1,0 +1,188 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// design is what a game declares about itself.
+type design struct {
+	name, title string
+	sideNames   [2]string
+	ranks       int
+	start       string
+	pieces      *pieceTable
+	options     []option // sorted by name
+	summary     string
+
+	hasRights   bool         // its FEN may grant castling and en passant
+	halfTurn    bool         // the armies match under a half turn, not a reflection
+	pawnSquares SquareSet    // where the first player's Pawns can stand
+	goals       [2]SquareSet // where a side's Pawn threatens to win
+	river       SquareSet
+}
+
+// pieceTable is indexed by Kind.
+type pieceTable [8]PieceInfo
+
+// options is a set of rule options.
+type options uint8
+
+type option struct {
+	flag          options
+	name, summary string
+}
+
+// Variant is a game with a choice of rule options. Each exists once, so
+// variants compare with ==.
+type Variant struct {
+	design  *design
+	name    string
+	game    gameID
+	options options
+
+	byGlyph     [256]Piece   // the piece of each FEN letter
+	pawnSquares [2]SquareSet // where each side's Pawns can stand
+}
+
+// variantTable is indexed by game and options.
+var variantTable = func() (table [gameCount][]*Variant) {
+	for game, d := range designs {
+		for set := range options(1) << len(d.options) {
+			table[game] = append(table[game], newVariant(gameID(game), set))
+		}
+	}
+	return table
+}()
+
+func newVariant(game gameID, set options) *Variant {
+	v := &Variant{design: designs[game], name: designs[game].name, game: game, options: set}
+	for _, o := range v.design.options {
+		if set&o.flag != 0 {
+			v.name += "+" + o.name
+		}
+	}
+	for kind := Pawn; kind <= Royal; kind++ {
+		for _, piece := range []Piece{PieceOf(First, kind), PieceOf(Second, kind)} {
+			v.byGlyph[v.Letter(piece)] = piece
+		}
+	}
+	for s := v.design.pawnSquares; s.any(); s = s.rest() {
+		v.pawnSquares[Second] = v.pawnSquares[Second].or(only(v.Relative(Second, s.first())))
+	}
+	v.pawnSquares[First] = v.design.pawnSquares
+	return v
+}
+
+// Variants returns every variant: each game, followed by its combinations of options.
+func Variants() []*Variant { return slices.Concat(variantTable[:]...) }
+
+// ParseVariant returns the variant with a name such as "quangtrung" or
+// "princes+sixpoint". Options may come in any order, and letter case is ignored.
+func ParseVariant(name string) (*Variant, error) {
+	parts := strings.Split(strings.ToLower(strings.TrimSpace(name)), "+")
+	var games []string
+	for game, d := range designs {
+		if d.name == parts[0] {
+			set, err := d.parseOptions(parts[1:])
+			if err != nil {
+				return nil, fmt.Errorf("variant %q: %w", name, err)
+			}
+			return variantTable[game][set], nil
+		}
+		games = append(games, d.name)
+	}
+	return nil, fmt.Errorf("unknown variant %q; the games are %s", name, strings.Join(games, ", "))
+}
+
+func (d *design) parseOptions(names []string) (set options, err error) {
+	var known []string
+	for _, o := range d.options {
+		known = append(known, o.name)
+	}
+	for _, name := range names {
+		switch i := slices.Index(known, name); {
+		case i >= 0:
+			set |= d.options[i].flag
+		case len(known) == 0:
+			return 0, fmt.Errorf("%s has no options", d.name)
+		default:
+			return 0, fmt.Errorf("%s has no option %q; it has +%s", d.name, name, strings.Join(known, ", +"))
+		}
+	}
+	return set, nil
+}
+
+// String returns the full name, with the options sorted.
+func (v *Variant) String() string { return v.name }
+
+// Base returns the same game without options.
+func (v *Variant) Base() *Variant { return variantTable[v.game][0] }
+
+// Title returns the game's name in prose.
+func (v *Variant) Title() string { return v.design.title }
+
+// Summary returns the rules other than the pieces' moves, one to a line.
+func (v *Variant) Summary() string {
+	summary := v.design.summary
+	for _, o := range v.design.options {
+		if v.options&o.flag != 0 {
+			summary += "\n" + o.summary
+		}
+	}
+	return summary
+}
+
+// Ranks returns the height of the board.
+func (v *Variant) Ranks() int { return v.design.ranks }
+
+// SideName returns what the game calls a side, such as "Red".
+func (v *Variant) SideName(side Side) string { return v.design.sideNames[side] }
+
+// Start returns the start position.
+func (v *Variant) Start() Position {
+	p, err := v.ParseFEN(v.design.start)
+	if err != nil {
+		panic(err) // every design's start position is tested
+	}
+	return p
+}
+
+// Pieces describes the game's pieces, from Pawn to Royal.
+func (v *Variant) Pieces() []PieceInfo { return slices.Clone(v.design.pieces[Pawn : Royal+1]) }
+
+// Piece describes one kind of piece.
+func (v *Variant) Piece(kind Kind) PieceInfo { return v.design.pieces[kind] }
+
+// Letter returns a piece's FEN letter.
+func (v *Variant) Letter(piece Piece) byte {
+	return v.design.pieces[piece.Kind()].Letter + byte(piece.Side())*('a'-'A')
+}
+
+// IsRiver reports whether a square lies on the river.
+func (v *Variant) IsRiver(s Square) bool { return v.design.river.has(s) }
+
+// IsGoal reports whether side's Pawn threatens pawnmate on a square.
+func (v *Variant) IsGoal(side Side, s Square) bool { return v.design.goals[side].has(s) }
+
+// HasLead reports whether captures score points; see [Position.Lead].
+func (v *Variant) HasLead() bool { return v.options&sixPoint != 0 }
+
+// CanStand reports whether the first player can ever have a kind of piece on a square.
+func (v *Variant) CanStand(kind Kind, s Square) bool {
+	return s.Rank() < v.design.ranks && (kind != Pawn || v.design.pawnSquares.has(s))
+}
+
+// Relative returns the square that is to the first player what s is to side. It
+// maps one army's start onto the other's, and is its own inverse.
+func (v *Variant) Relative(side Side, s Square) Square {
+	if side == First {
+		return s
+	}
+	file := s.File()
+	if v.design.halfTurn {
+		file = Files - 1 - file
+	}
+	return SquareAt(file, v.design.ranks-1-s.Rank())
+}
