@@ -1,0 +1,267 @@
+package pgn
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/sparchess/spar/internal/textin"
+	"github.com/sparchess/spar/rules"
+)
+
+// The limits of the readers, far above any real file.
+const (
+	// MaxLineBytes is the longest line of PGN or EPD.
+	MaxLineBytes = textin.MaxLineBytes
+	// MaxGameBytes is the most text in one game.
+	MaxGameBytes = 4 << 20
+	// MaxNesting is how deep variations may lie within variations.
+	MaxNesting = 255
+)
+
+// Options adjust a Reader. The zero value reads PGN as its standard says.
+type Options struct {
+	// Variant is that of a game without a Variant tag. Nil means chess.
+	Variant *rules.Variant
+	// SkipMoves reads only each game's Tags, Result, Unchecked and Line. It is
+	// faster, and works for games that Spar does not play.
+	SkipMoves bool
+}
+
+// A Reader reads the games of a PGN file one by one.
+type Reader struct {
+	lexer
+	options Options
+	started bool
+
+	// These belong to the current game.
+	fault     *Error // its first
+	unchecked []string
+}
+
+// NewReader returns a reader of r, which its errors call name.
+func NewReader(name string, r io.Reader, options Options) *Reader {
+	return &Reader{lexer: lexer{lines: textin.NewLines(name, r)}, options: options}
+}
+
+// Read returns the next game, or io.EOF after the last. After an [*Error] the
+// next call goes on with the following game.
+func (r *Reader) Read() (*Game, error) {
+	if !r.started {
+		r.started = true
+		r.advance()
+	}
+	r.gameBytes, r.fault, r.unchecked = 0, nil, nil
+
+	game := &Game{Comment: r.readComments(), Line: r.token.line}
+	if r.token.kind == endOfFile && r.err == nil {
+		return nil, io.EOF
+	}
+	r.readTags(game)
+	comment, moves := r.readMoves(game.Start, 0)
+	game.Comment, game.Moves, game.Unchecked = joinComments(game.Comment, comment), moves, r.unchecked
+	if r.err != nil {
+		return nil, r.err
+	}
+	r.readResult(game)
+	if r.fault != nil {
+		return nil, r.fault
+	}
+	return game, nil
+}
+
+// fail records the game's first fault. Reading goes on, without regard to the
+// moves, to find where the next game begins.
+func (r *Reader) fail(line int, err error) {
+	if r.fault == nil {
+		r.fault = &Error{File: r.lines.Name(), Line: line, Err: err}
+	}
+}
+
+func (r *Reader) readComments() (text string) {
+	var comments []string
+	for ; r.token.kind == commentToken; r.advance() {
+		comments = append(comments, r.token.text)
+	}
+	return joinComments(comments...)
+}
+
+func joinComments(comments ...string) string {
+	return joinWords(strings.Join(comments, " "))
+}
+
+// readTags reads the tags and sets up the start position that they describe.
+func (r *Reader) readTags(game *Game) {
+	if r.token.kind == tagToken {
+		game.Comment = "" // it was a title, or belonged to the game before
+	}
+	lineOf := map[string]int{}
+	for ; r.token.kind == tagToken || r.token.kind == faultToken; r.advance() {
+		if r.token.kind == faultToken {
+			r.fail(r.token.line, errors.New(r.token.text))
+			continue
+		}
+		// A name that comes again opens the next game: this one has no move text.
+		name := strings.ToLower(r.token.name)
+		if first := lineOf[name]; first != 0 {
+			if first == game.Line || name == "fen" {
+				break
+			}
+			continue
+		}
+		lineOf[name] = r.token.line
+		game.Tags = append(game.Tags, Tag{r.token.name, r.token.text})
+	}
+	if r.options.SkipMoves {
+		return
+	}
+
+	variant, err := r.variantOf(game.Tags.Get("Variant"))
+	if err != nil {
+		r.fail(lineOf["variant"], err)
+		return
+	}
+	game.Start = variant.Start()
+	if fen := game.Tags.Get("FEN"); fen != "" {
+		if game.Start, err = variant.ParseFEN(fen); err != nil {
+			r.fail(lineOf["fen"], err)
+		}
+	}
+}
+
+// chessName is the variant of PGN that names none.
+const chessName = "chess"
+
+func (r *Reader) variantOf(tag string) (*rules.Variant, error) {
+	switch name := strings.ToLower(strings.TrimSpace(tag)); name {
+	case "":
+		if r.options.Variant != nil {
+			return r.options.Variant, nil
+		}
+		return rules.ParseVariant(chessName)
+	case "standard", "normal", "from position":
+		return rules.ParseVariant(chessName)
+	default:
+		return rules.ParseVariant(name)
+	}
+}
+
+// readMoves reads a line of play from position, up to the token that ends it.
+func (r *Reader) readMoves(position rules.Position, depth int) (comment string, moves []Move) {
+	var before rules.Position // the last move was played here
+	ignoring := r.options.SkipMoves
+	for begun := false; ; {
+		next := r.token
+		if r.endsLine(depth, begun) {
+			return comment, moves
+		}
+		if next.kind == commentToken {
+			target := &comment
+			if len(moves) > 0 {
+				target = &moves[len(moves)-1].Comment
+			}
+			*target = joinComments(*target, r.readComments())
+			continue
+		}
+		r.advance()
+		begun = begun || next.kind == moveToken
+		ignoring = ignoring || r.fault != nil
+
+		switch {
+		case next.kind == faultToken:
+			r.fail(next.line, errors.New(next.text))
+		case next.kind == closeVariation:
+			r.fail(next.line, errors.New(") closes nothing"))
+		case next.kind == openVariation && (ignoring || len(moves) == 0 || depth == MaxNesting):
+			r.skipVariation(next.line, depth, ignoring)
+		case next.kind == moveToken && r.options.SkipMoves:
+			r.unchecked = append(r.unchecked, next.text)
+		case ignoring:
+		case next.kind == openVariation:
+			last := &moves[len(moves)-1]
+			last.Variations = append(last.Variations, r.readVariation(before, next.line, depth+1))
+		case next.kind == nagToken && len(moves) > 0:
+			last := &moves[len(moves)-1]
+			last.NAGs = append(last.NAGs, next.nag)
+		case next.kind == moveToken && depth > 0 && (next.text == "--" || next.text == "Z0"):
+			ignoring = true // an annotator's pass, which the rules cannot follow
+		case next.kind == moveToken:
+			move, err := position.ParseSAN(next.text)
+			if err != nil {
+				r.fail(next.line, fmt.Errorf("move %d of %s: %w", position.MoveNumber(), position.Variant(), err))
+				continue
+			}
+			moves = append(moves, Move{Move: move})
+			before = position
+			position.Play(move)
+		}
+	}
+}
+
+// endsLine reports whether the next token ends a line of play, in which a move
+// may have been seen.
+func (r *Reader) endsLine(depth int, begun bool) bool {
+	switch r.token.kind {
+	case endOfFile, tagToken:
+		return true
+	case closeVariation:
+		return depth > 0
+	case resultToken:
+		return depth == 0
+	case firstMoveNumber:
+		// Books typed by hand list lines with neither tags nor results.
+		return depth == 0 && begun
+	default:
+		return false
+	}
+}
+
+func (r *Reader) readVariation(position rules.Position, openedAt, depth int) Variation {
+	comment, moves := r.readMoves(position, depth)
+	if r.token.kind == closeVariation {
+		r.advance()
+	} else {
+		r.fail(openedAt, errOpenVariation)
+	}
+	return Variation{Comment: comment, Moves: moves}
+}
+
+var errOpenVariation = errors.New("variation has no closing )")
+
+// skipVariation passes over a variation that is not wanted or cannot be read.
+func (r *Reader) skipVariation(openedAt, depth int, unwanted bool) {
+	switch {
+	case unwanted:
+	case depth == MaxNesting:
+		r.fail(openedAt, fmt.Errorf("variations are nested more than %d deep", MaxNesting))
+	default:
+		r.fail(openedAt, errors.New("variation follows no move"))
+	}
+	for open := 1; open > 0; r.advance() {
+		switch r.token.kind {
+		case openVariation:
+			open++
+		case closeVariation:
+			open--
+		case endOfFile, tagToken:
+			r.fail(openedAt, errOpenVariation)
+			return
+		}
+	}
+}
+
+// readResult takes the result from the end of the moves or from the tag.
+func (r *Reader) readResult(game *Game) {
+	game.Result, _ = parseResult(strings.TrimSpace(game.Tags.Get("Result")))
+	if r.token.kind != resultToken {
+		return
+	}
+	switch ending, _ := parseResult(r.token.text); {
+	case game.Result == rules.InPlay:
+		game.Result = ending
+	case ending != rules.InPlay && ending != game.Result:
+		r.fail(r.token.line, fmt.Errorf("the moves end in %s, but the Result tag says %s", ending, game.Result))
+	}
+	r.advance()
+}

@@ -1,0 +1,152 @@
+package pgn
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/sparchess/spar/rules"
+)
+
+// lineWidth is the longest line that the standard's export format allows.
+const lineWidth = 79
+
+// Write writes a game and the blank line after it, in one call to w.
+//
+// The standard's seven tags come first, with "?" for those that the game lacks.
+// The Result, Variant, SetUp and FEN tags are taken from game.Result and
+// game.Start; chess has no Variant tag. Nothing in a tag's value or a comment can
+// break out of it. An illegal move is an error, and then nothing is written.
+func Write(w io.Writer, game *Game) error {
+	var out moveText
+	for _, tag := range exportTags(game) {
+		if !isTagName(tag.Name) {
+			return fmt.Errorf("%q cannot be the name of a PGN tag", tag.Name)
+		}
+		fmt.Fprintf(&out, "[%s \"%s\"]\n", tag.Name, tagEscaper.Replace(blankControls(tag.Value)))
+	}
+	out.WriteByte('\n')
+	if err := out.line(game.Start, game.Comment, game.Moves); err != nil {
+		return err
+	}
+	out.word(game.Result.String())
+	out.WriteString("\n\n")
+	_, err := w.Write(out.Bytes())
+	return err
+}
+
+var tagEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func blankControls(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func exportTags(game *Game) Tags {
+	tags := Tags{
+		{"Event", "?"}, {"Site", "?"}, {"Date", "????.??.??"}, {"Round", "?"},
+		{"White", "?"}, {"Black", "?"}, {"Result", game.Result.String()},
+	}
+	variant := game.Start.Variant()
+	if variant.String() != chessName {
+		tags.Set("Variant", variant.String())
+	}
+	if usual := variant.Start(); game.Start.FEN() != usual.FEN() {
+		tags.Set("SetUp", "1")
+		tags.Set("FEN", game.Start.FEN())
+	}
+	for _, tag := range game.Tags {
+		if !slices.Contains([]string{"result", "variant", "setup", "fen"}, strings.ToLower(tag.Name)) {
+			tags.Set(tag.Name, tag.Value)
+		}
+	}
+	return tags
+}
+
+// moveText gathers words into lines.
+type moveText struct {
+	bytes.Buffer
+	column int
+	prefix string // joined to the next word
+}
+
+func (t *moveText) word(word string) {
+	word, t.prefix = t.prefix+word, ""
+	// One column is kept for the parenthesis that may close a variation.
+	if t.column > 0 && t.column+1+len(word) >= lineWidth {
+		t.WriteByte('\n')
+		t.column = 0
+	} else if t.column > 0 {
+		t.WriteByte(' ')
+		t.column++
+	}
+	t.WriteString(word)
+	t.column += len(word)
+}
+
+// comment writes a comment, and keeps a short one on one line for the sake of
+// the scripts that search for scores.
+func (t *moveText) comment(text string) {
+	if text = joinWords(blankControls(text)); text == "" {
+		return
+	}
+	text = "{" + strings.NewReplacer("{", "(", "}", ")").Replace(text) + "}"
+	if len(text) < lineWidth-1 {
+		t.word(text)
+		return
+	}
+	for word := range strings.FieldsSeq(text) {
+		t.word(word)
+	}
+}
+
+// line writes a line of play from position.
+func (t *moveText) line(position rules.Position, comment string, moves []Move) error {
+	t.comment(comment)
+	interrupted := true // so the second player's move needs its number
+	for _, move := range moves {
+		if !slices.Contains(position.LegalMoves(), move.Move) {
+			return fmt.Errorf("%s is not a legal move in %s", move.Move, position.FEN())
+		}
+		number := ""
+		if position.Turn() == rules.First {
+			number = strconv.Itoa(position.MoveNumber()) + ". "
+		} else if interrupted {
+			number = strconv.Itoa(position.MoveNumber()) + "... "
+		}
+		t.word(number + position.SAN(move.Move))
+		if err := t.annotations(position, move); err != nil {
+			return err
+		}
+		interrupted = move.Comment != "" || len(move.Variations) > 0
+		position.Play(move.Move)
+	}
+	return nil
+}
+
+func (t *moveText) annotations(before rules.Position, move Move) error {
+	for _, nag := range move.NAGs {
+		t.word("$" + strconv.Itoa(int(nag)))
+	}
+	t.comment(move.Comment)
+	for _, variation := range move.Variations {
+		if len(variation.Moves) == 0 {
+			continue
+		}
+		t.prefix = "("
+		if err := t.line(before, variation.Comment, variation.Moves); err != nil {
+			return err
+		}
+		t.WriteByte(')')
+		t.column++
+	}
+	return nil
+}
