@@ -1,0 +1,122 @@
+package eval
+
+import (
+	"bytes"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/rules"
+)
+
+// fileFormat is the newest format of weights file. New terms do not raise it,
+// since a term that a file lacks is zero.
+const fileFormat = 1
+
+// MaxWeight is the largest weight, of either sign, that a file may hold.
+const MaxWeight Score = 30000
+
+// The keys of a square table.
+const (
+	middlegameKey = "middlegame"
+	endgameKey    = "endgame"
+)
+
+// Save writes the weights file at path. An old file is replaced only by a
+// complete new one.
+func (w *Weights) Save(path string) error { return safefile.WriteFile(path, w.Marshal()) }
+
+// Marshal returns the weights as a TOML file, leaving out the groups that are
+// all zero. Equal weights give equal bytes.
+func (w *Weights) Marshal() []byte {
+	var b bytes.Buffer
+	fmt.Fprintln(&b, "# Spar weights, in centipawns. A pair is [middlegame, endgame].")
+	fmt.Fprintf(&b, "format = %d\n", fileFormat)
+	// The checksum comes before the variant, without which a file is refused, so
+	// no cut can remove the one and leave the other.
+	fmt.Fprintf(&b, "checksum = %q # delete this line if you edit the file\n", w.checksum())
+	fmt.Fprintf(&b, "variant = %q\n", w.Variant)
+	b.Write(marshalNote(w.Note))
+	for _, group := range w.Groups() {
+		if group == Squares {
+			w.writeSquares(&b)
+		} else {
+			w.writeGroup(&b, group)
+		}
+	}
+	return b.Bytes()
+}
+
+func marshalNote(note string) []byte {
+	text, err := toml.Marshal(struct {
+		Note string `toml:"note,multiline,omitempty"`
+	}{strings.ToValidUTF8(note, "\uFFFD")})
+	if err != nil {
+		panic(err) // every valid string has a TOML form
+	}
+	return text
+}
+
+func (w *Weights) writeGroup(b *bytes.Buffer, group Group) {
+	fmt.Fprintf(b, "\n[%s]\n", group)
+	for i, t := range layoutOf(w.Variant).terms {
+		if t.Group == group {
+			fmt.Fprintf(b, "%s = [%d, %d]\n", t.Name, w.Values[i].Middlegame, w.Values[i].Endgame)
+		}
+	}
+}
+
+func (w *Weights) writeSquares(b *bytes.Buffer) {
+	fmt.Fprintln(b, "\n# Square tables are the board as the first player sees it, files a to h.")
+	for _, piece := range w.Variant.Pieces() {
+		table := w.Table(piece.Kind)
+		fmt.Fprintf(b, "\n[%s.%s]\n", Squares, piece.Name)
+		writeBoard(b, middlegameKey, table, func(p Pair) Score { return p.Middlegame })
+		writeBoard(b, endgameKey, table, func(p Pair) Score { return p.Endgame })
+	}
+}
+
+func writeBoard(b *bytes.Buffer, key string, table []Pair, half func(Pair) Score) {
+	fmt.Fprintf(b, "%s = [\n", key)
+	for rank := len(table)/rules.Files - 1; rank >= 0; rank-- {
+		var cells []string
+		for file := range rules.Files {
+			cells = append(cells, fmt.Sprintf("%4d", half(table[rules.SquareAt(file, rank)])))
+		}
+		fmt.Fprintf(b, "  [%s], # %d\n", strings.Join(cells, ", "), rank+1)
+	}
+	fmt.Fprintln(b, "]")
+}
+
+// Table returns a kind's square table, indexed by square. It is a part of
+// w.Values, not a copy.
+func (w *Weights) Table(kind rules.Kind) []Pair {
+	return w.Values[layoutOf(w.Variant).squares[kind]:][:squareCount(w.Variant)]
+}
+
+// Key returns the term's full name, such as "pieces.knight" or "squares.knight.e4".
+func (t Term) Key() string {
+	if t.Group == Squares {
+		return fmt.Sprintf("%s.%s.%s", t.Group, t.Name, t.Square)
+	}
+	return fmt.Sprintf("%s.%s", t.Group, t.Name)
+}
+
+// checksum covers what a file means and not how it is spelled. It goes by name
+// and skips zeros, so it stays the same as terms are added.
+func (w *Weights) checksum() string {
+	var lines []string
+	for i, t := range layoutOf(w.Variant).terms {
+		if value := w.Values[i]; value != (Pair{}) {
+			lines = append(lines, fmt.Sprintf("%s %d %d", t.Key(), value.Middlegame, value.Endgame))
+		}
+	}
+	slices.Sort(lines)
+	note := strings.Fields(strings.ToValidUTF8(w.Note, "\uFFFD"))
+	lines = append(lines, w.Variant.String(), strings.Join(note, " "))
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(strings.Join(lines, "\n"))))
+}
