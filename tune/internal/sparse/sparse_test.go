@@ -1,0 +1,207 @@
+package sparse
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/sparchess/spar/eval"
+)
+
+type position struct {
+	features []eval.Feature
+	phase    eval.Phase
+	target   float32
+}
+
+// dense is the position's coefficient for every weight.
+func (p position) dense(terms int) []float64 {
+	x := make([]float64, 2*terms)
+	share := float64(p.phase) / float64(eval.FullPhase)
+	for _, f := range p.features {
+		x[2*f.Term], x[2*f.Term+1] = float64(f.Count)*share, float64(f.Count)*(1-share)
+	}
+	return x
+}
+
+type fixture struct {
+	layout    *Layout
+	positions []position
+	blocks    []Block
+	weights   []float64
+}
+
+// newFixture walks through random positions, changing two features a step and
+// all of them every gameLength steps. One term in ten has large counts.
+func newFixture(t testing.TB, seed uint64, terms, active, positions, gameLength int) fixture {
+	random := rand.New(rand.NewPCG(seed, 1))
+	reach := slices.Repeat([]int16{1}, terms)
+	for term := 0; term < terms; term += 10 {
+		reach[term] = 4
+	}
+	layout, err := NewLayout(reach)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := fixture{layout: layout}
+	for range 2 * terms {
+		f.weights = append(f.weights, 0.2*random.NormFloat64())
+	}
+	builder := NewBuilder(layout)
+	var features []eval.Feature
+	for i := range positions {
+		if features = slices.Clone(features[min(2, len(features)):]); i%gameLength == 0 {
+			features = nil
+		}
+		for len(features) < active && i != 7 {
+			term := uint16(random.IntN(terms))
+			count := int16(1+random.IntN(2*int(reach[term])-1)) * int16(2*random.IntN(2)-1)
+			if !slices.ContainsFunc(features, func(f eval.Feature) bool { return f.Term == term }) {
+				features = append(features, eval.Feature{Term: term, Count: count})
+			}
+		}
+		p := position{features, eval.Phase(random.IntN(int(eval.FullPhase) + 1)), float32(random.IntN(3)) / 2}
+		f.positions = append(f.positions, p)
+		// A term may be listed twice, and then its counts add.
+		twice := []eval.Feature{{Term: 3, Count: 1}, {Term: 3, Count: -1}}
+		builder.Add(slices.Concat(p.features, twice), p.phase, p.target)
+	}
+	f.blocks = builder.Blocks()
+	return f
+}
+
+// plain computes the loss and the curvature by their definitions.
+func (f fixture) plain(loss Loss) (total float64, curvature [][]float64) {
+	for range f.weights {
+		curvature = append(curvature, make([]float64, len(f.weights)))
+	}
+	for _, position := range f.positions {
+		x, y, score := position.dense(f.layout.Terms()), float64(position.target), 0.0
+		for i := range x {
+			score += x[i] * f.weights[i]
+		}
+		p := 1 / (1 + math.Exp(-score))
+		miss, bend := (p-y)*(p-y), 2*p*p*(1-p)*(1-p)
+		if loss == CrossEntropy {
+			miss, bend = -y*math.Log(p)-(1-y)*math.Log(1-p), p*(1-p)
+		}
+		total += miss
+		for i := range x {
+			for j := range x {
+				curvature[i][j] += bend * x[i] * x[j]
+			}
+		}
+	}
+	return total, curvature
+}
+
+func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance*(1+math.Abs(b)) }
+
+func TestSumsMatchTheirDefinitions(t *testing.T) {
+	for _, gameLength := range []int{1, 40} {
+		for _, loss := range []Loss{SquaredError, CrossEntropy} {
+			f := newFixture(t, 1, 25, 9, 2*blockPositions+3, gameLength)
+			table := f.layout.Table(f.weights)
+			wantTotal, want := f.plain(loss)
+			if got := NewWorker(f.layout).Sum(f.blocks, table, loss, nil); !near(got, wantTotal, 1e-9) {
+				t.Errorf("loss %d, games of %d: total %v, want %v", loss, gameLength, got, wantTotal)
+			}
+			curvature := NewCurvature(f.layout, loss)
+			for i := range f.blocks {
+				curvature.Add(&f.blocks[i], table)
+			}
+			for i := range f.layout.Terms() {
+				for j := range f.layout.Terms() {
+					m, x, e := curvature.At(i, j)
+					if !near(m, want[2*i][2*j], 1e-9) || !near(x, want[2*i][2*j+1], 1e-9) || !near(e, want[2*i+1][2*j+1], 1e-9) {
+						t.Fatalf("loss %d, games of %d: wrong curvature between terms %d and %d", loss, gameLength, i, j)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestGradientMatchesFiniteDifferences(t *testing.T) {
+	const step = 1e-4
+	f := newFixture(t, 2, 25, 9, 700, 40)
+	worker := NewWorker(f.layout)
+	for _, loss := range []Loss{SquaredError, CrossEntropy} {
+		gradient := make([]float64, len(f.weights))
+		worker.Sum(f.blocks, f.layout.Table(f.weights), loss, gradient)
+		for i := range gradient {
+			at := func(offset float64) float64 {
+				weights := slices.Clone(f.weights)
+				weights[i] += offset
+				return worker.Sum(f.blocks, f.layout.Table(weights), loss, nil)
+			}
+			if want := (at(step) - at(-step)) / (2 * step); !near(gradient[i], want, 1e-5) {
+				t.Errorf("loss %d, weight %d: gradient %v, finite difference %v", loss, i, gradient[i], want)
+			}
+		}
+	}
+}
+
+func TestKernelsAgreeBitForBit(t *testing.T) {
+	for seed := range 60 {
+		f := newFixture(t, uint64(seed), 50, 3+seed%20, 1+seed*19, 1+seed%7*10)
+		// The last seeds' scores run far past the sigmoid's clamp.
+		for i := range f.weights {
+			f.weights[i] *= math.Pow(1.1, float64(seed))
+		}
+		table := f.layout.Table(f.weights)
+		fast, portable := NewWorker(f.layout), NewWorker(f.layout)
+		portable.kernels = portableKernels()
+		got, want := make([]float64, len(f.weights)), make([]float64, len(f.weights))
+		if fast.Sum(f.blocks, table, SquaredError, got) != portable.Sum(f.blocks, table, SquaredError, want) || !slices.Equal(got, want) {
+			t.Fatalf("seed %d: the kernels differ", seed)
+		}
+	}
+}
+
+func TestSigmoid(t *testing.T) {
+	for x := -50.0; x <= 50; x += 0.0137 {
+		if got, want := Sigmoid(x), 1/(1+math.Exp(-x)); math.Abs(got-want) > 1e-11 {
+			t.Fatalf("Sigmoid(%v) = %v, want %v", x, got, want)
+		}
+	}
+}
+
+func BenchmarkPass(b *testing.B) {
+	const positions = 200_000
+	for name, gameLength := range map[string]int{"games": 100, "shuffled": 1} {
+		f := newFixture(b, 1, 400, 22, positions, gameLength)
+		table, gradient := f.layout.Table(f.weights), make([]float64, len(f.weights))
+		for set, kernels := range map[string]kernels{"fastest": fastestKernels(), "portable": portableKernels()} {
+			b.Run(name+"/"+set, func(b *testing.B) {
+				worker := NewWorker(f.layout)
+				worker.kernels = kernels
+				for b.Loop() {
+					worker.Sum(f.blocks, table, SquaredError, gradient)
+				}
+				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/positions, "ns/position")
+			})
+		}
+	}
+}
+
+func TestCensusMatchesAPlainCount(t *testing.T) {
+	f := newFixture(t, 3, 25, 9, 700, 40)
+	got, want := make([]Usage, f.layout.Terms()), make([]Usage, f.layout.Terms())
+	for i := range f.blocks {
+		f.layout.Census(got, &f.blocks[i])
+	}
+	for _, p := range f.positions {
+		x := p.dense(f.layout.Terms())
+		for _, feature := range p.features {
+			u := &want[feature.Term]
+			u.Positions++
+			u.Middlegame += math.Abs(x[2*feature.Term])
+			u.Endgame += math.Abs(x[2*feature.Term+1])
+		}
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -1,0 +1,99 @@
+package tune
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sparchess/spar/internal/tomlfile"
+)
+
+// Loss is a measure of how far a predicted result misses the real one.
+type Loss string
+
+// The losses.
+const (
+	SquaredError Loss = "squared"       // as in Texel's method
+	CrossEntropy Loss = "cross-entropy" // as in logistic regression
+)
+
+// Method is one of gonum's optimisers. All reach the same optimum.
+type Method string
+
+// The methods.
+const (
+	LBFGS             Method = "lbfgs"
+	BFGS              Method = "bfgs"
+	ConjugateGradient Method = "cg"
+)
+
+// Settings say what to tune and how. Start from [DefaultSettings].
+type Settings struct {
+	// Terms names the groups of terms that the new weights have, or is "all".
+	// Piece values are always among them. Empty means pieces, squares, tempo,
+	// lead, and any other group that the starting weights use.
+	Terms []string `toml:"terms" json:"terms"`
+	// Freeze names terms that keep their starting weights: "tempo",
+	// "pieces.pawn", "squares.knight" or "squares.knight.e4".
+	Freeze []string `toml:"freeze" json:"freeze"`
+	// Symmetric makes each square table the same on the left and the right.
+	Symmetric bool `toml:"symmetric" json:"symmetric"`
+
+	// Lambda is the share of the search score in the target; 0 is results alone.
+	Lambda float64 `toml:"lambda" json:"lambda"`
+	Loss   Loss    `toml:"loss" json:"loss"`
+	// K fixes the sigmoid 1/(1+10^(-K*score/400)), and with it the scale of the
+	// weights. With 0, K is fitted and the weights get the scale of eval.Material.
+	K float64 `toml:"k" json:"k"`
+	// Ridge is the strength of the pull toward the starting weights. If nil, it
+	// is chosen by cross-validation.
+	Ridge *float64 `toml:"ridge" json:"ridge"`
+
+	// Holdout is the share of games that is kept out of the fit, to judge it by.
+	Holdout float64 `toml:"holdout" json:"holdout"`
+	// MaxPositions limits the load to an even sample of whole games; 0 is all.
+	MaxPositions int64 `toml:"max_positions" json:"max_positions"`
+	// Resolve keeps the positions that are not quiet, and plays out the captures
+	// of every position before it is used.
+	Resolve bool `toml:"resolve" json:"resolve"`
+
+	Method    Method `toml:"method" json:"method"`
+	MaxPasses int    `toml:"max_passes" json:"max_passes"`
+}
+
+// DefaultSettings returns settings that suit any amount of data.
+func DefaultSettings() Settings {
+	return Settings{Loss: SquaredError, Holdout: 0.1, Method: LBFGS, MaxPasses: 500}
+}
+
+const (
+	minK, maxK = 0.01, 50
+	maxRidge   = 1e9
+	maxHoldout = 0.5
+)
+
+// Validate returns an error that names the first impossible setting. Names of
+// terms depend on the game, so [Run] checks those.
+func (s Settings) Validate() error {
+	switch {
+	case !within(s.Lambda, 0, 1):
+		return tomlfile.Invalid("lambda", "must be from 0 to 1, not %v", s.Lambda)
+	case s.Loss != SquaredError && s.Loss != CrossEntropy:
+		return tomlfile.Invalid("loss", "must be %s or %s, not %q", SquaredError, CrossEntropy, s.Loss)
+	case s.K != 0 && !within(s.K, minK, maxK):
+		return tomlfile.Invalid("k", "must be from %v to %v, or 0 to fit it, not %v", minK, maxK, s.K)
+	case s.Ridge != nil && !within(*s.Ridge, 0, maxRidge):
+		return tomlfile.Invalid("ridge", "must be from 0 to %v, not %v", maxRidge, *s.Ridge)
+	case !within(s.Holdout, math.SmallestNonzeroFloat64, maxHoldout):
+		return tomlfile.Invalid("holdout", "must be above 0 and at most %v, not %v", maxHoldout, s.Holdout)
+	case s.MaxPositions < 0:
+		return tomlfile.Invalid("max_positions", "must be positive, or 0 for all, not %d", s.MaxPositions)
+	case !slices.Contains([]Method{LBFGS, BFGS, ConjugateGradient}, s.Method):
+		return tomlfile.Invalid("method", "must be %s, %s or %s, not %q", LBFGS, BFGS, ConjugateGradient, s.Method)
+	case s.MaxPasses < 2:
+		return tomlfile.Invalid("max_passes", "must be at least 2, not %d", s.MaxPasses)
+	}
+	return nil
+}
+
+// within is false for NaN.
+func within(x, low, high float64) bool { return x >= low && x <= high }
