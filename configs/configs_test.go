@@ -1,0 +1,146 @@
+package configs
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/tomlfile"
+	"github.com/sparchess/spar/rules"
+)
+
+func writeFile(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "my.toml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func variant(t *testing.T, name string) *rules.Variant {
+	t.Helper()
+	v, err := rules.ParseVariant(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func TestDefaultsAndEveryPresetAreValid(t *testing.T) {
+	defaults := Default()
+	if err := defaults.validate(); err != nil {
+		t.Error(err)
+	}
+	if !slices.Contains(Presets(), DefaultVariant) {
+		t.Errorf("no preset for the default game among %v", Presets())
+	}
+	for _, preset := range Presets() {
+		if _, err := Load(preset); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestFileIsAppliedOverThePreset(t *testing.T) {
+	c, err := Load("chess")
+	if err != nil {
+		t.Fatal(err)
+	}
+	holdout, path := c.Tune.Holdout, writeFile(t, "seed = 7\n[tune]\nridge = 2\nfreeze = ['x']")
+	if err := c.Apply(path); err != nil {
+		t.Fatal(err)
+	}
+	if c.Variant != "chess" || *c.Seed != 7 || *c.Tune.Ridge != 2 || c.Tune.Holdout != holdout {
+		t.Errorf("got %+v", c)
+	}
+	if !c.Has("variant") || !c.Has("tune.ridge") || c.Has("tune.max_passes") {
+		t.Error("Has does not follow the files")
+	}
+	err = c.Locate("tune", tomlfile.Invalid("freeze", "names no term"))
+	if want := path + ":4: tune.freeze names no term"; err.Error() != want {
+		t.Errorf("got %q, want %q", err, want)
+	}
+}
+
+func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"[tune]\nlamda = 1":      `:2: unknown key "lamda" in [tune]; the nearest valid key is "lambda"`,
+		"[tune]\n\nlambda = 1.5": ":3: tune.lambda must be from 0 to 1, not 1.5",
+		"\nvariant = 'shogi'":    `:2: variant is not valid: unknown variant "shogi"`,
+		"seed = -1":              ":1: seed must not be negative",
+	} {
+		path := writeFile(t, text)
+		if _, err := Load(path); err == nil || !strings.HasPrefix(err.Error(), path+want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+	if _, err := Load("chesss"); err == nil || !strings.Contains(err.Error(), "the presets are chess") {
+		t.Errorf("got %v, want a list of presets", err)
+	}
+}
+
+func TestTunedFallsBackWithANotice(t *testing.T) {
+	base := eval.Material(variant(t, "princes"))
+	base.Values[0].Endgame = 123
+	files := fstest.MapFS{"weights/princes.toml": {Data: base.Marshal()}}
+	for _, c := range []struct {
+		variant, notice string
+		pawn            eval.Score
+	}{
+		{"princes", "", 123},
+		{"princes+shortboat", "no tuned weights ship for princes+shortboat; using those of princes", 123},
+		{"chess", "no tuned weights ship for chess; using material", 100},
+	} {
+		notice := ""
+		w, err := tunedWeights(files, variant(t, c.variant), func(text string) { notice = text })
+		if err != nil || w.Variant.String() != c.variant || w.Values[0].Endgame != c.pawn || notice != c.notice {
+			t.Errorf("%s: error %v, notice %q", c.variant, err, notice)
+		}
+	}
+}
+
+func TestTunedWeightsLoadForEveryVariant(t *testing.T) {
+	for _, v := range rules.Variants() {
+		if w, err := Weights(Tuned, v, nil); err != nil || w.Variant != v {
+			t.Errorf("%s: %v", v, err)
+		}
+	}
+}
+
+func TestWeightsFileMustBeOfTheSameGame(t *testing.T) {
+	path := writeFile(t, string(eval.Material(variant(t, "princes")).Marshal()))
+	if w, err := Weights(path, nil, nil); err != nil || w.Variant.String() != "princes" {
+		t.Errorf("the file's own variant was not used: %v", err)
+	}
+	if _, err := Weights(path, variant(t, "chess"), nil); err == nil || err.Error() != path+": the weights are for princes, not chess" {
+		t.Errorf("got %v", err)
+	}
+	notice := ""
+	w, err := Weights(path, variant(t, "princes+sixpoint"), func(text string) { notice = text })
+	if err != nil || !w.Variant.HasLead() || !strings.Contains(notice, "was made for princes") {
+		t.Errorf("error %v, notice %q", err, notice)
+	}
+}
+
+func Example() {
+	config, err := Load("princes")
+	if err != nil {
+		panic(err)
+	}
+	variant, err := rules.ParseVariant(config.Variant)
+	if err != nil {
+		panic(err)
+	}
+	weights, err := Weights(Material, variant, nil)
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(weights.Variant, weights.Groups())
+	// Output: princes [pieces]
+}
