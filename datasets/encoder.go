@@ -1,0 +1,103 @@
+package datasets
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/zstd"
+
+	"github.com/sparchess/spar/rules"
+)
+
+// storedRow is the schema of format 1.
+type storedRow struct {
+	Variant     string  `parquet:"variant,dict"`
+	Game        int64   `parquet:"game,delta"`
+	Ply         int32   `parquet:"ply,delta"`
+	FEN         string  `parquet:"fen"`
+	Move        string  `parquet:"move,optional"`
+	Score       *int32  `parquet:"score,optional"`
+	Result      float32 `parquet:"result,dict"`
+	Termination string  `parquet:"termination,dict"`
+	Quiet       bool    `parquet:"quiet"`
+}
+
+var (
+	schema = parquet.SchemaOf(storedRow{})
+	// codec is shared because it pools its compressors, which are costly to make.
+	codec = &zstd.Codec{Level: zstd.SpeedBetterCompression}
+)
+
+const (
+	// pageBytes is large because a FEN compresses against those before it.
+	pageBytes = 1 << 20
+	// writeRows is fixed because the library cuts pages only between writes, so
+	// its bytes repeat only if the writes do.
+	writeRows = 256
+)
+
+func store(row *Row) storedRow {
+	stored := storedRow{
+		Variant: row.Position.Variant().String(), Game: row.Game, Ply: int32(row.Ply), FEN: row.Position.FEN(),
+		Result: row.Result, Termination: string(row.Termination), Quiet: row.Quiet,
+	}
+	if row.Move != rules.NoMove {
+		stored.Move = row.Move.String()
+	}
+	if row.HasScore {
+		stored.Score = new(int32(row.Score))
+	}
+	return stored
+}
+
+// shardEncoder builds one shard in memory from rows in game order.
+type shardEncoder struct {
+	info    ShardInfo
+	file    bytes.Buffer
+	writer  *parquet.GenericWriter[storedRow]
+	pending []storedRow
+	err     error
+}
+
+func newShardEncoder(firstGame int64) *shardEncoder {
+	e := &shardEncoder{info: ShardInfo{Range: Range{First: firstGame}}, pending: make([]storedRow, 0, writeRows)}
+	e.writer = parquet.NewGenericWriter[storedRow](&e.file,
+		&parquet.WriterConfig{CreatedBy: blankSeal},
+		parquet.Compression(codec),
+		parquet.PageBufferSize(pageBytes),
+		parquet.WriteBufferSize(0),
+		// Nobody filters on a range of FENs, and in a small shard these add up.
+		parquet.DataPageStatistics(false),
+		parquet.SkipPageBounds("fen"),
+		parquet.SkipPageBounds("move"),
+	)
+	return e
+}
+
+func (e *shardEncoder) add(row storedRow) {
+	e.info.Count = row.Game - e.info.First + 1
+	e.info.Positions++
+	if e.pending = append(e.pending, row); len(e.pending) == writeRows {
+		e.flush()
+	}
+}
+
+func (e *shardEncoder) flush() {
+	if e.err == nil {
+		_, e.err = e.writer.Write(e.pending)
+	}
+	e.pending = e.pending[:0]
+}
+
+func (e *shardEncoder) finish() (*Shard, error) {
+	e.flush()
+	if err := cmp.Or(e.err, e.writer.Close()); err != nil {
+		return nil, fmt.Errorf("encoding a shard: %w", err)
+	}
+	data := e.file.Bytes()
+	seal(data)
+	e.info.SHA256 = hashOf(data)
+	return &Shard{ShardInfo: e.info, Data: data}, nil
+}

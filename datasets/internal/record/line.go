@@ -1,0 +1,229 @@
+package record
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sparchess/spar/datasets/internal/table"
+)
+
+// The fields of a FEN before its counters.
+const boardFields = 4
+
+const separators = "|;,\t"
+
+var errNoLabel = errors.New(`the position has no result; want a line like FEN c9 "1-0"; or FEN [0.5] or FEN | score | result`)
+
+// IsFiller reports whether a line is blank, a comment, or a spreadsheet's
+// empty row.
+func IsFiller(line string) bool {
+	line = strings.TrimLeft(line, " \t\u00a0\"")
+	return strings.TrimLeft(line, separators+` "`) == "" ||
+		line[0] == '#' || line[0] == '%' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "--") ||
+		line[0] == ';' && !HoldsBoard(line)
+}
+
+// StartsLikeBoard is a quick test that most positions pass and no filler does.
+func StartsLikeBoard(line []byte) bool {
+	return len(line) > 0 && (isLetter(line[0]) || isDigit(line[0]))
+}
+
+// HoldsBoard reports whether a line has something like the board of a FEN,
+// which tells a bad position from a title.
+func HoldsBoard(line string) bool {
+	const enoughRanks = 6 // more than a date has, or most paths
+	ranks := 1
+	for i := range len(line) {
+		switch c := line[i]; {
+		case c == '/':
+			ranks++
+		case !isLetter(c) && !isDigit(c):
+			ranks = 1
+		}
+		if ranks == enoughRanks {
+			return true
+		}
+	}
+	return false
+}
+
+// Line is a labelled position from one line of text.
+type Line struct {
+	Record
+	// MoverScore says that the score is for the side to move, as EPD's ce is.
+	MoverScore bool
+}
+
+// Parse reads a FEN with up to the given number of counters and, as the fields
+// that follow it, one of
+//
+//	c9 "1-0";    [0.5] score    | score | result    ; result    result
+//
+// The label is never searched for: a FEN can hold "1/2" and "0 1" itself.
+func (l *Line) Parse(line string, counters int) error {
+	*l = Line{}
+	if strings.Contains(line, "\u00a0") {
+		line = strings.ReplaceAll(line, "\u00a0", " ")
+	}
+	line = strings.TrimRight(trimComment(strings.TrimSpace(line)), separators+" ")
+	fen, rest, err := cutFEN(line, counters)
+	if err != nil {
+		return err
+	}
+	l.Record[FEN] = text(fen)
+
+	rest = strings.TrimLeft(rest, " ")
+	fields := strings.TrimLeft(rest, separators+" ")
+	switch {
+	case fields == "":
+		return errNoLabel
+	case fields[0] == '[':
+		result, score, closed := strings.Cut(fields[1:], "]")
+		if !closed {
+			return fmt.Errorf("%s has no closing bracket", Quote(fields))
+		}
+		l.Record[Result], l.Record[Score] = text(result), text(strings.TrimLeft(score, separators+" "))
+		return nil
+	case isLetter(fields[0]) && rest[0] != '|':
+		return l.parseOperations(fields)
+	case strings.IndexByte(separators, rest[0]) >= 0:
+		rest = strings.TrimLeft(rest, "\t ")
+		return l.parseFields(rest)
+	}
+	l.Record[Result] = text(rest)
+	return nil
+}
+
+// trimComment drops a remark at the end of a line.
+func trimComment(line string) string {
+	for _, mark := range []string{" # ", " //"} {
+		if before, after, found := strings.Cut(line, mark); found && !strings.Contains(after, `"`) {
+			line = before
+		}
+	}
+	return line
+}
+
+// cutFEN splits a line after its FEN.
+func cutFEN(line string, counters int) (fen, rest string, err error) {
+	if quoted, ok := strings.CutPrefix(line, `"`); ok {
+		fen, rest, _ = strings.Cut(quoted, `"`)
+		return fen, rest, nil
+	}
+	if !HoldsBoard(line) {
+		return "", "", fmt.Errorf("%s is not a position; start a comment with #", Quote(line))
+	}
+	end := 0
+	for range boardFields {
+		end = fieldEnd(line, len(line)-len(strings.TrimLeft(line[end:], " \t")))
+	}
+
+	numbers, beforeLast := 0, end
+	for {
+		start := len(line) - len(strings.TrimLeft(line[end:], " "))
+		next := fieldEnd(line, start)
+		// A comma after the last counter separates; after another number it is decimal.
+		decimal := strings.HasPrefix(line[next:], ",") && (numbers == 0 || numbers >= counters)
+		if !isInteger(line[start:next]) || decimal {
+			break
+		}
+		numbers, beforeLast, end = numbers+1, end, next
+	}
+	// A final 0 or 1 is the result only if the FEN cannot claim it.
+	if end == len(line) && (numbers == 1 || numbers > counters) {
+		end = beforeLast
+	}
+	return line[:end], line[end:], nil
+}
+
+func fieldEnd(line string, start int) int {
+	for i := start; i < len(line); i++ {
+		switch line[i] {
+		case ' ', '\t', '|', ';', ',', '[', '"':
+			return i
+		}
+	}
+	return len(line)
+}
+
+func isInteger(field string) bool {
+	field = strings.TrimPrefix(field, "-")
+	for i := range len(field) {
+		if !isDigit(field[i]) {
+			return false
+		}
+	}
+	return field != ""
+}
+
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// parseFields reads "| result" or "| score | result", with any separator. With
+// none in front, the fields are apart by tabs.
+func (l *Line) parseFields(rest string) error {
+	separator := "\t"
+	if strings.IndexByte(separators, rest[0]) >= 0 {
+		separator, rest = rest[:1], rest[1:]
+	}
+	score, result, both := strings.Cut(rest, separator)
+	if !both || strings.HasPrefix(rest, `"`) && strings.Count(score, `"`) == 1 {
+		l.Record[Result] = text(rest)
+		return nil
+	}
+	if strings.Contains(result, separator) {
+		return errors.New("too many fields after the position; name the columns in a header line")
+	}
+	if x, isNumber := number(text(rest)); isNumber && 0 <= x && x <= 1 {
+		return fmt.Errorf("%s may be a result, or a score and a result; name the columns in a header line", Quote(rest))
+	}
+	l.Record[Score], l.Record[Result] = text(strings.Trim(score, `" `)), text(result)
+	return nil
+}
+
+// parseOperations reads EPD operations, of which c9 is the result.
+func (l *Line) parseOperations(operations string) error {
+	var clock, moveNumber string
+	for operations != "" {
+		var operation string
+		operation, operations = cutOperation(operations)
+		operation = strings.TrimSpace(operation)
+		split := fieldEnd(operation, 0)
+		operand := strings.Trim(operation[split:], " \t\"")
+		switch strings.ToLower(operation[:split]) {
+		case "c9":
+			l.Record[Result] = text(operand)
+		case "ce":
+			l.Record[Score], l.MoverScore = text(operand), true
+		case "sm":
+			l.Record[Move] = text(operand)
+		case "hmvc":
+			clock = operand
+		case "fmvn":
+			moveNumber = operand
+		}
+	}
+	if l.Record[Result].Kind == table.Null {
+		return errNoLabel
+	}
+	if fen := &l.Record[FEN].Text; clock+moveNumber != "" && len(strings.Fields(*fen)) == boardFields {
+		*fen += " " + cmp.Or(clock, "0") + " " + cmp.Or(moveNumber, "1")
+	}
+	return nil
+}
+
+// cutOperation splits at the first semicolon outside quotes.
+func cutOperation(operations string) (first, rest string) {
+	quoted := false
+	for i := range len(operations) {
+		switch {
+		case operations[i] == '"':
+			quoted = !quoted
+		case operations[i] == ';' && !quoted:
+			return operations[:i], operations[i+1:]
+		}
+	}
+	return operations, ""
+}

@@ -1,0 +1,111 @@
+// Package record splits the labelled positions that people have into the
+// columns of a dataset, and reads each column's values however they are spelled.
+// It knows nothing of any game's rules.
+package record
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sparchess/spar/datasets/internal/table"
+)
+
+// Column is one column of a dataset.
+type Column int
+
+// The columns, in a shard's order.
+const (
+	Variant Column = iota
+	Game
+	Ply
+	FEN
+	Move
+	Score
+	Result
+	Termination
+	Quiet
+
+	// Width is the number of columns.
+	Width = int(iota)
+)
+
+// names lists each column's own name, then what other tools call it.
+var names = [Width][]string{
+	Variant:     {"variant"},
+	Game:        {"game", "game_id"},
+	Ply:         {"ply"},
+	FEN:         {"fen", "position", "epd"},
+	Move:        {"move"},
+	Score:       {"score", "cp", "eval", "evaluation"},
+	Result:      {"result", "wdl", "outcome", "label"},
+	Termination: {"termination"},
+	Quiet:       {"quiet"},
+}
+
+func (c Column) String() string { return names[c][0] }
+
+// Record is one row as its file has it. A column that the file lacks is null.
+type Record [Width]table.Cell
+
+// Header gives the place of each column among a file's own, or -1.
+type Header [Width]int
+
+// ParseHeader finds the columns among a file's titles, in any order and case.
+// Only fen and result must be there.
+func ParseHeader(titles []string) (Header, error) {
+	plain := make([]string, len(titles))
+	for i, title := range titles {
+		plain[i] = plainTitle(title)
+	}
+	var header Header
+	for column := range Column(Width) {
+		place := find(plain, column)
+		switch {
+		case place < 0 && (column == FEN || column == Result):
+			return header, fmt.Errorf("no %q column among %s", column, Quote(strings.Join(titles, ", ")))
+		case place >= 0 && slices.Contains(plain[place+1:], plain[place]):
+			return header, fmt.Errorf("two columns are called %q", plain[place])
+		}
+		header[column] = place
+	}
+	return header, nil
+}
+
+func find(plainTitles []string, column Column) int {
+	for _, name := range names[column] {
+		if place := slices.Index(plainTitles, name); place >= 0 {
+			return place
+		}
+	}
+	return -1
+}
+
+// plainTitle turns ` Score (cp)` into "score" and "Game ID" into "game_id".
+func plainTitle(title string) string {
+	title, _, _ = strings.Cut(title, "(")
+	title = strings.Trim(strings.TrimSpace(title), `"'#`)
+	return strings.Join(strings.Fields(strings.ToLower(title)), "_")
+}
+
+// Quote quotes the start of a user's text for a message.
+func Quote(text string) string {
+	const most = 80
+	if runes := []rune(text); len(runes) > most {
+		text = string(runes[:most]) + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+// text makes a cell of a field, in which the usual words for nothing are null.
+func text(field string) table.Cell {
+	field = strings.TrimSpace(field)
+	const longestWord = 4
+	if len(field) <= longestWord {
+		switch strings.ToLower(field) {
+		case "", "-", "na", "n/a", "#n/a", "nan", "null", "none", `\n`:
+			return table.Cell{}
+		}
+	}
+	return table.Cell{Kind: table.Text, Text: field}
+}

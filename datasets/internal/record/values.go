@@ -1,0 +1,107 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/sparchess/spar/datasets/internal/table"
+)
+
+// typography undoes what word processors do to dashes and spaces.
+var typography = strings.NewReplacer("–", "-", "—", "-", "−", "-", "‑", "-", "\u00a0", "", " ", "")
+
+// ParseResult reads a label: a game's result, or a number from 0 to 1.
+func ParseResult(cell table.Cell) (float32, error) {
+	if cell.Kind == table.Null {
+		return 0, errors.New("the result is missing")
+	}
+	if cell.Kind == table.Text {
+		cell.Text = typography.Replace(strings.Trim(cell.Text, "\"'“”[] "))
+		switch cell.Text {
+		case "1-0", "1:0":
+			return 1, nil
+		case "0-1", "0:1":
+			return 0, nil
+		case "1/2-1/2", "½-½", "½:½", "0.5-0.5", "0,5-0,5", "1/2", "½":
+			return 0.5, nil
+		}
+	}
+	x, ok := number(cell)
+	if !ok || x < 0 || x > 1 {
+		return 0, fmt.Errorf("result is %s, want 1-0, 1/2-1/2, 0-1 or a number from 0 to 1", Quote(cell.String()))
+	}
+	return float32(math.Abs(x)), nil // -0 is 0
+}
+
+// ParseWhole reads a whole number from low to high. A fraction is refused: as
+// a score it is probably in pawns.
+func ParseWhole(column Column, cell table.Cell, low, high int) (int, error) {
+	x, ok := number(cell)
+	if !ok || x != math.Trunc(x) || x < float64(low) || x > float64(high) || mayGroupThousands(cell.Text) {
+		unit := ""
+		if column == Score {
+			unit = " of centipawns"
+		}
+		return 0, fmt.Errorf("%s is %s, want a whole number%s from %d to %d", column, Quote(cell.String()), unit, low, high)
+	}
+	return int(x), nil
+}
+
+// mayGroupThousands reports whether text is like "2,000" or "2.000", which is
+// two in one country and two thousand in the next.
+func mayGroupThousands(text string) bool {
+	mark := len(text) - len(",000")
+	return mark > 0 && (text[mark] == ',' || text[mark] == '.')
+}
+
+// ParseGame reads a game's number. Any other kind of name becomes a number
+// that stands for it.
+func ParseGame(cell table.Cell) int64 {
+	if cell.Kind == table.Integer {
+		return cell.Integer
+	}
+	name := cell.String()
+	if n, err := strconv.ParseInt(name, 10, 64); err == nil {
+		return n
+	}
+	hash := fnv.New64a()
+	hash.Write([]byte(name))
+	return int64(hash.Sum64() >> 1)
+}
+
+// ParseBool reads true or false.
+func ParseBool(column Column, cell table.Cell) (bool, error) {
+	if x, ok := number(cell); ok && (x == 0 || x == 1) {
+		return x == 1, nil
+	}
+	switch strings.ToLower(cell.Text) {
+	case "true", "t", "yes", "y":
+		return true, nil
+	case "false", "f", "no", "n":
+		return false, nil
+	}
+	return false, fmt.Errorf("%s is %s, want true or false", column, Quote(cell.String()))
+}
+
+// number reads a cell as a finite number, with a decimal point or comma.
+func number(cell table.Cell) (float64, bool) {
+	switch cell.Kind {
+	case table.Integer:
+		return float64(cell.Integer), true
+	case table.Real:
+		return cell.Real, true
+	case table.Text:
+		digits := strings.Replace(strings.Replace(cell.Text, ",", ".", 1), "−", "-", 1)
+		if strings.TrimLeft(digits, "0123456789.+-eE") != "" {
+			return 0, false
+		}
+		x, err := strconv.ParseFloat(digits, 64)
+		return x, err == nil
+	default:
+		return 0, false
+	}
+}

@@ -1,0 +1,110 @@
+package datasets
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+)
+
+// ScanOptions say which rows a [Scan] reads, and how.
+type ScanOptions struct {
+	// Workers is the number of goroutines that decode; 0 means one a core.
+	Workers int
+	// Keep, if set, chooses the rows. It is called concurrently, and before the
+	// costly fields are decoded: it must not read Position or Move.
+	Keep func(*Row) bool
+	// Details asks for Move and Termination, which may otherwise be left unset.
+	Details bool
+	// Progress, if set, is told how many rows have been read, kept or not.
+	Progress func(rows int64)
+}
+
+// Scan reads a source in batches: a shard, or a few thousand rows of a file.
+//
+// For each batch it calls work, on several goroutines at once. The rows can be
+// ranged over once, and each is valid only until the next. Scan hands what work
+// returns to merge, on the caller's goroutine and in the order of the input. The
+// batches do not depend on the number of workers, and only a few are held at a
+// time. A game's rows are in one batch if they come from a dataset or PGN.
+//
+// Scan returns the number of invalid lines, rows or games that it skipped.
+func Scan[T any](ctx context.Context, src *Source, options ScanOptions,
+	work func(rows iter.Seq[*Row]) (T, error), merge func(T) error,
+) (skipped int64, err error) {
+	type result struct {
+		value   T
+		decoder *decoder
+		rows    int64
+	}
+	scan := scanTally{labels: make([]labelTally, len(src.inputs))}
+	err = inOrder(ctx, options.Workers, src.eachBatch,
+		func(job job) (result, error) {
+			d := src.newDecoder(job.input)
+			d.details, d.keep = options.Details, options.Keep
+			var decodeErr error
+			value, err := work(func(yield func(*Row) bool) {
+				d.yield = yield
+				decodeErr = job.decode(d)
+			})
+			if decodeErr != nil && !errors.Is(decodeErr, errStop) {
+				err = decodeErr
+			}
+			return result{value, d, job.size().Positions}, err
+		},
+		func(r result) error {
+			scan.add(r.decoder, r.rows)
+			if options.Progress != nil {
+				options.Progress(scan.rows)
+			}
+			return merge(r.value)
+		})
+	if err == nil {
+		scan.report(src)
+	}
+	return scan.skipped, err
+}
+
+// job is a batch and the number of its input.
+type job struct {
+	batch
+	input int
+}
+
+func (s *Source) eachBatch(emit func(job) error) error {
+	for i, in := range s.inputs {
+		if err := in.read(&s.options, false, func(b batch) error { return emit(job{b, i}) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Source) newDecoder(input int) *decoder {
+	return &decoder{variant: s.variant, options: &s.options, row: Row{Input: input}}
+}
+
+// scanTally gathers what the decoders of one scan have noticed.
+type scanTally struct {
+	rows, skipped int64
+	firstSkipped  error
+	labels        []labelTally // by input
+}
+
+func (t *scanTally) add(d *decoder, rows int64) {
+	t.rows += rows
+	t.skipped += d.skipped
+	t.firstSkipped = cmp.Or(t.firstSkipped, d.firstSkipped)
+	t.labels[d.row.Input].merge(&d.labels)
+}
+
+func (t *scanTally) report(src *Source) {
+	if t.skipped > 0 {
+		src.warn("skipped %d invalid, the first at %v", t.skipped, t.firstSkipped)
+	}
+	for i, labels := range t.labels {
+		if doubt := labels.doubt(&src.options); doubt != "" {
+			src.warn("%s: %s", src.inputs[i].name, doubt)
+		}
+	}
+}

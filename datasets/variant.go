@@ -1,0 +1,127 @@
+package datasets
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sparchess/spar/rules"
+)
+
+// clue is what the start of an input shows of its game.
+type clue struct {
+	input   string
+	variant *rules.Variant
+	named   bool // by the input, rather than guessed from its positions
+}
+
+// settleVariant finds the one game of all inputs.
+func (s *Source) settleVariant() error {
+	settled := clue{input: "--variant", variant: s.options.Variant, named: true}
+	for _, in := range s.inputs {
+		found, err := s.probe(in)
+		switch {
+		case err != nil:
+			return err
+		case found.variant == nil:
+		case settled.variant != nil && !found.agreesWith(settled):
+			return fmt.Errorf("%s, but %s, and %w", found, settled, errMixed)
+		case settled.variant == nil, found.named:
+			settled = found
+		}
+	}
+	if settled.variant == nil {
+		// No position can be read at all, and a scan will say why.
+		settled.variant = rules.Variants()[0]
+	} else if !settled.named && settled.variant != rules.Variants()[0] {
+		s.warn("%s names no game, and is read as %s; --variant overrides that", settled.input, settled.variant)
+	}
+	s.variant = settled.variant
+	return nil
+}
+
+// agreesWith allows for options, which a FEN does not show.
+func (c clue) agreesWith(other clue) bool {
+	return c.variant == other.variant || !(c.named && other.named) && c.variant.Base() == other.variant.Base()
+}
+
+func (c clue) String() string {
+	if c.named {
+		return fmt.Sprintf("%s is %s", c.input, c.variant)
+	}
+	return fmt.Sprintf("%s looks like %s", c.input, c.variant)
+}
+
+// probe reads an input's first batch.
+func (s *Source) probe(in *input) (clue, error) {
+	found := clue{input: in.name}
+	name := ""
+	if in.manifest != nil {
+		name = in.manifest.Variant
+	} else {
+		first, err := s.firstBatch(in)
+		if first == nil {
+			return found, err
+		}
+		if name = first.variant(); name == "" && s.options.Variant == nil {
+			found.variant = guessVariant(first)
+		}
+	}
+	if name == "" {
+		return found, nil
+	}
+	variant, err := rules.ParseVariant(name)
+	if err != nil {
+		return found, fmt.Errorf("%s: %w", in.name, err)
+	}
+	found.variant, found.named = variant, true
+	return found, nil
+}
+
+func (s *Source) firstBatch(in *input) (first batch, err error) {
+	err = in.read(&s.options, true, func(b batch) error {
+		if b.size().Positions == 0 && s.options.SkipInvalid {
+			return nil
+		}
+		first = b
+		return errStop
+	})
+	switch {
+	case errors.Is(err, errStop):
+		return first, nil
+	case err == nil:
+		return nil, fmt.Errorf("%s holds no positions", in.name)
+	}
+	return nil, err
+}
+
+// guessVariant picks the first game whose rules admit at least half as many of
+// a batch's positions as any game's do. The order matters: most positions of
+// quangtrung are also chess, and few of chess are quangtrung.
+func guessVariant(b batch) *rules.Variant {
+	var candidates []*rules.Variant
+	var fits []int64
+	for _, variant := range rules.Variants() {
+		// Of the options, only that of keeping a lead shows in a FEN.
+		if last := len(candidates) - 1; variant != variant.Base() && (!variant.HasLead() || candidates[last].HasLead()) {
+			continue
+		}
+		fit := countValid(b, variant)
+		candidates, fits = append(candidates, variant), append(fits, fit)
+		if fit == b.size().Positions {
+			break
+		}
+	}
+	best := slices.Max(fits)
+	if best == 0 {
+		return nil
+	}
+	return candidates[slices.IndexFunc(fits, func(fit int64) bool { return 2*fit >= best })]
+}
+
+// countValid counts the rows whose position is valid, whatever their labels.
+func countValid(b batch, variant *rules.Variant) int64 {
+	d := decoder{variant: variant, options: &ReadOptions{SkipInvalid: true}, yield: func(*Row) bool { return true }}
+	_ = b.decode(&d) // bad rows are skipped, and nothing else can fail
+	return d.positions
+}

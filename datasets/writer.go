@@ -1,0 +1,184 @@
+package datasets
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"path/filepath"
+	"sync"
+
+	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/rules"
+)
+
+// Recipe is all that decides the games of a dataset. A folder is resumed only
+// with the recipe that it was started with.
+type Recipe struct {
+	Variant *rules.Variant
+	Seed    uint64
+	// Weights identifies the evaluation, as by a hash. WeightsFile, if set, is
+	// kept beside the manifest.
+	Weights     string
+	WeightsFile []byte
+	// Settings is stored and compared as JSON.
+	Settings any
+	// ShardGames is the number of games in a shard of a new folder.
+	ShardGames int64
+}
+
+// Writer adds shards to a dataset of self-play, whose folder it holds locked.
+// Its methods may be called from any goroutine.
+type Writer struct {
+	mu sync.Mutex
+	*folder
+}
+
+// OpenWriter starts a dataset of so many games in dir, or resumes or extends the
+// one that is there. A shard that is missing or damaged is reported to warn,
+// which may be nil, and becomes pending again.
+func OpenWriter(ctx context.Context, dir string, recipe Recipe, games int64, warn func(string)) (*Writer, error) {
+	if games < 1 || recipe.ShardGames < 1 {
+		return nil, errors.New("a dataset and its shards need at least one game")
+	}
+	settings, err := json.Marshal(recipe.Settings)
+	if err != nil {
+		return nil, err
+	}
+	wanted := &Manifest{
+		Variant: recipe.Variant.String(), Seed: recipe.Seed, Weights: recipe.Weights, Settings: settings,
+		Games: games, ShardGames: recipe.ShardGames,
+	}
+	f, err := lockFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{folder: f}
+	if err := w.start(ctx, wanted, recipe.WeightsFile, warn); err != nil {
+		f.unlock()
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *Writer) start(ctx context.Context, wanted *Manifest, weightsFile []byte, warn func(string)) error {
+	if w.manifest == nil {
+		w.manifest = wanted
+	} else {
+		if err := w.checkResumes(wanted); err != nil {
+			return err
+		}
+		if err := w.dropLostShards(ctx, warn); err != nil {
+			return err
+		}
+		w.manifest.Games = wanted.Games
+	}
+	if err := w.save(); err != nil || weightsFile == nil {
+		return err
+	}
+	return safefile.WriteFile(filepath.Join(w.dir, weightsName), weightsFile)
+}
+
+func (w *Writer) checkResumes(wanted *Manifest) error {
+	saved := w.manifest
+	if saved.Imported || saved.ShardGames < 1 {
+		return fmt.Errorf("%s holds imported positions; choose another folder", w.dir)
+	}
+	// The variant comes first because it changes the weights and more with it.
+	for _, part := range []func(*Manifest) any{
+		func(m *Manifest) any { return map[string]any{"variant": m.Variant} },
+		func(m *Manifest) any { return m.Settings },
+		func(m *Manifest) any { return map[string]any{"seed": m.Seed, "weights": m.Weights} },
+	} {
+		if err := safefile.CheckSettings(w.dir, part(saved), part(wanted)); err != nil {
+			return err
+		}
+	}
+	if n := len(saved.Shards); n > 0 && saved.Shards[n-1].end() > wanted.Games {
+		return fmt.Errorf("%s already runs to games = %d, and cannot shrink to %d; ask for more, or choose another folder",
+			w.dir, saved.Shards[n-1].end(), wanted.Games)
+	}
+	return nil
+}
+
+// dropLostShards deletes and unlists the shards that do not match their hash.
+func (w *Writer) dropLostShards(ctx context.Context, warn func(string)) error {
+	var sound []ShardInfo
+	for _, shard := range w.manifest.Shards {
+		_, err := readShard(w.dir, shard)
+		if lost, ok := errors.AsType[*lostShardError](err); ok {
+			if warn != nil {
+				warn(lost.describe() + "; playing it again")
+			}
+			err = removeIfThere(lost.path)
+		} else {
+			sound = append(sound, shard)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+	}
+	w.manifest.Shards = sound
+	return nil
+}
+
+// Pending yields the games of each shard that is still to be played, in order.
+// When a dataset is extended, a short last shard is played again in full, so that
+// the files are those of an unbroken run.
+func (w *Writer) Pending() iter.Seq[Range] {
+	return func(yield func(Range) bool) {
+		for games := w.shardAt(0); games.Count > 0; games = w.shardAt(games.end()) {
+			if !w.holds(games) && !yield(games) {
+				return
+			}
+		}
+	}
+}
+
+func (w *Writer) shardAt(first int64) Range {
+	return Range{First: first, Count: min(w.manifest.ShardGames, w.manifest.Games-first)}
+}
+
+func (w *Writer) holds(games Range) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	place, found := w.manifest.find(games.First)
+	return found && w.manifest.Shards[place].Range == games
+}
+
+// Commit puts a shard with one of the pending ranges safely on disk. Shards may
+// come in any order. After an error the Writer takes no more.
+func (w *Writer) Commit(shard *Shard) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	size := w.manifest.ShardGames
+	if shard.First < 0 || shard.First%size != 0 || shard.Range != w.shardAt(shard.First) {
+		return fmt.Errorf("games %d to %d are not a shard of %s", shard.First, shard.end()-1, w.dir)
+	}
+	named := *shard
+	named.File = shardName(shard.First / size)
+	return w.commit(&named)
+}
+
+// Totals sums up the committed shards, those of earlier runs included.
+func (w *Writer) Totals() Totals {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.manifest.Totals()
+}
+
+// Close brings the manifest up to date and unlocks the folder. Committed shards
+// are safe even if it fails or is never called.
+func (w *Writer) Close() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if errors.Is(w.broken, fs.ErrClosed) {
+		return nil
+	}
+	defer w.unlock()
+	w.broken = fmt.Errorf("%s: %w", w.dir, fs.ErrClosed)
+	return w.save()
+}
