@@ -1,0 +1,66 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+)
+
+// Score formats a score in Pawns, +0.35, or a forced result by its moves, #3 or #-3.
+func Score(score eval.Score) string {
+	if !score.IsDecisive() {
+		return fmt.Sprintf("%+.2f", float64(score)/100)
+	}
+	moves := (score.Plies() + 1) / 2
+	if score < 0 {
+		return fmt.Sprintf("#-%d", moves)
+	}
+	return fmt.Sprintf("#%d", moves)
+}
+
+// Line formats moves from a position in SAN with their numbers: 4... Nf6 5. d4 e6.
+func Line(position rules.Position, moves ...rules.Move) string {
+	var words []string
+	for i, move := range moves {
+		if position.Turn() == rules.First {
+			words = append(words, fmt.Sprintf("%d.", position.MoveNumber()))
+		} else if i == 0 {
+			words = append(words, fmt.Sprintf("%d...", position.MoveNumber()))
+		}
+		words = append(words, position.SAN(move))
+		position.Play(move)
+	}
+	return strings.Join(words, " ")
+}
+
+// Outcome says how a game stands: "Red wins (checkmate)".
+func Outcome(variant *rules.Variant, outcome rules.Outcome) string {
+	var text string
+	switch outcome.Result {
+	case rules.FirstWins:
+		text = variant.SideName(rules.First) + " wins"
+	case rules.SecondWins:
+		text = variant.SideName(rules.Second) + " wins"
+	case rules.Draw:
+		text = "Draw"
+	default:
+		return "Unfinished"
+	}
+	if outcome.Termination == "" || outcome.Termination == rules.Unknown {
+		return text
+	}
+	return fmt.Sprintf("%s (%s)", text, outcome.Termination)
+}
+
+// Capitalize returns text with its first letter in upper case.
+func Capitalize(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
