@@ -1,0 +1,117 @@
+package study
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/rules"
+)
+
+// ResultFile is the name of the result in a finished study's folder.
+const ResultFile = "study.json"
+
+// format is the version of the files in a study's folder.
+const format = 1
+
+// Result is what a study found.
+type Result struct {
+	Setups []SetupResult `json:"setups"`
+	// Games counts those of every experiment.
+	Games       int64  `json:"games"`
+	RandomPlies int    `json:"random_plies"`
+	Seed        uint64 `json:"seed"`
+	// Seconds is the time of the last run alone, if the study was resumed.
+	Seconds float64 `json:"seconds"`
+}
+
+// SetupResult is what a study found about one set-up.
+type SetupResult struct {
+	// Name tells it from the study's other set-ups.
+	Name    string `json:"name"`
+	Variant string `json:"variant"`
+	FEN     string `json:"fen"`
+	// Budgets has the games at each search budget, smallest first.
+	Budgets []Balance `json:"budgets"`
+	// FirstMoves has every legal move, best first by its search score.
+	FirstMoves []FirstMove `json:"first_moves"`
+	// Pieces has the values that OddsGames games from unequal armies gave.
+	Pieces    []PieceValue `json:"pieces"`
+	OddsGames int64        `json:"odds_games"`
+	// Samples are the first few games at the largest budget.
+	Samples []Sample `json:"samples"`
+}
+
+// Estimate is a measurement and its 95% interval, with games as the unit of chance.
+type Estimate struct {
+	Value float64    `json:"value"`
+	CI95  [2]float64 `json:"ci95"`
+}
+
+// Balance describes a set-up's games at one search budget.
+type Balance struct {
+	Nodes         int64 `json:"nodes"`
+	Games         int64 `json:"games"`
+	DistinctGames int64 `json:"distinct_games"`
+	// Wins, Draws and Losses are the first player's.
+	Wins             int64    `json:"wins"`
+	Draws            int64    `json:"draws"`
+	Losses           int64    `json:"losses"`
+	FirstPlayerScore Estimate `json:"first_player_score"`
+	DrawRate         Estimate `json:"draw_rate"`
+	// Plies is the length of a game, opening included.
+	Plies Estimate `json:"plies"`
+	// Branching is a game's mean number of legal moves.
+	Branching Estimate `json:"branching"`
+	// Endings has the commonest first.
+	Endings []Ending `json:"endings"`
+}
+
+// Ending is how often games ended in one way.
+type Ending struct {
+	Termination rules.Termination `json:"termination"`
+	Games       int64             `json:"games"`
+	Share       Estimate          `json:"share"`
+}
+
+// FirstMove is how one move from the set-up fares for the side that makes it.
+type FirstMove struct {
+	Move string `json:"move"`
+	SAN  string `json:"san"`
+	// Centipawns is the score of one long search.
+	Centipawns int `json:"centipawns"`
+	// Score is the share of the points in Games games that began with the move.
+	// It is nil if none was played.
+	Score *Estimate `json:"score"`
+	Games int64     `json:"games"`
+}
+
+// PieceValue is a piece's worth, with a Pawn as 100.
+type PieceValue struct {
+	Piece string `json:"piece"`
+	// Odds is nil if the games were too few to tell.
+	Odds *Estimate `json:"odds"`
+	// Middlegame and Endgame are its values in the weights that played.
+	Middlegame float64 `json:"weights_middlegame"`
+	Endgame    float64 `json:"weights_endgame"`
+}
+
+// Sample is one game from the set-up.
+type Sample struct {
+	// Moves are in coordinates, and begin with the random plies.
+	Moves []string `json:"moves"`
+	// Scores are the first player's, one for each move after the random plies.
+	Scores      []int             `json:"scores"`
+	Result      string            `json:"result"`
+	Termination rules.Termination `json:"termination"`
+}
+
+// Load reads the result of a finished study, given its folder or its ResultFile.
+func Load(path string) (Result, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, ResultFile)
+	}
+	var result Result
+	err := safefile.LoadState(path, format, &result)
+	return result, err
+}
