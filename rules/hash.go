@@ -1,6 +1,9 @@
 package rules
 
-import "math/rand/v2"
+import (
+	"math/bits"
+	"math/rand/v2"
+)
 
 // The Zobrist keys come from a fixed generator, since searches, and so datasets,
 // depend on them.
@@ -31,6 +34,12 @@ func fillKeys(keys []Hash, stream uint64) {
 	for i := range keys {
 		keys[i] = Hash(source.Uint64())
 	}
+}
+
+// PawnHash returns a hash of where the Pawns stand, best mixed in its high bits.
+func (p *Position) PawnHash() Hash {
+	w := &p.words[0] // a Pawn stands on rank 9 too seldom to matter
+	return Hash(w.kinds[Pawn]&w.sides[First])*turnKey + Hash(bits.ReverseBytes64(uint64(w.kinds[Pawn]&w.sides[Second])))*leadKeyScale
 }
 
 func (p *Position) setCastling(rights castlingRights) {

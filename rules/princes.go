@@ -159,6 +159,14 @@ func (p *Position) princesCritical() SquareSet {
 // ownLead returns the lead of the side to move.
 func (p *Position) ownLead() int16 { return p.lead * (1 - 2*int16(p.turn)) }
 
+// leadAfter returns the mover's lead after m, under +sixpoint.
+func (p *Position) leadAfter(m Move) int16 {
+	if !m.IsCapture() {
+		return p.ownLead()
+	}
+	return p.ownLead() + capturePoints[p.board[m.Victim()].Kind()]
+}
+
 func (p *Position) finishPrincesMove(victim Kind) {
 	// A swap can undo a Pawn's move, so that does not restart the halfmove clock.
 	if p.options&sixPoint != 0 {
@@ -177,7 +185,7 @@ func (p *Position) admitPrinces() error {
 func (p *Position) canCutLead() bool {
 	var buffer [64]Move
 	for _, m := range p.princesSafeMoves(buffer[:0], Noisy) {
-		if m.IsCapture() && p.ownLead()+capturePoints[p.board[m.Victim()].Kind()] > -winningLead {
+		if p.leadAfter(m) > -winningLead {
 			return true
 		}
 	}

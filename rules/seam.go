@@ -80,6 +80,19 @@ func (p *Position) admit() error {
 	}
 }
 
+// ThreatensToWin reports whether m wins unless it is answered at once, by a rule
+// other than mate: it threatens pawnmate or takes a six-point lead.
+func (p *Position) ThreatensToWin(m Move) bool {
+	switch p.game {
+	case quangTrung:
+		return p.board[m.From()].Kind() == Pawn && goalOf(p.turn).has(m.To())
+	case princes:
+		return p.options&sixPoint != 0 && p.leadAfter(m) >= winningLead
+	default:
+		return false
+	}
+}
+
 // Ending judges a position that has no legal move.
 func (p *Position) Ending() Outcome {
 	switch p.game {

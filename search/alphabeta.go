@@ -1,0 +1,178 @@
+package search
+
+import (
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+)
+
+// window is the range of scores that a search must tell apart.
+type window struct{ alpha, beta eval.Score }
+
+// isOpen reports whether the window is that of a PV node.
+func (w window) isOpen() bool { return w.beta-w.alpha > 1 }
+
+// flipped returns the window as the opponent sees it.
+func (w window) flipped() window { return window{-w.beta, -w.alpha} }
+
+// above returns the null window that tests for a score over alpha.
+func above(alpha eval.Score) window { return window{alpha, alpha + 1} }
+
+func (w window) boundOf(score eval.Score) bound {
+	switch {
+	case score >= w.beta:
+		return lowerBound
+	case score > w.alpha:
+		return exact
+	default:
+		return upperBound
+	}
+}
+
+// visit is what one search of a node knows as it goes through the moves.
+type visit struct {
+	window
+	depth     int
+	known     record
+	pv        bool
+	expectCut bool // the parent expects a refutation here
+	improving bool
+	tried     int // moves considered so far, pruned ones too
+}
+
+// search is a fail-soft principal-variation search. Once s.stopped is set, its
+// result means nothing.
+func (s *Searcher) search(n *node, w window, depth int, expectCut bool) eval.Score {
+	if depth <= 0 || n.height == maxHeight {
+		return s.quiesce(n, w)
+	}
+	v := visit{window: w, depth: min(depth, MaxDepth), pv: w.isOpen(), expectCut: expectCut}
+	n.line = n.line[:0]
+	if n.height > 0 {
+		if s.stopped || s.isDrawn(n) {
+			return 0
+		}
+		// No result here can beat a win that is nearer the root.
+		v.alpha, v.beta = max(w.alpha, eval.LossIn(n.height)), min(w.beta, eval.WinIn(n.height))
+		if v.alpha >= v.beta {
+			return v.alpha
+		}
+	}
+
+	if n.excluded == rules.NoMove {
+		v.known = s.recall(n)
+		if !v.pv && v.known.depth >= depth && v.known.settles(v.alpha, v.beta) {
+			return v.known.score
+		}
+		n.static = noScore
+		if !n.position.Forced() {
+			n.static = s.staticScore(n)
+		}
+	}
+	n.child.killers = [2]rules.Move{}
+	v.improving = n.static != noScore && n.isImproving()
+
+	if !v.pv && n.static != noScore && n.excluded == rules.NoMove && !v.beta.IsDecisive() {
+		if score, ok := s.cutEarly(n, &v); ok {
+			return score
+		}
+	}
+	// With no move to try first, a shallower search finds one more cheaply.
+	if v.depth >= 4 && v.known.move == rules.NoMove && n.height > 0 && (v.pv || expectCut) {
+		v.depth--
+	}
+	return s.searchMoves(n, &v)
+}
+
+func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
+	asked, best, bestMove := v.window, -infinity, rules.NoMove
+	pk := picker{tableMove: v.known.move}
+	n.failedQuiets = n.failedQuiets[:0]
+	for m := s.nextMove(n, &pk); m != rules.NoMove; m = s.nextMove(n, &pk) {
+		if m == n.excluded || n.height == 0 && !s.isRootCandidate(m) {
+			continue
+		}
+		v.tried++
+		quiet := pk.stage == quietStage || pk.stage == generateNoisy && n.isQuiet(m)
+		// Prune only once some move is known to avoid a forced loss.
+		if n.height > 0 && (best > 0 || !best.IsDecisive()) && best != -infinity && s.isHopeless(n, v, &pk, m, quiet) {
+			continue
+		}
+		extension := 0
+		if m == v.known.move && s.mayBeSingular(n, v) {
+			rivalBeta, rivals := s.searchRivals(n, v)
+			if rivals >= rivalBeta && rivalBeta >= v.beta {
+				return rivalBeta // two moves beat beta
+			}
+			extension = singularExtension(v, rivalBeta, rivals)
+		}
+
+		nodesBefore := s.nodes
+		score := s.searchMove(n, v, m, quiet, extension)
+		if s.stopped {
+			return 0
+		}
+		if best = max(best, score); score > v.alpha {
+			v.alpha, bestMove = score, m
+			if v.pv {
+				n.extendLine(m)
+			}
+			if n.height == 0 {
+				s.noteRootMove(score, s.nodes-nodesBefore)
+			}
+			if score >= v.beta {
+				if quiet {
+					s.rewardQuiet(n, m, n.failedQuiets, v.depth)
+				}
+				break
+			}
+		}
+		if quiet {
+			n.failedQuiets = append(n.failedQuiets, m)
+		}
+	}
+
+	switch {
+	case v.tried == 0 && n.excluded != rules.NoMove:
+		return v.alpha
+	case v.tried == 0:
+		return n.endingScore()
+	case n.excluded == rules.NoMove && (n.height > 0 || len(s.lines) == 0):
+		s.remember(n, record{bestMove, best, v.depth, asked.boundOf(best)})
+	}
+	return best
+}
+
+// searchMove searches the first move in full. It tests each later one with a null
+// window, late ones to a reduced depth, and searches again when one surprises.
+func (s *Searcher) searchMove(n *node, v *visit, m rules.Move, quiet bool, extension int) eval.Score {
+	child := s.play(n, m)
+	depth := v.depth - 1 + extension
+	if child.position.Forced() && extension <= 0 && n.height < 2*s.rootDepth && (v.pv || depth == 0) {
+		depth++
+	}
+	if v.tried == 1 {
+		return -s.search(child, v.flipped(), depth, !v.pv && !v.expectCut)
+	}
+
+	test := above(v.alpha).flipped()
+	reduction := min(s.reduction(n, v, m, quiet), depth-1)
+	var score eval.Score
+	if reduction > 0 {
+		score = -s.search(child, test, depth-reduction, true)
+	}
+	if reduction <= 0 || score > v.alpha {
+		score = -s.search(child, test, depth, !v.expectCut)
+	}
+	if v.pv && score > v.alpha {
+		score = -s.search(child, v.flipped(), depth, false)
+	}
+	return score
+}
+
+// remember stores a node's result, and learns from its distance to the static score.
+func (s *Searcher) remember(n *node, r record) {
+	s.table.store(n.position.Hash(), n.height, r)
+	if n.static != noScore && !r.score.IsDecisive() && !r.move.IsCapture() && r.settles(n.static, n.static) {
+		s.history.learnDrift(&n.position, r.score-n.static, r.depth)
+	}
+}

@@ -1,0 +1,81 @@
+package search
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+)
+
+// BenchDepth is the depth that a benchmark searches to unless told otherwise.
+const BenchDepth = 12
+
+const (
+	benchPositions = 24
+	benchPlyStep   = 4 // each position lies this many plies deeper into its game
+)
+
+// BenchResult is the work that a benchmark did.
+type BenchResult struct {
+	// Nodes is the build's signature: it changes when the search does.
+	Nodes   int64    `json:"nodes"`
+	Seconds float64  `json:"seconds"`
+	Depth   int      `json:"depth"`
+	FENs    []string `json:"fens"`
+}
+
+// Bench searches fixed positions of the weights' variant to a fixed depth, each
+// from empty tables, on one thread. If progress is not nil, it is told of each.
+func Bench(ctx context.Context, weights *eval.Weights, depth int, progress func(done, total int64)) (BenchResult, error) {
+	result := BenchResult{Depth: depth}
+	s := New(weights, Options{})
+	for i := range benchPositions {
+		p := benchPosition(weights.Variant, i)
+		s.Reset()
+		found := s.Search(ctx, rules.NewGame(p), Limits{Depth: depth}, nil)
+		if err := ctx.Err(); err != nil {
+			return BenchResult{}, err
+		}
+		result.Nodes += found.Nodes
+		result.Seconds += found.Elapsed.Seconds()
+		result.FENs = append(result.FENs, p.FEN())
+		if progress != nil {
+			progress(int64(i+1), benchPositions)
+		}
+	}
+	return result, nil
+}
+
+// benchPosition plays a seeded game of plausible moves. It depends on the rules
+// alone, so the positions stay put when the search changes.
+func benchPosition(v *rules.Variant, index int) rules.Position {
+	random := rand.NewPCG(uint64(index), 0)
+	p := v.Start()
+	for range index * benchPlyStep {
+		next := p
+		if next.Play(plausibleMove(&p, random.Uint64())); next.Outcome().Result == rules.InPlay {
+			p = next
+		}
+	}
+	return p
+}
+
+// plausibleMove draws a capture that loses nothing, else any move that loses nothing, else any move.
+func plausibleMove(p *rules.Position, salt uint64) (choice rules.Move) {
+	var best uint64
+	for _, m := range p.LegalMoves() {
+		// A move's lot depends on its squares, not on the order of generation.
+		lot := rand.NewPCG(salt, uint64(m)).Uint64() >> 2
+		if p.GainsAtLeast(m, 0) {
+			lot |= 1 << 62
+			if m.IsCapture() {
+				lot |= 1 << 63
+			}
+		}
+		if lot >= best {
+			best, choice = lot, m
+		}
+	}
+	return choice
+}

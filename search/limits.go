@@ -1,0 +1,78 @@
+package search
+
+import (
+	"time"
+
+	"github.com/sparchess/spar/rules"
+)
+
+// MaxDepth is the deepest iteration that a search runs.
+const MaxDepth = 100
+
+// Limits says when a search stops. A zero field sets no limit.
+type Limits struct {
+	Depth     int
+	SoftNodes int64 // start no new iteration after this many nodes
+	HardNodes int64 // stop at this many nodes, even within an iteration
+	MoveTime  time.Duration
+	Clock     Clock
+
+	MultiPV int          // how many lines to find; at least one
+	Moves   []rules.Move // the only root moves to consider
+}
+
+// Clock is the mover's clock, from which the search budgets its own time.
+type Clock struct {
+	Remaining, Increment time.Duration
+	Overhead             time.Duration // held back from each move for delays outside the search
+	MovesToGo            int           // until more time is added; 0 for sudden death
+}
+
+// NodeBudget returns the limits for "about n nodes a move": the search finishes
+// the iteration that reaches n, unless that runs far over.
+func NodeBudget(n int64) Limits {
+	const overrun, firstIteration = 8, 4096
+	return Limits{SoftNodes: n, HardNodes: max(n, n*overrun, firstIteration)}
+}
+
+func (l *Limits) unlimited() bool {
+	return l.Depth == 0 && l.SoftNodes == 0 && l.HardNodes == 0 && l.MoveTime == 0 && l.Clock.Remaining == 0
+}
+
+// timeBudget is how long a search may run. A zero field sets no limit.
+type timeBudget struct {
+	target   time.Duration // start no new iteration after about this long
+	deadline time.Duration
+}
+
+const (
+	movesToPlanFor = 22   // in sudden death
+	maxClockShare  = 0.75 // of the usable clock, on any one move
+	maxStretch     = 5    // of the target, on any one move
+)
+
+func (l *Limits) timeBudget() timeBudget {
+	c := l.Clock
+	if c.Remaining == 0 {
+		return timeBudget{deadline: l.MoveTime}
+	}
+	moves := time.Duration(movesToPlanFor)
+	if c.MovesToGo > 0 {
+		moves = min(moves, time.Duration(c.MovesToGo)+1)
+	}
+	usable := c.Remaining - c.Overhead
+	// Each move to come pays the overhead too.
+	target := max(usable/moves+(c.Increment-c.Overhead)*3/4, usable/(4*moves), 1)
+	deadline := max(min(target*maxStretch, time.Duration(float64(usable)*maxClockShare)), 1)
+	if l.MoveTime > 0 {
+		deadline = min(deadline, l.MoveTime)
+	}
+	return timeBudget{target: min(target, deadline), deadline: deadline}
+}
+
+// spent reports whether to stop between iterations. A best move that took most
+// of the effort and has stood for several iterations is played sooner.
+func (b timeBudget) spent(elapsed time.Duration, effortShare float64, stableIterations int) bool {
+	scale := (1.55 - effortShare) * (1.5 - 0.08*float64(min(stableIterations, 6)))
+	return b.target > 0 && float64(elapsed) >= float64(b.target)*scale
+}

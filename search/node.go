@@ -1,0 +1,127 @@
+package search
+
+import (
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+)
+
+const (
+	// maxHeight is the farthest that a line goes from the root.
+	maxHeight = 127
+	// usualMoves is the room in a node's lists, which grow if an odd army needs more.
+	usualMoves = 256
+
+	infinity = eval.Mate + 1
+	// noScore is the static score of a forced position, which has none.
+	noScore = -infinity
+)
+
+// node is one ply of the searcher's stack.
+type node struct {
+	position rules.Position
+	tally    eval.Tally
+	static   eval.Score
+	height   int
+	arrival  rules.Move // the move that led here; NoMove after a pass
+	excluded rules.Move // left out while testing whether it is singular
+	killers  [2]rules.Move
+
+	replies, followUps *meritRow // by the opponent's last move, and by our own
+
+	parent, child *node
+
+	moves, badNoisy, failedQuiets []rules.Move
+	ranks                         []rank
+	line                          []rules.Move // the best line from here, in a PV node
+}
+
+func newStack() []node {
+	stack := make([]node, maxHeight+1)
+	list := func() []rules.Move { return make([]rules.Move, 0, usualMoves) }
+	for height := range stack {
+		n := &stack[height]
+		n.height, n.parent, n.child = height, &stack[max(height-1, 0)], &stack[min(height+1, maxHeight)]
+		n.moves, n.badNoisy, n.failedQuiets, n.line = list(), list(), list(), list()
+		n.ranks = make([]rank, 0, usualMoves)
+	}
+	return stack
+}
+
+// play makes a move from n, which counts as a node, and returns the child.
+func (s *Searcher) play(n *node, m rules.Move) *node {
+	child := n.child
+	child.position = n.position
+	child.position.Play(m)
+	child.tally = s.evaluator.After(n.tally, &n.position, m)
+	s.arrive(child, m, slotOf(&n.position, m))
+	if s.nodes++; s.nodes >= s.nextPoll {
+		s.poll()
+	}
+	return child
+}
+
+// pass makes a null move from n, which is no node, and returns the child.
+func (s *Searcher) pass(n *node) *node {
+	child := n.child
+	child.position, child.tally = n.position, n.tally
+	child.position.Pass()
+	s.arrive(child, rules.NoMove, 0)
+	return child
+}
+
+func (s *Searcher) arrive(n *node, m rules.Move, at slot) {
+	n.arrival, n.replies, n.followUps = m, &s.history.replies[at], n.parent.replies
+	s.path[s.rootIndex+n.height] = n.position.Hash()
+}
+
+// extendLine makes m, followed by the child's line, the best line from n.
+func (n *node) extendLine(m rules.Move) { n.line = append(append(n.line[:0], m), n.child.line...) }
+
+// staticScore evaluates a node, corrected by what searches have found in positions like it.
+func (s *Searcher) staticScore(n *node) eval.Score {
+	return s.evaluator.Score(&n.position, n.tally) + eval.Score(*s.history.driftAt(&n.position)/driftScale)
+}
+
+// isImproving reports whether the mover stands better than on its last turn.
+func (n *node) isImproving() bool { return n.height < 2 || n.static > n.parent.parent.static }
+
+// endingScore scores a node that has no legal move.
+func (n *node) endingScore() eval.Score {
+	switch n.position.Ending().Result {
+	case rules.Draw:
+		return 0
+	case rules.WinFor(n.position.Turn()):
+		return eval.WinIn(n.height)
+	default:
+		return eval.LossIn(n.height)
+	}
+}
+
+// isDrawn reports whether a node below the root is drawn, or as good as drawn.
+func (s *Searcher) isDrawn(n *node) bool {
+	p := &n.position
+	if p.DrawClaim() != "" {
+		return !p.InCheck() || len(p.AppendMoves(n.moves[:0], rules.All)) > 0
+	}
+	// What repeats once inside the search can be repeated again. A position from
+	// the game counts only if it has really stood twice.
+	here, seen := s.rootIndex+n.height, false
+	for i := here - 4; i >= max(0, here-p.HalfmoveClock()); i -= 2 {
+		if s.path[i] == p.Hash() {
+			if seen || i > s.rootIndex {
+				return true
+			}
+			seen = true
+		}
+	}
+	return false
+}
+
+// recall returns what the table knows of a node.
+func (s *Searcher) recall(n *node) record {
+	r := s.table.probe(n.position.Hash(), n.height)
+	if r.move != rules.NoMove && !n.position.Fits(r.move) {
+		return record{}
+	}
+	return r
+}

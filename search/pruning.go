@@ -1,0 +1,174 @@
+package search
+
+import (
+	"math"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+)
+
+// The depths up to which, or from which, each rule applies.
+const (
+	reverseFutilityDepth = 8
+	razorDepth           = 3
+	nullMoveDepth        = 3
+	nullVerifyDepth      = 10
+	movePruningDepth     = 8
+	singularDepth        = 7
+)
+
+func (s *Searcher) margin(id paramID) eval.Score { return eval.Score(s.params.values[id]) }
+
+// cutEarly tries to settle a non-PV node without searching its moves.
+func (s *Searcher) cutEarly(n *node, v *visit) (eval.Score, bool) {
+	guess := v.known.refine(n.static)
+	if guess.IsDecisive() {
+		return 0, false
+	}
+
+	// Reverse futility: so far ahead that the depth left will not undo it.
+	plies := eval.Score(v.depth)
+	if v.improving {
+		plies--
+	}
+	if v.depth <= reverseFutilityDepth && guess-s.margin(reverseFutilityMargin)*plies >= v.beta {
+		return (guess + v.beta) / 2, true
+	}
+
+	// Razoring: so far behind that only a capture could help.
+	if v.depth <= razorDepth && guess+s.margin(razorMargin)*eval.Score(v.depth) <= v.alpha {
+		if score := s.quiesce(n, v.window); score <= v.alpha {
+			return score, true
+		}
+	}
+
+	if v.depth >= nullMoveDepth && guess >= v.beta {
+		return s.tryNullMove(n, v, guess)
+	}
+	return 0, false
+}
+
+// tryNullMove cuts off if the mover is ahead even after passing. Passing is an
+// advantage in zugzwang, and in two of the games stalemate loses, so it needs an
+// officer to move, never proves a win, and at great depth is verified.
+func (s *Searcher) tryNullMove(n *node, v *visit, guess eval.Score) (eval.Score, bool) {
+	if n.arrival == rules.NoMove || s.verifyingNull || n.position.Officers(n.position.Turn()) == 0 {
+		return 0, false
+	}
+	depth := v.depth - s.params.values[nullMoveReduction] - v.depth/4 - int(min((guess-v.beta)/s.margin(nullMoveDivisor), 3))
+	score := -s.search(s.pass(n), v.flipped(), depth, !v.expectCut)
+	if score < v.beta {
+		return 0, false
+	}
+	if score.IsDecisive() {
+		score = v.beta
+	}
+	if v.depth < nullVerifyDepth {
+		return score, true
+	}
+	s.verifyingNull = true
+	verified := s.search(n, v.window, depth, false) >= v.beta
+	s.verifyingNull = false
+	return score, verified
+}
+
+// isHopeless reports whether a move is too unlikely to raise alpha to be worth
+// making, and tells the picker when that goes for all further quiet moves.
+func (s *Searcher) isHopeless(n *node, v *visit, pk *picker, m rules.Move, quiet bool) bool {
+	if v.depth > movePruningDepth || v.alpha.IsDecisive() {
+		return false
+	}
+	if !quiet {
+		return pk.stage == badNoisyStage &&
+			!n.position.GainsAtLeast(m, -rules.Centipawns(s.params.values[noisyExchangeMargin]*v.depth))
+	}
+
+	// Late moves: the ordering has had its chance.
+	allowance := s.params.values[lateMoveBase] + v.depth*v.depth
+	if !v.improving {
+		allowance /= 2
+	}
+	pk.skipQuiets = !v.pv && v.tried >= allowance
+
+	// Futility: a quiet move will not make up the distance to alpha.
+	depth := max(0, v.depth-s.baseReduction(v))
+	if n.static != noScore && n.static+s.margin(futilityBase)+s.margin(futilityMargin)*eval.Score(depth) <= v.alpha && !v.pv {
+		pk.skipQuiets = true
+		return true
+	}
+	return !v.pv && !n.position.GainsAtLeast(m, -rules.Centipawns(s.params.values[quietExchangeMargin]*depth))
+}
+
+// reductionTable holds the plies to take off, by depth and by the move's place in the order.
+type reductionTable [64][64]int8
+
+func newReductionTable(p *Params) (table reductionTable) {
+	// Whole-number logarithms keep the table the same on every processor.
+	var logs [64]int
+	for i := 1; i < len(logs); i++ {
+		logs[i] = int(100 * math.Log(float64(i)))
+	}
+	for depth := range table {
+		for tried := range table[depth] {
+			table[depth][tried] = int8((p.values[reductionBase] + logs[depth]*logs[tried]/p.values[reductionDivisor]) / 100)
+		}
+	}
+	return table
+}
+
+func (s *Searcher) baseReduction(v *visit) int {
+	return int(s.reductions[min(v.depth, 63)][min(v.tried, 63)])
+}
+
+// reduction returns by how many plies to reduce a move that has just been played.
+func (s *Searcher) reduction(n *node, v *visit, m rules.Move, quiet bool) int {
+	if v.depth < 3 || v.pv && v.tried <= 3 {
+		return 0
+	}
+	plies := s.baseReduction(v)
+	if quiet {
+		plies -= int(s.meritOf(n, m)) / s.params.values[historyDivisor]
+	} else {
+		plies--
+	}
+	if v.expectCut {
+		plies++
+	}
+	if !v.improving {
+		plies++
+	}
+	if v.pv {
+		plies--
+	}
+	if n.child.position.Forced() {
+		plies--
+	}
+	return plies
+}
+
+// mayBeSingular reports whether the table's move is trusted enough to ask if it
+// is the only good one.
+func (s *Searcher) mayBeSingular(n *node, v *visit) bool {
+	return v.depth >= singularDepth && n.height > 0 && n.height < 2*s.rootDepth &&
+		v.known.bound&lowerBound != 0 && v.known.depth >= v.depth-3 && !v.known.score.IsDecisive()
+}
+
+// searchRivals tests whether any other move comes near the table's score.
+func (s *Searcher) searchRivals(n *node, v *visit) (beta, score eval.Score) {
+	beta = v.known.score - s.margin(singularMargin)*eval.Score(v.depth)
+	n.excluded = v.known.move
+	score = s.search(n, above(beta-1), (v.depth-1)/2, v.expectCut)
+	n.excluded, n.failedQuiets = rules.NoMove, n.failedQuiets[:0]
+	return beta, score
+}
+
+func singularExtension(v *visit, rivalBeta, rivals eval.Score) int {
+	switch {
+	case rivals < rivalBeta:
+		return 1
+	case v.known.score >= v.beta:
+		return -1
+	default:
+		return 0
+	}
+}

@@ -1,0 +1,134 @@
+package search
+
+import (
+	"context"
+	"time"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+)
+
+// Options configures a Searcher. The zero value is a good default.
+type Options struct {
+	TableBytes int     // the transposition table's size; 16 MiB if 0
+	Params     *Params // the variant's defaults if nil
+}
+
+// Line is a sequence of best moves with its score for the side to move.
+type Line struct {
+	Score eval.Score
+	Moves []rules.Move
+}
+
+// Result is what a search has found.
+type Result struct {
+	Move     rules.Move // NoMove only if there is no legal move
+	Score    eval.Score // for the side to move
+	Depth    int        // of the last finished iteration
+	SelDepth int        // the farthest that any line went
+	Nodes    int64
+	Elapsed  time.Duration
+	Lines    []Line // best first; valid until the Searcher goes on
+}
+
+const (
+	// maxGameHistory is how many plies of the game are checked for repetition.
+	maxGameHistory = 1024
+	// pollNodes is the number of nodes between looks at the clock and the context.
+	pollNodes = 256
+)
+
+// Searcher finds the best moves in positions of one game. It keeps what it
+// learns from one search to the next.
+type Searcher struct {
+	evaluator  *eval.Evaluator
+	params     Params
+	reductions reductionTable
+	table      table
+	history    *history
+	stack      []node
+
+	// path holds the hashes of the game's recent positions and then, from
+	// rootIndex, those of the line being searched.
+	path      [maxGameHistory + maxHeight + 1]rules.Hash
+	rootIndex int
+
+	limits          Limits
+	budget          timeBudget
+	started         time.Time
+	cancelled       <-chan struct{}
+	nodes, nextPoll int64
+	selDepth        int
+	stopped         bool
+	verifyingNull   bool
+
+	rootState
+}
+
+// New returns a Searcher that evaluates by the given weights.
+func New(weights *eval.Weights, options Options) *Searcher {
+	if options.TableBytes <= 0 {
+		options.TableBytes = defaultTableBytes
+	}
+	s := &Searcher{
+		evaluator: eval.NewEvaluator(weights),
+		params:    DefaultParams(weights.Variant),
+		table:     newTable(options.TableBytes),
+		history:   new(history),
+		stack:     newStack(),
+		rootState: newRootState(),
+	}
+	if options.Params != nil {
+		s.params = *options.Params
+	}
+	s.reductions = newReductionTable(&s.params)
+	return s
+}
+
+// Reset forgets every earlier search, as for a new game.
+func (s *Searcher) Reset() {
+	s.table.clear()
+	*s.history = history{}
+	for i := range s.stack {
+		s.stack[i].killers = [2]rules.Move{}
+	}
+}
+
+// Search looks for the best move in the game's current position until a limit is
+// met or ctx ends; even then it returns a legal move if there is one. If report
+// is not nil, it is called after each iteration.
+func (s *Searcher) Search(ctx context.Context, game *rules.Game, limits Limits, report func(Result)) Result {
+	s.begin(ctx, game.Position(), game.History(), limits)
+	s.table.generation += generationStep
+	return s.deepen(report)
+}
+
+func (s *Searcher) begin(ctx context.Context, p *rules.Position, earlier []rules.Hash, limits Limits) {
+	s.limits, s.budget, s.started, s.cancelled = limits, limits.timeBudget(), time.Now(), ctx.Done()
+	s.nodes, s.selDepth, s.stopped = 0, 0, false
+	s.schedulePoll()
+
+	s.rootIndex = copy(s.path[:], earlier[len(earlier)-min(len(earlier), p.HalfmoveClock(), maxGameHistory):])
+	root := &s.stack[0]
+	root.position, root.tally, root.replies = *p, s.evaluator.Tally(p), &s.history.replies[0]
+	s.arrive(root, rules.NoMove, 0)
+}
+
+func (s *Searcher) schedulePoll() {
+	s.nextPoll = s.nodes + pollNodes
+	if s.limits.HardNodes > 0 {
+		s.nextPoll = min(s.nextPoll, s.limits.HardNodes)
+	}
+}
+
+// poll stops the search if a hard limit is met or its context has ended.
+func (s *Searcher) poll() {
+	select {
+	case <-s.cancelled:
+		s.stopped = true
+	default:
+		s.stopped = s.stopped || s.limits.HardNodes > 0 && s.nodes >= s.limits.HardNodes ||
+			s.budget.deadline > 0 && time.Since(s.started) >= s.budget.deadline
+	}
+	s.schedulePoll()
+}
