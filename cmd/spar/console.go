@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"golang.org/x/term"
+
+	"github.com/sparchess/spar/internal/textin"
 )
 
 // A console is where a command talks to its user: the result goes to stdout,
@@ -35,6 +37,14 @@ func (c *console) print(result any, text func(w io.Writer)) error {
 	w := bufio.NewWriter(c.stdout)
 	text(w)
 	return w.Flush()
+}
+
+// Write writes to stdout, above any progress bar, for a result that is a stream.
+func (c *console) Write(p []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.running.hide()
+	return c.stdout.Write(p)
 }
 
 // note writes a line to stderr, above any progress bar.
@@ -65,4 +75,18 @@ func terminalWidth(stream any) int {
 		}
 	}
 	return usual
+}
+
+// useColor reports whether a standard stream may be painted: it is a terminal,
+// and the user has not set NO_COLOR.
+func useColor(stream any) bool {
+	return isTerminal(stream) && os.Getenv("NO_COLOR") == ""
+}
+
+// readText calls use with the text of a file, or of stdin for "-".
+func (c *console) readText(path string, use func(*textin.Text) error) error {
+	if path == "-" {
+		return textin.ReadFrom("stdin", c.stdin, use)
+	}
+	return textin.Read(path, use)
 }

@@ -37,6 +37,33 @@ func Line(position rules.Position, moves ...rules.Move) string {
 	return strings.Join(words, " ")
 }
 
+// Coordinates returns each move in coordinates. The list is never nil.
+func Coordinates(moves []rules.Move) []string {
+	texts := make([]string, len(moves))
+	for i, move := range moves {
+		texts[i] = move.String()
+	}
+	return texts
+}
+
+// Story tells a move in words, since SAN does not say where a jump's victim
+// stood: "rook from a1 to a5, taking the pawn on a4".
+func Story(position *rules.Position, move rules.Move) string {
+	variant := position.Variant()
+	name := func(square rules.Square) string { return variant.Piece(position.At(square).Kind()).Name }
+	text := fmt.Sprintf("%s from %s to %s", name(move.From()), move.From(), move.To())
+	switch partner, partnerTo, paired := move.Partner(); {
+	case paired:
+		text += fmt.Sprintf(", and the %s on %s to %s", name(partner), partner, partnerTo)
+	case move.IsCapture():
+		text += fmt.Sprintf(", taking the %s on %s", name(move.Victim()), move.Victim())
+	}
+	if kind := move.Promotion(); kind != rules.NoKind {
+		text += "; the pawn becomes a " + variant.Piece(kind).Name
+	}
+	return text
+}
+
 // Outcome says how a game stands: "Red wins (checkmate)".
 func Outcome(variant *rules.Variant, outcome rules.Outcome) string {
 	var text string

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+)
+
+// optionalVariant returns the variant that --variant names, or nil if it is empty.
+func optionalVariant(name string) (*rules.Variant, error) {
+	if name == "" {
+		return nil, nil
+	}
+	variant, err := rules.ParseVariant(name)
+	if err != nil {
+		return nil, usagef("--variant: %w", err)
+	}
+	return variant, nil
+}
+
+// positionFlags are --variant, --fen and --moves, which together name a position.
+type positionFlags struct {
+	variant, fen, moves string
+}
+
+func (f *positionFlags) add(cmd *cobra.Command) {
+	addVariantFlag(cmd, &f.variant)
+	cmd.Flags().StringVar(&f.fen, "fen", "", "start from the position `FEN` (default: the game's start)")
+	cmd.Flags().StringVar(&f.moves, "moves", "", "play `MOVES` first, in SAN or coordinates, such as \"c3d4 f6e5\"")
+}
+
+// game returns the game that the flags describe.
+func (f *positionFlags) game() (*rules.Game, error) {
+	variant, err := optionalVariant(cmp.Or(f.variant, configs.DefaultVariant))
+	if err != nil {
+		return nil, err
+	}
+	return f.gameOf(variant)
+}
+
+// gameWithWeights is game for a command with --weights, whose variant is the default.
+func (f *positionFlags) gameWithWeights(source string, con *console) (*rules.Game, *eval.Weights, error) {
+	variant, err := optionalVariant(f.variant)
+	if err != nil {
+		return nil, nil, err
+	}
+	weights, err := configs.Weights(source, variant, con.warn)
+	if err != nil {
+		return nil, nil, err
+	}
+	game, err := f.gameOf(weights.Variant)
+	return game, weights, err
+}
+
+func (f *positionFlags) gameOf(variant *rules.Variant) (*rules.Game, error) {
+	start := variant.Start()
+	if f.fen != "" {
+		var err error
+		if start, err = variant.ParseFEN(f.fen); err != nil {
+			return nil, usagef("--fen: %w", err)
+		}
+	}
+	game := rules.NewGame(start)
+	for word := range strings.FieldsFuncSeq(f.moves, func(r rune) bool { return unicode.IsSpace(r) || r == ',' }) {
+		// A line pasted from a game has move numbers: "1. e4" or "1.e4".
+		if after := strings.TrimLeft(word, "0123456789"); strings.HasPrefix(after, ".") {
+			if word = strings.TrimLeft(after, "."); word == "" {
+				continue
+			}
+		}
+		move, err := game.Position().ParseSAN(word)
+		if err == nil {
+			err = game.Play(move)
+		}
+		if err != nil {
+			return nil, usagef("--moves: ply %d: %w", len(game.Moves())+1, err)
+		}
+	}
+	return game, nil
+}
