@@ -1,0 +1,124 @@
+package main
+
+import (
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/report"
+	"github.com/sparchess/spar/internal/report/play"
+	"github.com/sparchess/spar/rules"
+)
+
+func init() { register(groupLook, newPlayCommand) }
+
+type playCommand struct {
+	con      *console
+	position positionFlags
+	weights  string
+	side     string
+	load     string
+	level    int
+	seed     *uint64
+}
+
+func newPlayCommand(con *console) *cobra.Command {
+	p := &playCommand{con: con, weights: configs.Tuned}
+	cmd := &cobra.Command{
+		Use:   "play",
+		Short: "Play against the engine in the terminal",
+		Long:  "Play a game against the engine. At the prompt, or through a pipe, type:\n\n" + play.Help,
+		Example: `  spar play
+  spar play --variant princes --side second --level 2
+  spar play --load game.pgn`,
+		Args: cobra.NoArgs,
+		RunE: p.run,
+	}
+	p.position.add(cmd)
+	addWeightsFlag(cmd, &p.weights)
+	addSeedFlag(cmd, &p.seed)
+	flags := cmd.Flags()
+	flags.StringVar(&p.side, "side", "", "the `SIDE` that you play: first, second or its colour (default: the side to move)")
+	flags.IntVar(&p.level, "level", play.DefaultLevel, "the engine's strength, `N` from 1 to 8")
+	flags.StringVar(&p.load, "load", "", "continue the game in a PGN `FILE`")
+	cmd.MarkFlagsMutuallyExclusive("load", "fen")
+	cmd.MarkFlagsMutuallyExclusive("load", "moves")
+	return cmd
+}
+
+func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
+	if err := play.CheckLevel(p.level); err != nil {
+		return usagef("--level: %w", err)
+	}
+	settings, err := p.setUp()
+	if err != nil {
+		return err
+	}
+	if p.side != "" {
+		if settings.Human, err = parseSide(settings.Weights.Variant, p.side); err != nil {
+			return err
+		}
+	}
+	settings.Level, settings.Seed = p.level, drawSeed()
+	if p.seed != nil {
+		settings.Seed = *p.seed
+	}
+
+	// Under --json, stdout is kept for the result.
+	dialogue := p.con.stdout
+	if p.con.json {
+		dialogue = p.con.stderr
+	}
+	settings.Color, settings.Prompt = useColor(dialogue), isTerminal(p.con.stdin)
+	if err := play.Run(cmd.Context(), settings, p.con.stdin, dialogue); err != nil {
+		return err
+	}
+	return p.con.print(newPlayResult(settings), func(io.Writer) {})
+}
+
+// setUp returns the game, its weights and the side that the player has by default.
+func (p *playCommand) setUp() (settings play.Settings, err error) {
+	if p.load == "" {
+		if settings.Game, settings.Weights, err = p.position.gameWithWeights(p.weights, p.con); err == nil {
+			settings.Human = settings.Game.Position().Turn()
+		}
+		return settings, err
+	}
+	variant, err := optionalVariant(p.position.variant)
+	if err != nil {
+		return settings, err
+	}
+	if settings, err = play.Load(p.load, variant); err != nil {
+		return settings, err
+	}
+	settings.Weights, err = configs.Weights(p.weights, settings.Game.Position().Variant(), p.con.warn)
+	return settings, err
+}
+
+func parseSide(variant *rules.Variant, name string) (rules.Side, error) {
+	for side, order := range map[rules.Side]string{rules.First: "first", rules.Second: "second"} {
+		if strings.EqualFold(name, order) || strings.EqualFold(name, variant.SideName(side)) {
+			return side, nil
+		}
+	}
+	return 0, usagef("--side %q: want first (%s) or second (%s)", name, variant.SideName(rules.First), variant.SideName(rules.Second))
+}
+
+type playResult struct {
+	Variant     string            `json:"variant"`
+	FEN         string            `json:"fen"`
+	Moves       []string          `json:"moves"`
+	Result      string            `json:"result"`
+	Termination rules.Termination `json:"termination"`
+	Seed        uint64            `json:"seed"`
+}
+
+func newPlayResult(settings play.Settings) playResult {
+	position, outcome := settings.Game.Position(), settings.Game.Outcome()
+	return playResult{
+		Variant: position.Variant().String(), FEN: position.FEN(), Moves: report.Coordinates(settings.Game.Moves()),
+		Result: outcome.Result.String(), Termination: outcome.Termination, Seed: settings.Seed,
+	}
+}

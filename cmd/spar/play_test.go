@@ -1,0 +1,117 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// playGame types lines into spar play, and returns its result and all that it said.
+func playGame(t *testing.T, typed string, args ...string) (playResult, string) {
+	t.Helper()
+	got := sparWithInput(t, typed, append([]string{"play", "--json", "--weights=material", "--seed=1"}, args...)...)
+	var result playResult
+	if err := json.Unmarshal([]byte(got.stdout), &result); err != nil || got.code != exitDone {
+		t.Fatalf("exit %d, %v: %s", got.code, err, got.stderr)
+	}
+	return result, got.stderr
+}
+
+func wantText(t *testing.T, text string, fragments ...string) {
+	t.Helper()
+	for _, fragment := range fragments {
+		if !strings.Contains(text, fragment) {
+			t.Errorf("no %q in:\n%s", fragment, text)
+		}
+	}
+}
+
+const backRankMate = "--fen=6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
+
+func TestPlayToTheEndThroughAPipe(t *testing.T) {
+	result, said := playGame(t, "\uFEFFhint\r\nra8\r\nKd1\r\n", "--variant=chess", backRankMate)
+	if result.Result != "1-0" || result.Termination != "checkmate" {
+		t.Errorf("got %+v", result)
+	}
+	wantText(t, said, "Try Ra8#", " 8 [R]", "White wins (checkmate), 1-0.", "the game is over")
+	if strings.Contains(said, "\x1b") {
+		t.Error("colour went into a pipe")
+	}
+}
+
+func TestPlayEngineTakesItsMateAtEveryLevel(t *testing.T) {
+	for _, level := range []string{"1", "3", "6"} {
+		if result, said := playGame(t, "", "--variant=chess", backRankMate, "--side=black", "--level="+level); result.Result != "1-0" {
+			t.Errorf("level %s:\n%s", level, said)
+		}
+	}
+}
+
+func TestPlayTellsWhyAMoveIsIllegal(t *testing.T) {
+	result, said := playGame(t, "c3c4\nc6d5\nundo\nmoves d4\nmoves c3\nrules\nlevel 9\n")
+	if len(result.Moves) > 0 {
+		t.Errorf("moves were made: %v", result.Moves)
+	}
+	wantText(t, said, "the pawn on c3 cannot go to c4", "Black is to move", "no move to take back",
+		`no piece can move from "d4"`, "c3 pawn     cb4 cd4", "pawnmate", "from 1 to 8")
+}
+
+func TestPlayUndoReturnsToThePlayersTurn(t *testing.T) {
+	opening, _ := playGame(t, "", "--variant=princes", "--side=second", "--level=1")
+	undone, said := playGame(t, "a7b6\nundo\nundo\n", "--variant=princes", "--side=second", "--level=1")
+	if len(opening.Moves) != 1 || undone.FEN != opening.FEN {
+		t.Errorf("got %s, want %s", undone.FEN, opening.FEN)
+	}
+	wantText(t, said, "You play 1... ab6", "river", "h  g  f")
+}
+
+func TestPlaySavesAndLoadsButOverwritesNoOtherFile(t *testing.T) {
+	saved, other := filepath.Join(t.TempDir(), "my game.pgn"), filepath.Join(t.TempDir(), "notes.txt")
+	if err := os.WriteFile(other, []byte("mine"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	first, said := playGame(t, "save "+other+"\nsave "+saved+"\na7b6\nsave\n", "--variant=princes+sixpoint", "--side=black", "--level=1")
+	wantText(t, said, "exists; save under another name")
+	if content, _ := os.ReadFile(other); string(content) != "mine" {
+		t.Errorf("the other file now holds %q", content)
+	}
+
+	again, said := playGame(t, "", "--load", saved)
+	if len(again.Moves) != 3 || !slices.Equal(again.Moves, first.Moves) || again.Variant != "princes+sixpoint" {
+		t.Errorf("saved %+v, loaded %+v", first, again)
+	}
+	wantText(t, said, "You are Black")
+	spar(t, "play", "--load", saved, "--variant=chess").wantError(t, exitFailed, "is princes+sixpoint, not chess")
+}
+
+func TestPlayRefusesBadFlags(t *testing.T) {
+	spar(t, "play", "--level=0").wantError(t, exitUsage, "--level")
+	spar(t, "play", "--weights=material", "--side=red").wantError(t, exitUsage, "first (Black) or second (White)")
+	spar(t, "play", "--weights=material", "--fen=8/8 w").wantError(t, exitUsage, "--fen")
+}
+
+func TestInterruptEndsAWaitForInput(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send an interrupt to one process")
+	}
+	process := sparProcess(t, "play", "--weights=material")
+	_, stdinErr := process.StdinPipe()
+	stdout, stdoutErr := process.StdoutPipe()
+	if err := errors.Join(stdinErr, stdoutErr, process.Start()); err != nil {
+		t.Fatal(err)
+	}
+	// Once it has said anything, it is listening for signals.
+	_, readErr := bufio.NewReader(stdout).ReadString('\n')
+	if err := errors.Join(readErr, process.Process.Signal(os.Interrupt)); err != nil {
+		t.Fatal(err)
+	}
+	if err := process.Wait(); process.ProcessState.ExitCode() != exitInterrupted {
+		t.Errorf("got %v, want exit status %d", err, exitInterrupted)
+	}
+}

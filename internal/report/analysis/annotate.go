@@ -1,0 +1,136 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/rules/pgn"
+	"github.com/sparchess/spar/search"
+)
+
+// How much of a game's point a move must throw away to be marked. Centipawns
+// would not do: losing a piece matters little when three ahead.
+const (
+	inaccuracyLoss = 0.06
+	mistakeLoss    = 0.12
+	blunderLoss    = 0.24
+)
+
+// betterLinePlies is how much of the better line an annotation shows.
+const betterLinePlies = 6
+
+// A verdict compares the move that was played with the best one.
+type verdict struct {
+	played, best eval.Score // for the mover
+	depth        int
+	line         []rules.Move // the best
+}
+
+// annotateGame gives each move of the main line its score and, if it loses much,
+// a mark and the better line. Other annotations are kept.
+func (a *Annotator) annotateGame(ctx context.Context, game *pgn.Game) error {
+	settings, err := a.settingsFor(game.Start.Variant())
+	if err != nil {
+		return err
+	}
+	a.Summary.Games++
+	a.Summary.Moves += int64(len(game.Moves))
+
+	verdicts := make([]verdict, len(game.Moves))
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(a.Workers, len(game.Moves)) {
+		group.Go(func() error {
+			searcher, replay := settings.newSearcher(), rules.NewGame(game.Start)
+			for ply := int(next.Add(1)) - 1; ply < len(game.Moves); ply = int(next.Add(1)) - 1 {
+				for _, move := range game.Moves[len(replay.Moves()):ply] {
+					if err := replay.Play(move.Move); err != nil {
+						return err
+					}
+				}
+				verdicts[ply] = judge(ctx, searcher, replay, game.Moves[ply].Move, settings.Limits)
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				a.Progress(a.judged.Add(1), a.Summary.Moves)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for ply, v := range verdicts {
+		v.annotate(&game.Moves[ply], &a.Summary)
+	}
+	game.Tags.Set("Annotator", "Spar")
+	return nil
+}
+
+// judge searches from empty tables, so that no verdict depends on which worker
+// reached it.
+func judge(ctx context.Context, searcher *search.Searcher, game *rules.Game, played rules.Move, limits search.Limits) verdict {
+	searcher.Reset()
+	best := searcher.Search(ctx, game, limits, nil)
+	if len(best.Lines) == 0 {
+		return verdict{}
+	}
+	v := verdict{played: best.Score, best: best.Score, depth: best.Depth, line: slices.Clone(best.Lines[0].Moves)}
+	if best.Move != played {
+		// Scores compare only at one depth.
+		limits.Moves, limits.Depth = []rules.Move{played}, best.Depth
+		v.played = searcher.Search(ctx, game, limits, nil).Score
+	}
+	return v
+}
+
+func (v verdict) annotate(move *pgn.Move, summary *Summary) {
+	move.Comment = strings.TrimSpace(evaluation(v.played, v.depth) + " " + move.Comment)
+
+	var mark pgn.NAG
+	switch loss := expectedPoints(v.best) - expectedPoints(v.played); {
+	case loss >= blunderLoss:
+		mark = pgn.Blunder
+		summary.Blunders++
+	case loss >= mistakeLoss:
+		mark = pgn.Mistake
+		summary.Mistakes++
+	case loss >= inaccuracyLoss:
+		mark = pgn.Dubious
+		summary.Inaccuracies++
+	default:
+		return
+	}
+	if !slices.ContainsFunc(move.NAGs, func(nag pgn.NAG) bool { return nag >= pgn.Good && nag <= pgn.Dubious }) {
+		move.NAGs = append(move.NAGs, mark)
+	}
+	var better pgn.Variation
+	for _, m := range v.line[:min(len(v.line), betterLinePlies)] {
+		better.Moves = append(better.Moves, pgn.Move{Move: m})
+	}
+	better.Moves[0].Comment = evaluation(v.best, v.depth)
+	move.Variations = append(move.Variations, better)
+}
+
+// expectedPoints turns a score into a share of the point, on Elo's curve.
+func expectedPoints(score eval.Score) float64 {
+	const centipawnsToTenfoldOdds = 600
+	return 1 / (1 + math.Pow(10, -float64(score)/centipawnsToTenfoldOdds))
+}
+
+func evaluation(score eval.Score, depth int) string {
+	e := pgn.Evaluation{Centipawns: int(score), Depth: depth}
+	if score.IsDecisive() {
+		if e.MatePlies = score.Plies(); score < 0 {
+			e.MatePlies = -e.MatePlies
+		}
+	}
+	return e.String()
+}
