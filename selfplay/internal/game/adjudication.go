@@ -1,0 +1,54 @@
+package game
+
+import (
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/tomlfile"
+)
+
+// Adjudication says when a game is stopped before its rules end it. A rule
+// whose count of plies is zero is off.
+type Adjudication struct {
+	// A game is won once WinPlies moves in a row, of both players, score one
+	// side at least WinScore centipawns ahead.
+	WinScore int `toml:"win_score" json:"win_score"`
+	WinPlies int `toml:"win_plies" json:"win_plies"`
+	// A game of at least DrawAfter plies is drawn once DrawPlies moves in a row
+	// score it within DrawScore centipawns of level.
+	DrawScore int `toml:"draw_score" json:"draw_score"`
+	DrawPlies int `toml:"draw_plies" json:"draw_plies"`
+	DrawAfter int `toml:"draw_after" json:"draw_after"`
+	// MaxPlies draws a game of that length, opening included.
+	MaxPlies int `toml:"max_plies" json:"max_plies"`
+}
+
+// DefaultAdjudication returns rules that stop only games whose result is plain.
+func DefaultAdjudication() Adjudication {
+	return Adjudication{WinScore: 1000, WinPlies: 6, DrawScore: 10, DrawPlies: 24, DrawAfter: 120, MaxPlies: 400}
+}
+
+// Validate reports the first impossible value.
+func (a Adjudication) Validate() error {
+	const mostPlies = 1_000_000
+	for _, field := range []struct {
+		key         string
+		value, most int
+	}{
+		{"win_score", a.WinScore, int(eval.Mate)},
+		{"win_plies", a.WinPlies, mostPlies},
+		{"draw_score", a.DrawScore, int(eval.Mate)},
+		{"draw_plies", a.DrawPlies, mostPlies},
+		{"draw_after", a.DrawAfter, mostPlies},
+		{"max_plies", a.MaxPlies, mostPlies},
+	} {
+		if field.value < 0 || field.value > field.most {
+			return tomlfile.Invalid(field.key, "must be between 0 and %d, not %d", field.most, field.value)
+		}
+	}
+	switch {
+	case a.WinPlies > 0 && a.WinScore == 0:
+		return tomlfile.Invalid("win_score", "must be at least 1; set win_plies to 0 to adjudicate no wins")
+	case a.WinPlies > 0 && a.DrawPlies > 0 && a.DrawScore >= a.WinScore:
+		return tomlfile.Invalid("draw_score", "must be below win_score (%d), not %d", a.WinScore, a.DrawScore)
+	}
+	return nil
+}

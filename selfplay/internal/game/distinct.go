@@ -1,0 +1,71 @@
+package game
+
+import (
+	"cmp"
+
+	"github.com/sparchess/spar/selfplay/internal/opening"
+)
+
+// defaultCapacity is about 40 MB of fingerprints.
+const defaultCapacity = 1_000_000
+
+// Distinct counts different games in bounded memory. The zero value is ready,
+// and its JSON is its whole state.
+//
+// The count is exact up to Capacity different games. Past that it follows an ever
+// smaller share of the fingerprints and scales up the repeats among them, so a
+// run without repeats is still counted exactly. The order of games does not matter.
+type Distinct struct {
+	// Capacity is how many fingerprints are held; zero means a million.
+	Capacity int   `json:"capacity"`
+	Games    int64 `json:"games"`
+	// Repeats is keyed by the mixed fingerprints that are followed, which are
+	// those whose lowest Shift bits are zero.
+	Repeats map[uint64]int64 `json:"repeats"`
+	Shift   uint             `json:"shift"`
+}
+
+// Add counts one game.
+func (d *Distinct) Add(fingerprint uint64) {
+	if d.Repeats == nil {
+		d.Repeats = map[uint64]int64{}
+	}
+	d.Games++
+	key := opening.Mix(fingerprint)
+	if !d.follows(key) {
+		return
+	}
+	if repeats, seen := d.Repeats[key]; seen {
+		d.Repeats[key] = repeats + 1
+		return
+	}
+	d.Repeats[key] = 0
+	for len(d.Repeats) > cmp.Or(d.Capacity, defaultCapacity) {
+		d.thin()
+	}
+}
+
+func (d *Distinct) follows(key uint64) bool { return key&(1<<d.Shift-1) == 0 }
+
+// thin halves the share of fingerprints that are followed.
+func (d *Distinct) thin() {
+	d.Shift++
+	for key := range d.Repeats {
+		if !d.follows(key) {
+			delete(d.Repeats, key)
+		}
+	}
+}
+
+// Count returns the number of different games.
+func (d *Distinct) Count() int64 {
+	var repeats int64
+	for _, n := range d.Repeats {
+		repeats += n
+	}
+	// Scale whichever is rarer, since the error grows with what is scaled.
+	if followed := int64(len(d.Repeats)); followed < repeats {
+		return min(followed<<d.Shift, d.Games)
+	}
+	return max(d.Games-repeats<<d.Shift, int64(len(d.Repeats)))
+}

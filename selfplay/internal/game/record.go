@@ -1,0 +1,100 @@
+package game
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay/internal/opening"
+)
+
+// Record is a finished game.
+type Record struct {
+	// Index is the game's number in its run, from zero.
+	Index   int64
+	Opening opening.Line
+	// Plies are the moves that the players chose, after the opening.
+	Plies   []Ply
+	Outcome rules.Outcome
+	// Forfeit is nil unless a player's fault ended the game. The outcome's
+	// termination is then rules.Unknown.
+	Forfeit *Forfeit
+}
+
+// Forfeit says who lost a game by a fault, and how.
+type Forfeit struct {
+	Side rules.Side
+	Fault
+}
+
+func (f *Forfeit) outcome() rules.Outcome {
+	return rules.Outcome{Result: rules.WinFor(f.Side.Other()), Termination: rules.Unknown}
+}
+
+// Nodes is the number of nodes that both players searched.
+func (r *Record) Nodes() int64 {
+	var nodes int64
+	for _, ply := range r.Plies {
+		nodes += ply.Nodes
+	}
+	return nodes
+}
+
+// Fingerprint is the same for two games that make the same moves from the same
+// position, however their openings reached it.
+func (r *Record) Fingerprint() uint64 {
+	start := r.Opening.End()
+	fingerprint := uint64(start.Hash())
+	for _, ply := range r.Plies {
+		fingerprint = opening.Mix(fingerprint + uint64(ply.Move))
+	}
+	return fingerprint
+}
+
+// Check replays the record, and reports the first move or result that Play
+// could not have produced.
+func (r *Record) Check(adjudication Adjudication) error {
+	referee, err := newReferee(r.Opening, adjudication)
+	if err != nil {
+		return err
+	}
+	for i, ply := range r.Plies {
+		if referee.outcome().Result != rules.InPlay {
+			return fmt.Errorf("ply %d follows the end of the game", i+1)
+		}
+		if err := referee.play(ply); err != nil {
+			return fmt.Errorf("ply %d: %w", i+1, err)
+		}
+	}
+	want := referee.outcome()
+	if want.Result == rules.InPlay && r.Forfeit != nil {
+		want = r.Forfeit.outcome()
+	}
+	if want.Result == rules.InPlay || r.Outcome != want {
+		return fmt.Errorf("recorded as %v %s, but its moves give %v %s",
+			r.Outcome.Result, r.Outcome.Termination, want.Result, want.Termination)
+	}
+	return nil
+}
+
+// FirstPlayerScores yields the number and score of each ply, turned to the
+// first player's point of view.
+func (r *Record) FirstPlayerScores() iter.Seq2[int, eval.Score] {
+	return func(yield func(int, eval.Score) bool) {
+		mover := r.Opening.Start.Turn()
+		if len(r.Opening.Moves)%2 == 1 {
+			mover = mover.Other()
+		}
+		for i, ply := range r.Plies {
+			score := ply.Score
+			if mover == rules.Second {
+				score = -score
+			}
+			if !yield(i, score) {
+				return
+			}
+			mover = mover.Other()
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package job
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"runtime/debug"
+	"sync"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/search"
+)
+
+// Build identifies the engine that plays games, whatever platform it runs on.
+type Build struct {
+	// Version is the module's version, or empty if the toolchain stamped none.
+	Version string `json:"version"`
+	// Signature is a hash of how the engine searches, which tells builds apart
+	// even when they carry no version.
+	Signature string `json:"signature"`
+}
+
+// ThisBuild returns the build of the running program.
+var ThisBuild = sync.OnceValue(func() Build { return Build{moduleVersion(), signature()} })
+
+// Matches reports whether two builds are known to differ in nothing.
+func (b Build) Matches(other Build) bool {
+	return b.Signature == other.Signature && (b.Version == other.Version || b.Version == "" || other.Version == "")
+}
+
+func (b Build) String() string {
+	if b.Version == "" {
+		return b.Signature
+	}
+	return b.Version + "/" + b.Signature
+}
+
+func moduleVersion() string {
+	const module = "github.com/sparchess/spar"
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
+	}
+	for _, m := range append([]*debug.Module{&info.Main}, info.Deps...) {
+		if m.Path == module && m.Version != "(devel)" {
+			return m.Version
+		}
+	}
+	return ""
+}
+
+// signature hashes the first moves of a game of each variant, played with a
+// weight on every term so that all of the evaluation has a say.
+func signature() string {
+	const plies, nodes = 4, 1500
+	limits := search.NodeBudget(nodes)
+	hash := sha256.New()
+	for _, variant := range rules.Variants() {
+		weights := eval.Material(variant)
+		for i := range weights.Values {
+			weights.Values[i].Middlegame += eval.Score(1 + i%7)
+			weights.Values[i].Endgame += eval.Score(1 + i%5)
+		}
+		searcher := search.New(weights, search.Options{TableBytes: search.TableBytesFor(limits)})
+		game := rules.NewGame(variant.Start())
+		for range plies {
+			found := searcher.Search(context.Background(), game, limits, nil)
+			fmt.Fprintln(hash, uint32(found.Move), int(found.Score), found.Nodes, game.Play(found.Move))
+		}
+	}
+	return fmt.Sprintf("%.6x", hash.Sum(nil))
+}

@@ -1,0 +1,87 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay/internal/game"
+	"github.com/sparchess/spar/selfplay/internal/opening"
+)
+
+// Launcher starts an outside engine.
+type Launcher func(ctx context.Context, variant *rules.Variant, entrant Entrant) (game.Player, error)
+
+// Worker plays a plan's games one at a time. It is all the job code there is:
+// the local pool and a cluster's machines differ only in how they feed it.
+type Worker struct {
+	plan     *Plan
+	launch   Launcher
+	openings *opening.Source
+	players  []game.Player // by entrant, each made at its first game
+}
+
+// NewWorker returns a worker for a valid plan. Launch may be nil if the plan
+// has no outside engine.
+func NewWorker(plan *Plan, launch Launcher) *Worker {
+	return &Worker{
+		plan:     plan,
+		launch:   launch,
+		openings: opening.NewSource(plan.Openings, plan.Variant, plan.Seed, plan.Judge, plan.Entrants[0].Limit.Search()),
+		players:  make([]game.Player, len(plan.Entrants)),
+	}
+}
+
+// Play plays the game with the given index.
+func (w *Worker) Play(ctx context.Context, index int64) (*game.Record, error) {
+	number, entrants := w.plan.Schedule(index)
+	line, err := w.openings.Line(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	var seats [2]game.Seat
+	for side, entrant := range entrants {
+		if w.players[entrant] == nil {
+			if w.players[entrant], err = w.newPlayer(ctx, w.plan.Entrants[entrant]); err != nil {
+				return nil, err
+			}
+		}
+		seats[side] = game.Seat{Player: w.players[entrant], Limit: w.plan.Entrants[entrant].Limit}
+	}
+	record, err := game.Play(ctx, line, seats, w.plan.Adjudication)
+	if err != nil {
+		return nil, err
+	}
+	record.Index = index
+	return &record, nil
+}
+
+func (w *Worker) newPlayer(ctx context.Context, entrant Entrant) (game.Player, error) {
+	if !entrant.Outside() {
+		options, err := entrant.searchOptions()
+		if err != nil {
+			return nil, err
+		}
+		return game.NewSearcher(entrant.Weights, options), nil
+	}
+	if w.launch == nil {
+		return nil, fmt.Errorf("engine %s: this runner starts no outside programs", entrant.Name)
+	}
+	player, err := w.launch(ctx, w.plan.Variant, entrant)
+	if err != nil {
+		return nil, err
+	}
+	return player, nil
+}
+
+// Close releases the worker's players.
+func (w *Worker) Close() error {
+	var err error
+	for _, player := range w.players {
+		if player != nil {
+			err = errors.Join(err, player.Close())
+		}
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+package opening
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/search"
+)
+
+const (
+	// maxAttempts is how many random openings are tried before the rule is
+	// taken to be one that none meets.
+	maxAttempts = 2000
+	// screenNodes is the largest budget that screening gives one position.
+	screenNodes = 1000
+)
+
+// Source deals the openings of one run. It owns a searcher, so each goroutine
+// needs a source of its own.
+type Source struct {
+	spec    *Spec
+	variant *rules.Variant
+	seed    uint64
+	judge   *search.Searcher
+	limits  search.Limits
+}
+
+// NewSource returns the source of a run's openings. Random openings are
+// screened with the judge's weights, or material if it is nil, by a search no
+// dearer than one move of a game played under limits.
+func NewSource(spec *Spec, variant *rules.Variant, seed uint64, judge *eval.Weights, limits search.Limits) *Source {
+	if judge == nil {
+		judge = eval.Material(variant)
+	}
+	screen := search.NodeBudget(min(cmp.Or(limits.SoftNodes, screenNodes), screenNodes))
+	screen.Depth = limits.Depth
+	searcher := search.New(judge, search.Options{TableBytes: search.TableBytesFor(screen)})
+	return &Source{spec: spec, variant: variant, seed: seed, judge: searcher, limits: screen}
+}
+
+// Line returns the opening with the given number, from zero.
+func (s *Source) Line(ctx context.Context, number int64) (Line, error) {
+	base, err := s.spec.Base(s.variant, s.seed, number)
+	if err != nil || s.spec.RandomPlies == 0 {
+		return base, err
+	}
+	game, err := base.Game()
+	if err != nil {
+		return Line{}, err
+	}
+	// A book line may favour one side on purpose, so balance is measured from it.
+	var level eval.Score
+	if s.spec.Book != nil && s.spec.MaxImbalance > 0 {
+		if level = s.score(ctx, game); level.IsDecisive() {
+			return base, ctx.Err()
+		}
+	}
+	random := randomFor(s.seed, number)
+	for range maxAttempts {
+		accepted := s.wander(game, random) && s.balanced(ctx, game, level)
+		if err := ctx.Err(); err != nil {
+			return Line{}, err
+		}
+		if accepted {
+			return Line{Start: base.Start, Moves: slices.Clone(game.Moves())}, nil
+		}
+		for len(game.Moves()) > len(base.Moves) {
+			game.Undo()
+		}
+	}
+	return Line{}, fmt.Errorf("none of %d openings of %d random plies was still in play and within %d centipawns of level; "+
+		"lower --random-plies or raise --max-imbalance", maxAttempts, s.spec.RandomPlies, s.spec.MaxImbalance)
+}
+
+// wander makes the random moves, and reports whether the game outlived them.
+func (s *Source) wander(game *rules.Game, random *rand.Rand) bool {
+	for range s.spec.RandomPlies {
+		moves := game.Position().LegalMoves()
+		if len(moves) == 0 || game.Play(moves[random.IntN(len(moves))]) != nil || game.Outcome().Result != rules.InPlay {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Source) balanced(ctx context.Context, game *rules.Game, level eval.Score) bool {
+	if s.spec.MaxImbalance == 0 {
+		return true
+	}
+	drift := s.score(ctx, game) - level
+	return max(drift, -drift) <= eval.Score(s.spec.MaxImbalance)
+}
+
+// score is the judge's opinion of the game, for the first player.
+func (s *Source) score(ctx context.Context, game *rules.Game) eval.Score {
+	s.judge.Reset()
+	score := s.judge.Search(ctx, game, s.limits, nil).Score
+	if game.Position().Turn() == rules.Second {
+		return -score
+	}
+	return score
+}

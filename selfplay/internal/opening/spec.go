@@ -1,0 +1,109 @@
+package opening
+
+import (
+	"fmt"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/tomlfile"
+	"github.com/sparchess/spar/rules"
+)
+
+// The orders in which a book's lines are dealt. Under either, the whole book is
+// used before any line comes again.
+const (
+	Shuffled   = "shuffled"
+	Sequential = "sequential"
+)
+
+const (
+	defaultRandomPlies = 8
+	maxRandomPlies     = 200
+)
+
+// Settings say how games begin.
+type Settings struct {
+	// Book is the path of an EPD or PGN file of openings, or empty.
+	Book string `toml:"book" json:"book"`
+	// Order is "shuffled" or "sequential".
+	Order string `toml:"order" json:"order"`
+	// RandomPlies follow the start position or the book line. Nil stands for
+	// 8 without a book and 0 with one.
+	RandomPlies *int `toml:"random_plies" json:"random_plies"`
+	// MaxImbalance is how far, in centipawns, the random plies may move a short
+	// search's score. Zero accepts any opening that leaves the game in play.
+	MaxImbalance int `toml:"max_imbalance" json:"max_imbalance"`
+}
+
+// DefaultSettings returns eight random plies that lose no more than about a pawn.
+func DefaultSettings() Settings { return Settings{Order: Shuffled, MaxImbalance: 150} }
+
+// Validate reports the first impossible value.
+func (s Settings) Validate() error {
+	switch {
+	case s.Order != "" && s.Order != Shuffled && s.Order != Sequential:
+		return tomlfile.Invalid("order", "must be %q or %q, not %q", Shuffled, Sequential, s.Order)
+	case s.RandomPlies != nil && (*s.RandomPlies < 0 || *s.RandomPlies > maxRandomPlies):
+		return tomlfile.Invalid("random_plies", "must be between 0 and %d, not %d", maxRandomPlies, *s.RandomPlies)
+	case s.MaxImbalance < 0 || s.MaxImbalance > int(eval.Mate):
+		return tomlfile.Invalid("max_imbalance", "must be between 0 and %d, not %d", eval.Mate, s.MaxImbalance)
+	}
+	return nil
+}
+
+// Spec is Settings with the book read and the defaults filled in. Its JSON names
+// the book by hash, so a resumed run notices a changed book and not a moved one.
+type Spec struct {
+	Book         *Book  `json:"book,omitempty"`
+	Order        string `json:"order,omitempty"`
+	RandomPlies  int    `json:"random_plies"`
+	MaxImbalance int    `json:"max_imbalance"`
+}
+
+// Load resolves the settings for one game.
+func Load(settings Settings, variant *rules.Variant) (*Spec, error) {
+	if err := settings.Validate(); err != nil {
+		return nil, err
+	}
+	spec := &Spec{RandomPlies: defaultRandomPlies, MaxImbalance: settings.MaxImbalance}
+	if settings.Book != "" {
+		book, err := ReadBook(settings.Book, variant)
+		if err != nil {
+			return nil, err
+		}
+		spec.Book, spec.Order, spec.RandomPlies = book, Shuffled, 0
+		if settings.Order != "" {
+			spec.Order = settings.Order
+		}
+	}
+	if settings.RandomPlies != nil {
+		spec.RandomPlies = *settings.RandomPlies
+	}
+	return spec, nil
+}
+
+// Base returns what precedes the random plies of an opening: its book line, or
+// the start position.
+func (s *Spec) Base(variant *rules.Variant, seed uint64, number int64) (Line, error) {
+	if s.Book == nil {
+		return Line{Start: variant.Start()}, nil
+	}
+	i := int(number % int64(s.Book.Len()))
+	if s.Order != Sequential {
+		i = shuffled(seed, i, s.Book.Len())
+	}
+	return s.Book.line(variant, i)
+}
+
+// RepeatWarning says, before a run, that its openings are bound to repeat. It
+// is empty if they are not.
+func (s *Spec) RepeatWarning(openings int64) string {
+	switch {
+	case s.RandomPlies > 0:
+		return ""
+	case s.Book == nil && openings > 1:
+		return "with no book and no random plies, every game starts from the same position"
+	case s.Book != nil && openings > int64(s.Book.Len()):
+		return fmt.Sprintf("openings will repeat once the book's %d are used; --random-plies would vary them", s.Book.Len())
+	}
+	return ""
+}
