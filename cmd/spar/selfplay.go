@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/report"
+	"github.com/sparchess/spar/selfplay"
+)
+
+func init() { register(groupTrain, newSelfplayCommand) }
+
+func newSelfplayCommand(con *console) *cobra.Command {
+	config := configs.Default()
+	settings := &config.Selfplay
+	options := selfplay.Options{Warn: con.warn}
+	configSource, weightsSource := "", configs.Tuned
+	cmd := &cobra.Command{
+		Use:   "selfplay --games N --out DIR",
+		Short: "Play games and store their positions in Parquet",
+		Long: `Selfplay has the engine play itself and stores every position that it searched.
+
+Stop it at any time. The same command resumes, plays again any shard that is missing
+or damaged, and with more games extends the dataset.`,
+		Example: `  spar selfplay --games 10000 --out data
+  spar selfplay --variant chess --book openings.epd --random-plies 2 --depth 6 --games 500 --out data`,
+		Args: cobra.NoArgs,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.Dir, "out", "", "the dataset's folder, `DIR`")
+	flags.Int64Var(&settings.Games, "games", settings.Games, "play until the dataset has `N` games")
+	flags.Int64Var(&settings.Nodes, "nodes", 0, "search about `N` nodes a move (default 5000)")
+	flags.IntVar(&settings.Depth, "depth", 0, "search `N` plies deep instead")
+	flags.Int64Var(&settings.ShardGames, "shard-games", 0, "put `N` games in each file (default: under a minute's work)")
+	cmd.MarkFlagsMutuallyExclusive("nodes", "depth")
+	addOpeningFlags(cmd, &settings.Openings)
+	addAdjudicationFlags(cmd, &settings.Adjudication)
+	addVariantFlag(cmd, &config.Variant)
+	addWeightsFlag(cmd, &weightsSource)
+	addConfigFlag(cmd, &configSource)
+	addSeedFlag(cmd, &config.Seed)
+	addWorkersFlag(cmd, &options.Workers)
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if options.Dir == "" {
+			return usagef("--out is required")
+		}
+		if err := flagsWin(cmd, func() error { return config.Apply(configSource) }); err != nil {
+			return err
+		}
+		if err := chooseSelfplayLimit(cmd, settings); err != nil {
+			return err
+		}
+		if err := settings.Validate(); err != nil {
+			return blameFlag(cmd, err)
+		}
+		if options.Weights, err = weightsFor(con, weightsSource, config.Variant); err != nil {
+			return err
+		}
+		bar := con.startProgress("Playing", "games")
+		defer bar.finish()
+		options.Seed, options.Progress = config.Seed, bar.update
+		result, err := selfplay.Generate(cmd.Context(), *settings, options)
+		if err != nil {
+			return err
+		}
+		return con.print(result, func(w io.Writer) { printSelfplay(w, result, options.Dir) })
+	}
+	return cmd
+}
+
+// chooseSelfplayLimit lets a limit given as a flag replace both of a config's.
+func chooseSelfplayLimit(cmd *cobra.Command, settings *selfplay.Settings) error {
+	switch flags := cmd.Flags(); {
+	case flags.Changed("nodes") && settings.Nodes < 1:
+		return usagef("--nodes must be at least 1, not %d", settings.Nodes)
+	case flags.Changed("depth") && settings.Depth < 1:
+		return usagef("--depth must be at least 1, not %d", settings.Depth)
+	case flags.Changed("nodes"):
+		settings.Depth = 0
+	case flags.Changed("depth"):
+		settings.Nodes = 0
+	}
+	return nil
+}
+
+func printSelfplay(w io.Writer, result selfplay.Result, dir string) {
+	table := report.NewTable()
+	table.Add("Variant", result.Variant)
+	table.Add("Games", fmt.Sprintf("%s (%s distinct)", report.Count(result.Games), report.Count(result.DistinctGames)))
+	table.Add("Positions", report.Count(result.Positions))
+	played := "nothing; the dataset was complete"
+	if result.Played > 0 {
+		played = fmt.Sprintf("%s games in %s (%s games/s, %s nodes/s)", report.Count(result.Played),
+			report.Duration(time.Duration(result.Seconds*float64(time.Second))),
+			report.Rate(float64(result.Played)/result.Seconds), report.Rate(float64(result.Nodes)/result.Seconds))
+	}
+	table.Add("Played", played)
+	table.Add("Seed", fmt.Sprint(result.Seed))
+	table.Add("Dataset", dir)
+	table.Print(w)
+}

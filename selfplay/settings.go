@@ -1,0 +1,102 @@
+package selfplay
+
+import (
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/tomlfile"
+	"github.com/sparchess/spar/search"
+	"github.com/sparchess/spar/selfplay/internal/game"
+)
+
+// Settings say what games to play.
+type Settings struct {
+	Games int64 `toml:"games" json:"games"`
+	// Nodes is about how many are searched for a move, and Depth how many plies
+	// deep. Zero sets no limit, but with both zero Nodes is 5,000.
+	Nodes        int64        `toml:"nodes" json:"nodes"`
+	Depth        int          `toml:"depth" json:"depth"`
+	Openings     Openings     `toml:"openings" json:"openings"`
+	Adjudication Adjudication `toml:"adjudication" json:"adjudication"`
+	// ShardGames is the number of games in each file of a new dataset. Zero
+	// means as many as one core plays in under a minute, up to 1,000.
+	ShardGames int64 `toml:"shard_games" json:"shard_games"`
+}
+
+const (
+	defaultNodes = 5000
+
+	maxGames      = 1_000_000_000_000
+	maxNodes      = 1_000_000_000_000
+	maxShardGames = 10_000
+)
+
+// DefaultSettings returns a thousand games at 5,000 nodes a move.
+func DefaultSettings() Settings {
+	return Settings{Games: 1000, Openings: DefaultOpenings(), Adjudication: DefaultAdjudication()}
+}
+
+// Validate reports the first impossible value, by its key.
+func (s Settings) Validate() error {
+	for _, field := range []struct {
+		key                string
+		value, least, most int64
+	}{
+		{"games", s.Games, 1, maxGames},
+		{"nodes", s.Nodes, 0, maxNodes},
+		{"depth", int64(s.Depth), 0, search.MaxDepth},
+		{"shard_games", s.ShardGames, 0, maxShardGames},
+	} {
+		if field.value < field.least || field.value > field.most {
+			return tomlfile.Invalid(field.key, "must be between %d and %d, not %d", field.least, field.most, field.value)
+		}
+	}
+	if err := s.Openings.Validate(); err != nil {
+		return tomlfile.Under("openings", err)
+	}
+	return tomlfile.Under("adjudication", s.Adjudication.Validate())
+}
+
+func (s Settings) limit() game.Limit {
+	if s.Nodes == 0 && s.Depth == 0 {
+		return game.Limit{Nodes: defaultNodes}
+	}
+	return game.Limit{Nodes: s.Nodes, Depth: s.Depth}
+}
+
+// Options say who plays, and where.
+type Options struct {
+	// Dir is the dataset's folder. A dataset there is resumed, mended or extended.
+	Dir string
+	// Weights play both sides, and their Variant is the game.
+	Weights *eval.Weights
+	// Search sets search parameters by name; the others keep their defaults.
+	Search map[string]int
+	// Seed is nil to take the dataset's, or else to draw one.
+	Seed *uint64
+	// Workers is the number of local cores to use; zero means all.
+	Workers int
+	// Runner, unless nil, plays the games in place of those cores.
+	Runner Runner
+	// Progress and Warn may be nil.
+	Progress func(done, total int64)
+	Warn     func(string)
+}
+
+func (o Options) warn(message string) {
+	if o.Warn != nil && message != "" {
+		o.Warn(message)
+	}
+}
+
+// Result describes a finished dataset and the run that finished it.
+type Result struct {
+	// Games, DistinctGames and Positions count the whole dataset.
+	Games         int64 `json:"games"`
+	DistinctGames int64 `json:"distinct_games"`
+	Positions     int64 `json:"positions"`
+	// Played, Nodes and Seconds count this run alone.
+	Played  int64   `json:"played"`
+	Nodes   int64   `json:"nodes"`
+	Seconds float64 `json:"seconds"`
+	Seed    uint64  `json:"seed"`
+	Variant string  `json:"variant"`
+}
