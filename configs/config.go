@@ -15,6 +15,8 @@ import (
 
 	"github.com/sparchess/spar/internal/tomlfile"
 	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/study"
 	"github.com/sparchess/spar/tune"
 )
 
@@ -27,7 +29,9 @@ type Config struct {
 	Variant string  `toml:"variant"` // empty if unset
 	Seed    *uint64 `toml:"seed"`    // nil if unset
 
-	Tune tune.Settings `toml:"tune"`
+	Tune     tune.Settings     `toml:"tune"`
+	Selfplay selfplay.Settings `toml:"selfplay"`
+	Study    study.Settings    `toml:"study"`
 
 	files []*tomlfile.File // in the order applied
 }
@@ -35,7 +39,9 @@ type Config struct {
 // Default returns the configuration that holds without a file.
 func Default() Config {
 	return Config{
-		Tune: tune.DefaultSettings(),
+		Tune:     tune.DefaultSettings(),
+		Selfplay: selfplay.DefaultSettings(),
+		Study:    study.DefaultSettings(),
 	}
 }
 

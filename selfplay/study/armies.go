@@ -1,0 +1,95 @@
+package study
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay/internal/opening"
+)
+
+const (
+	// maxArmies bounds the book of unequal armies; more games go round it again.
+	maxArmies = 20_000
+	// maxOdds is the most, in nominal centipawns, that one army may lack beyond
+	// the other. A foregone conclusion teaches nothing.
+	maxOdds = 350
+	// removalChance is each piece's chance of being left out.
+	removalChance = 0.2
+	// attemptsPerArmy is far more than any position with pieces to spare needs.
+	attemptsPerArmy = 1000
+)
+
+// imbalance is the first player's pieces minus the second's, by kind, royals apart.
+type imbalance [rules.Royal - rules.Pawn]int
+
+func imbalanceOf(position *rules.Position) (surplus imbalance) {
+	for square := range position.Occupied().All() {
+		switch piece := position.At(square); {
+		case piece.Kind() == rules.Royal:
+		case piece.Side() == rules.First:
+			surplus[piece.Kind()-rules.Pawn]++
+		default:
+			surplus[piece.Kind()-rules.Pawn]--
+		}
+	}
+	return surplus
+}
+
+// unequalArmies returns up to count positions, each the start with a few pieces
+// left out at random. Asking for more leaves the first ones as they were.
+func unequalArmies(start rules.Position, seed uint64, count int64) []opening.Line {
+	random := rand.New(rand.NewPCG(seed, opening.Mix(seed)))
+	var lines []opening.Line
+	for attempts := 0; int64(len(lines)) < min(count, maxArmies) && attempts < attemptsPerArmy; attempts++ {
+		if position, ok := thinned(&start, random); ok {
+			lines, attempts = append(lines, opening.Line{Start: position}), 0
+		}
+	}
+	return lines
+}
+
+// thinned leaves out random pieces, and reports whether that makes fair odds.
+func thinned(start *rules.Position, random *rand.Rand) (rules.Position, bool) {
+	variant := start.Variant()
+	var board [rules.MaxSquares]rules.Piece
+	var lost [2]rules.Centipawns
+	for square := range start.Occupied().All() {
+		if piece := start.At(square); piece.Kind() != rules.Royal && random.Float64() < removalChance {
+			lost[piece.Side()] += variant.Piece(piece.Kind()).Value
+		} else {
+			board[square] = piece
+		}
+	}
+	if max(lost[0]-lost[1], lost[1]-lost[0]) > maxOdds {
+		return rules.Position{}, false
+	}
+	// Castling and en passant go, since the pieces that they need may be gone.
+	fields := strings.Fields(start.FEN())
+	fields[0], fields[2], fields[3] = boardField(variant, &board), "-", "-"
+	position, err := variant.ParseFEN(strings.Join(fields, " "))
+	return position, err == nil && position.Outcome().Result == rules.InPlay && imbalanceOf(&position) != imbalanceOf(start)
+}
+
+func boardField(variant *rules.Variant, board *[rules.MaxSquares]rules.Piece) string {
+	ranks := make([]string, variant.Ranks())
+	for rank := range ranks {
+		var text []byte
+		empty := 0
+		for file := range rules.Files {
+			piece := board[rules.SquareAt(file, rank)]
+			if piece == rules.NoPiece {
+				empty++
+			}
+			if empty > 0 && (piece != rules.NoPiece || file == rules.Files-1) {
+				text, empty = append(text, strconv.Itoa(empty)...), 0
+			}
+			if piece != rules.NoPiece {
+				text = append(text, variant.Letter(piece))
+			}
+		}
+		ranks[len(ranks)-1-rank] = string(text)
+	}
+	return strings.Join(ranks, "/")
+}

@@ -1,0 +1,142 @@
+package study
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay/internal/game"
+)
+
+// oddsTally has the first player's points under each imbalance, in sorted order.
+type oddsTally struct {
+	Cells []oddsCell `json:"cells"`
+}
+
+type oddsCell struct {
+	Imbalance imbalance `json:"imbalance"`
+	Points    points    `json:"points"`
+}
+
+func (t *oddsTally) games() (games int64) {
+	for _, cell := range t.Cells {
+		games += cell.Points.games()
+	}
+	return games
+}
+
+func (t *oddsTally) add(record *game.Record) {
+	t.cell(imbalanceOf(&record.Opening.Start)).add(record.Outcome.Result, rules.First)
+}
+
+func (t *oddsTally) cell(surplus imbalance) *points {
+	i, found := slices.BinarySearchFunc(t.Cells, surplus, func(cell oddsCell, surplus imbalance) int {
+		return slices.Compare(cell.Imbalance[:], surplus[:])
+	})
+	if !found {
+		t.Cells = slices.Insert(t.Cells, i, oddsCell{Imbalance: surplus})
+	}
+	return &t.Cells[i].Points
+}
+
+// pieceValues puts the odds games' values beside those of the weights.
+func (t *oddsTally) pieceValues(weights *eval.Weights) []PieceValue {
+	if len(t.Cells) == 0 {
+		return nil
+	}
+	inWeights := map[rules.Kind]eval.Pair{}
+	for i, term := range eval.Terms(weights.Variant) {
+		if term.Group == eval.Pieces {
+			inWeights[term.Kind] = weights.Values[i]
+		}
+	}
+	odds, pawn := t.oddsValues(), inWeights[rules.Pawn]
+	var values []PieceValue
+	for kind := rules.Pawn; kind < rules.Royal; kind++ {
+		values = append(values, PieceValue{
+			Piece: weights.Variant.Piece(kind).Name, Odds: odds[kind],
+			Middlegame: pawnValue * float64(inWeights[kind].Middlegame) / float64(max(pawn.Middlegame, 1)),
+			Endgame:    pawnValue * float64(inWeights[kind].Endgame) / float64(max(pawn.Endgame, 1)),
+		})
+	}
+	return values
+}
+
+const (
+	pawnValue = 100
+	// leastOddsGames is the fewest for which large-sample intervals mean anything.
+	leastOddsGames = 100
+)
+
+// oddsValues fits the first player's score to the imbalance by logistic
+// regression. A piece's value is its coefficient over the Pawn's.
+func (t *oddsTally) oddsValues() map[rules.Kind]*Estimate {
+	var kinds []rules.Kind // those whose count ever differs
+	for kind := rules.Pawn; kind < rules.Royal; kind++ {
+		i := kind - rules.Pawn
+		if slices.ContainsFunc(t.Cells, func(cell oddsCell) bool { return cell.Imbalance[i] != t.Cells[0].Imbalance[i] }) {
+			kinds = append(kinds, kind)
+		}
+	}
+	if t.games() < leastOddsGames || !slices.Contains(kinds, rules.Pawn) {
+		return nil
+	}
+	beta, covariance, ok := t.fit(kinds)
+	if !ok || beta.AtVec(0) <= z95*math.Sqrt(covariance.At(0, 0)) {
+		return nil
+	}
+	values := map[rules.Kind]*Estimate{rules.Pawn: {pawnValue, [2]float64{pawnValue, pawnValue}}}
+	for i := 1; i < len(kinds); i++ {
+		values[kinds[i]] = new(inPawns(beta, covariance, i))
+	}
+	return values
+}
+
+// inPawns is coefficient i over the Pawn's, which is the first, with Fieller's
+// interval: lopsided, as the ratio of two uncertain numbers is.
+func inPawns(beta mat.Vector, covariance mat.Matrix, i int) Estimate {
+	pawn, piece, z2 := beta.AtVec(0), beta.AtVec(i), z95*z95
+	a := pawn*pawn - z2*covariance.At(0, 0)
+	b := pawn*piece - z2*covariance.At(0, i)
+	c := piece*piece - z2*covariance.At(i, i)
+	root := math.Sqrt(max(b*b-a*c, 0))
+	return Estimate{pawnValue * piece / pawn, [2]float64{pawnValue * (b - root) / a, pawnValue * (b + root) / a}}
+}
+
+// fit returns a coefficient for each kind, then the first move's, by Newton's
+// method. The covariance is the sandwich estimate, since draws make games vary
+// less than coin tosses do.
+func (t *oddsTally) fit(kinds []rules.Kind) (beta *mat.VecDense, covariance *mat.Dense, ok bool) {
+	const maxSteps, tolerance = 50, 1e-9
+	n := len(kinds) + 1
+	beta, x := mat.NewVecDense(n, nil), mat.NewVecDense(n, nil)
+	x.SetVec(n-1, 1)
+	for range maxSteps {
+		gradient, information, scatter := mat.NewVecDense(n, nil), mat.NewSymDense(n, nil), mat.NewSymDense(n, nil)
+		for _, cell := range t.Cells {
+			for i, kind := range kinds {
+				x.SetVec(i, float64(cell.Imbalance[kind-rules.Pawn]))
+			}
+			expected, games := 1/(1+math.Exp(-mat.Dot(beta, x))), float64(cell.Points.games())
+			gradient.AddScaledVec(gradient, cell.Points.total()-games*expected, x)
+			information.SymRankOne(information, games*expected*(1-expected), x)
+			scatter.SymRankOne(scatter, cell.Points.squaredError(expected), x)
+		}
+		var inverse mat.Dense
+		if inverse.Inverse(information) != nil {
+			break
+		}
+		var step mat.VecDense
+		step.MulVec(&inverse, gradient)
+		beta.AddVec(beta, &step)
+		if step.Norm(2) < tolerance {
+			covariance = new(mat.Dense)
+			covariance.Product(&inverse, scatter, &inverse)
+			return beta, covariance, true
+		}
+	}
+	return nil, nil, false
+}

@@ -1,0 +1,142 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/rules"
+)
+
+// Run studies each set-up. If it is stopped, its folder keeps the games so far.
+func Run(ctx context.Context, settings Settings, options Options) (Result, error) {
+	began := time.Now()
+	if err := settings.Validate(); err != nil {
+		return Result{}, err
+	}
+	settings.Nodes = settings.budgets()
+	setups, err := resolve(options.Setups)
+	if err != nil {
+		return Result{}, err
+	}
+	s := &study{Settings: settings, options: options, setups: setups, state: newState(settings, setups, options.Seed)}
+	if options.Dir != "" {
+		unlock, err := safefile.Lock(options.Dir)
+		if err != nil {
+			return Result{}, err
+		}
+		defer unlock()
+		if err := s.state.resume(options.Dir, options.Seed != nil); err != nil {
+			return Result{}, err
+		}
+	}
+	if err := s.play(ctx); err != nil {
+		return Result{}, err
+	}
+	result, err := s.conclude(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	result.Seconds = time.Since(began).Seconds()
+	if options.Dir != "" {
+		err = safefile.SaveState(filepath.Join(options.Dir, ResultFile), format, result)
+	}
+	return result, err
+}
+
+type study struct {
+	Settings
+	options Options
+	setups  []setup
+	state   *state
+
+	done, total int64 // games
+}
+
+// setup is a Setup that has been checked.
+type setup struct {
+	name    string
+	weights *eval.Weights
+	start   rules.Position
+}
+
+func resolve(given []Setup) ([]setup, error) {
+	if len(given) == 0 {
+		return nil, errors.New("no set-up to study")
+	}
+	var setups []setup
+	var fens []string // numbered in the order of first use
+	for _, g := range given {
+		if g.Weights == nil {
+			return nil, errors.New("a set-up has no weights")
+		}
+		variant := g.Weights.Variant
+		s := setup{variant.String(), g.Weights, variant.Start()}
+		if g.FEN != "" {
+			var err error
+			if s.start, err = variant.ParseFEN(g.FEN); err != nil {
+				return nil, err
+			}
+			if !slices.Contains(fens, g.FEN) {
+				fens = append(fens, g.FEN)
+			}
+			s.name += fmt.Sprintf(" FEN %d", 1+slices.Index(fens, g.FEN))
+		}
+		if outcome := s.start.Outcome(); outcome.Result != rules.InPlay {
+			return nil, fmt.Errorf("%s: the game is already over (%s)", s.name, outcome.Termination)
+		}
+		if slices.ContainsFunc(setups, func(other setup) bool { return other.name == s.name }) {
+			return nil, fmt.Errorf("%s is listed twice", s.name)
+		}
+		setups = append(setups, s)
+	}
+	return setups, nil
+}
+
+// conclude turns the tallies into the result.
+func (s *study) conclude(ctx context.Context) (Result, error) {
+	result := Result{Games: s.done, RandomPlies: s.RandomPlies, Seed: s.state.Recipe.Seed}
+	largest := len(s.Nodes) - 1
+	for i, setup := range s.setups {
+		tally := s.state.Tallies[i]
+		firstMoves, err := rankFirstMoves(ctx, setup.start, setup.weights, s.Nodes[largest], tally.FirstMoves)
+		if err != nil {
+			return Result{}, err
+		}
+		found := SetupResult{
+			Name: setup.name, Variant: setup.weights.Variant.String(), FEN: setup.start.FEN(),
+			FirstMoves: firstMoves, Pieces: tally.Odds.pieceValues(setup.weights), OddsGames: tally.Odds.games(),
+			Samples: tally.Budgets[largest].Samples,
+		}
+		for j, nodes := range s.Nodes {
+			found.Budgets = append(found.Budgets, tally.Budgets[j].balance(nodes))
+		}
+		s.warnOfDoubts(found)
+		result.Setups = append(result.Setups, found)
+	}
+	return result, nil
+}
+
+func (s *study) warnOfDoubts(found SetupResult) {
+	const tolerableRepeats = 0.05
+	if s.options.Warn == nil {
+		return
+	}
+	for _, b := range found.Budgets {
+		if repeats := b.Games - b.DistinctGames; float64(repeats) > tolerableRepeats*float64(b.Games) {
+			s.options.Warn(fmt.Sprintf("%s: %d of %d games at %d nodes are repeats, so the intervals are too narrow; raise --random-plies",
+				found.Name, repeats, b.Games, b.Nodes))
+		}
+	}
+	switch {
+	case s.OddsGames > 0 && found.OddsGames == 0:
+		s.options.Warn(found.Name + ": no piece can be left out to give fair odds")
+	case s.OddsGames > 0 && found.Pieces[0].Odds == nil:
+		s.options.Warn(found.Name + ": the odds games do not show what a Pawn is worth, so they value no piece; raise --odds-games")
+	}
+}
