@@ -1,0 +1,238 @@
+package uci
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sparchess/spar/rules"
+)
+
+// The ways in which an engine fails. After any of them, or a cancelled call,
+// its process is gone and the Engine is good only for Close.
+var (
+	ErrExited  = errors.New("exited")
+	ErrSilent  = errors.New("gave no answer")
+	ErrFlooded = errors.New("flooded its output")
+)
+
+// An engine may write this much in answer to one command, which is far more
+// than the longest real search prints.
+const (
+	maxAnswerLines = 250_000
+	maxAnswerBytes = 32 << 20
+)
+
+// Stream names one of an engine's standard streams.
+type Stream string
+
+// The streams, named as a log marks them.
+const (
+	Stdin  Stream = "<"
+	Stdout Stream = ">"
+	Stderr Stream = "!"
+)
+
+// Program says how to start an engine.
+type Program struct {
+	// Command is the program and its arguments. No shell reads it.
+	Command []string
+	// Log, if not nil, is given each line of the dialogue, from any goroutine.
+	Log func(stream Stream, line string)
+}
+
+// Engine is a running UCI program. It is for one goroutine at a time.
+//
+// Each call that waits takes a patience, after which the engine is killed and
+// the call fails with ErrSilent; zero waits for ever.
+type Engine struct {
+	process *process
+	output  *bufio.Scanner
+	log     func(Stream, string)
+	options []Option
+	queued  []string // commands that go out with the next that has an answer
+	expired bool     // the engine was killed for lateness
+}
+
+// Start runs the program and learns its options. The engine outlives ctx.
+func Start(ctx context.Context, program Program, patience time.Duration) (*Engine, error) {
+	process, err := startProcess(program)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{process: process, output: bufio.NewScanner(process.stdout), log: program.Log}
+	e.output.Buffer(nil, maxLineBytes)
+	err = e.exchange(ctx, "uci", "uciok", patience, func(word, rest string) (progress bool) {
+		if option, ok := parseOption(strings.Fields(rest)); ok && word == "option" {
+			e.options = append(e.options, option)
+		}
+		return false
+	})
+	if err != nil {
+		e.Close()
+		return nil, err
+	}
+	return e, nil
+}
+
+// Option returns the option of that name, in any letter case.
+func (e *Engine) Option(name string) (Option, error) {
+	return findOption(e.options, name)
+}
+
+// SetOption checks a value against what the engine offers. The engine gets it
+// with the next NewGame or Go.
+func (e *Engine) SetOption(name, value string) error {
+	option, err := e.Option(name)
+	if err != nil {
+		return err
+	}
+	if value, err = option.accept(value); err != nil {
+		return err
+	}
+	command := "setoption name " + option.Name
+	if option.Type != Button {
+		command += " value " + value
+	}
+	e.queued = append(e.queued, command)
+	return nil
+}
+
+// SetVariant chooses the game, or reports that the engine does not play it.
+func (e *Engine) SetVariant(variant *rules.Variant) error {
+	name := variant.String()
+	option, err := e.Option(variantOption)
+	switch {
+	case err == nil && (option.Type == Text || slices.Contains(option.Choices, name)):
+		return e.SetOption(variantOption, name)
+	case err != nil && name == "chess":
+		return nil
+	case err != nil || slices.Contains(option.Choices, "chess"):
+		return fmt.Errorf("does not play %s; for chess, pass --variant chess", name)
+	}
+	return fmt.Errorf("does not play %s", name)
+}
+
+// NewGame tells the engine to forget earlier games, and waits until it is
+// ready. It fails if the engine complains of the options just set.
+func (e *Engine) NewGame(ctx context.Context, patience time.Duration) error {
+	var complaint error
+	setsOptions := len(e.queued) > 0
+	e.queued = append(e.queued, "ucinewgame")
+	err := e.exchange(ctx, "isready", "readyok", patience, func(word, rest string) (progress bool) {
+		if setsOptions && complaint == nil && word == "info" && strings.HasPrefix(strings.ToLower(rest), "string error") {
+			complaint = fmt.Errorf("refused its options: %.300q", strings.TrimPrefix(rest, "string "))
+		}
+		return false
+	})
+	if complaint != nil && ctx.Err() == nil {
+		return complaint
+	}
+	return err
+}
+
+// Go asks for a move in the game's position.
+//
+// If the request has no time limit for the mover, patience bounds silence and
+// not thinking: it starts again whenever the engine reports more depth or
+// nodes, within those asked for.
+//
+// An answer that was written before the engine was killed for lateness is still
+// returned, since the delay may have been this process's own.
+func (e *Engine) Go(ctx context.Context, game *rules.Game, request Request, patience time.Duration) (Reply, error) {
+	turn := game.Position().Turn()
+	timed := request.MoveTime > 0 || request.Clocks[turn].Remaining > 0
+	e.queued = append(e.queued, positionCommand(game))
+
+	var reply Reply
+	began := time.Now()
+	err := e.exchange(ctx, request.command(turn), "bestmove", patience, func(word, rest string) (progress bool) {
+		before := reply
+		switch word {
+		case "info":
+			reply.absorb(rest)
+		case "bestmove":
+			reply.Move, _ = cutWord(rest)
+		}
+		return !timed && (reply.Depth > before.Depth || reply.Nodes > before.Nodes) && request.covers(reply)
+	})
+	reply.Elapsed, reply.Killed = time.Since(began), e.expired
+	return reply, err
+}
+
+// covers reports whether the work reported so far is within the request.
+func (r Request) covers(reply Reply) bool {
+	return (r.Depth == 0 || reply.Depth <= r.Depth) && (r.Nodes == 0 || reply.Nodes <= r.Nodes)
+}
+
+// Alive reports whether the engine has neither exited nor been killed.
+func (e *Engine) Alive() bool { return e.process.alive() }
+
+// Close asks the engine to quit, kills it if it does not, and waits until it is gone.
+func (e *Engine) Close() {
+	const quitGrace = 500 * time.Millisecond
+	timer := time.AfterFunc(quitGrace, e.process.kill)
+	defer timer.Stop()
+	if e.Alive() {
+		e.queued = nil
+		e.send("quit")
+	}
+	e.process.release()
+}
+
+// exchange sends a command and hands each line of the answer to hear, up to the
+// one that starts with last. Whatever blocks it is undone by killing the engine.
+func (e *Engine) exchange(ctx context.Context, command, last string, patience time.Duration,
+	hear func(word, rest string) (progress bool),
+) error {
+	defer context.AfterFunc(ctx, e.process.kill)()
+	watchdog := newWatchdog(patience, e.process.kill)
+	defer watchdog.stop()
+
+	e.send(command)
+	lines, bytes := 0, 0
+	for lines <= maxAnswerLines && bytes <= maxAnswerBytes && e.output.Scan() {
+		line := e.output.Text()
+		lines, bytes = lines+1, bytes+len(line)
+		if e.log != nil {
+			e.log(Stdout, line)
+		}
+		word, rest := cutWord(line)
+		if hear(word, rest) {
+			watchdog.restart()
+		}
+		if word == last {
+			e.expired = watchdog.stop()
+			return nil
+		}
+	}
+
+	defer e.process.kill()
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case lines > maxAnswerLines || bytes > maxAnswerBytes || errors.Is(e.output.Err(), bufio.ErrTooLong):
+		return fmt.Errorf("%w before %q", ErrFlooded, last)
+	case watchdog.stop():
+		return fmt.Errorf("%w: no %q within %v", ErrSilent, last, patience.Round(time.Millisecond))
+	}
+	return fmt.Errorf("%w before %q (%s)", ErrExited, last, e.process.epitaph())
+}
+
+// send writes the queued commands and this one at once. An engine that cannot
+// take them will not answer either, which is how the failure comes to light.
+func (e *Engine) send(command string) {
+	commands := append(e.queued, command) //nolint:gocritic // The queue is emptied below.
+	if e.log != nil {
+		for _, line := range commands {
+			e.log(Stdin, line)
+		}
+	}
+	_, _ = io.WriteString(e.process.stdin, strings.Join(commands, "\n")+"\n")
+	e.queued = commands[:0]
+}

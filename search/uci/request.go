@@ -1,0 +1,216 @@
+// Package uci speaks the Universal Chess Interface from both ends: Serve makes
+// Spar's search an engine, and Start drives somebody else's.
+//
+// Neither end trusts the other. No input stops the server but "quit" and its
+// end, and no engine can make the client hang, grow without bound or leave a
+// process behind.
+package uci
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/search"
+)
+
+// Request holds the limits of a "go" command. A zero field sets no limit.
+type Request struct {
+	// Clocks is indexed by side.
+	Clocks   [2]search.Clock
+	MoveTime time.Duration
+	Nodes    int64
+	Depth    int
+}
+
+// command returns the "go" line for the side to move.
+func (r Request) command(turn rules.Side) string {
+	line := []byte("go")
+	add := func(name string, value int64) {
+		if value > 0 {
+			line = strconv.AppendInt(append(append(append(line, ' '), name...), ' '), value, 10)
+		}
+	}
+	if own := r.Clocks[turn]; own.Remaining > 0 {
+		if r.Clocks[turn.Other()].Remaining <= 0 {
+			r.Clocks[turn.Other()] = own // Some engines need both clocks.
+		}
+		add("wtime", milliseconds(r.Clocks[rules.First].Remaining))
+		add("btime", milliseconds(r.Clocks[rules.Second].Remaining))
+		add("winc", r.Clocks[rules.First].Increment.Milliseconds())
+		add("binc", r.Clocks[rules.Second].Increment.Milliseconds())
+		add("movestogo", int64(own.MovesToGo))
+	}
+	if r.MoveTime > 0 {
+		add("movetime", milliseconds(r.MoveTime))
+	}
+	add("nodes", r.Nodes)
+	add("depth", int64(r.Depth))
+	return string(line)
+}
+
+// milliseconds rounds a time limit down, but not to zero, which means no limit.
+func milliseconds(d time.Duration) int64 { return max(d.Milliseconds(), 1) }
+
+// goCommand is everything that a "go" line can say.
+type goCommand struct {
+	Request
+	infinite, ponder bool
+	moves            []rules.Move
+}
+
+// maxCount caps the numbers of a "go" line, so that no sum of times overflows.
+// It is some three years in milliseconds.
+const maxCount = 100_000_000_000
+
+// parseGo reads the words after "go". It skips what it cannot use, as the
+// protocol asks, and returns the rest along with the error.
+func parseGo(words []string, position *rules.Position) (goCommand, error) {
+	var command goCommand
+	var problems []error
+	for len(words) > 0 {
+		word := words[0]
+		words = words[1:]
+		switch set := command.setter(word); {
+		case word == "infinite":
+			command.infinite = true
+		case word == "ponder":
+			command.ponder = true
+		case word == "searchmoves":
+			command.moves, words = leadingMoves(words, position)
+		case set == nil:
+			problems = append(problems, fmt.Errorf("ignored %q", word))
+		default:
+			value, ok := leadingNumber(words)
+			if !ok {
+				// A limit that cannot be read must not become an endless search.
+				problems = append(problems, fmt.Errorf("%s needs a whole number", word))
+			} else {
+				words = words[1:]
+			}
+			set(value)
+		}
+	}
+	return command, errors.Join(problems...)
+}
+
+// setter returns the function that stores a named limit, or nil. A limit of
+// zero or less is the least possible one, since in a Request it would be none.
+func (c *goCommand) setter(name string) func(int64) {
+	const maxDepth = 1000
+	duration := func(field *time.Duration, least int64) func(int64) {
+		return func(ms int64) { *field = time.Duration(min(max(ms, least), maxCount)) * time.Millisecond }
+	}
+	switch name {
+	case "wtime":
+		return duration(&c.Clocks[rules.First].Remaining, 1)
+	case "btime":
+		return duration(&c.Clocks[rules.Second].Remaining, 1)
+	case "winc":
+		return duration(&c.Clocks[rules.First].Increment, 0)
+	case "binc":
+		return duration(&c.Clocks[rules.Second].Increment, 0)
+	case "movetime":
+		return duration(&c.MoveTime, 1)
+	case "movestogo":
+		return func(moves int64) {
+			c.Clocks[rules.First].MovesToGo = int(min(max(moves, 0), maxDepth))
+			c.Clocks[rules.Second].MovesToGo = c.Clocks[rules.First].MovesToGo
+		}
+	case "nodes":
+		return func(nodes int64) { c.Nodes = max(nodes, 1) }
+	case "depth":
+		return func(plies int64) { c.Depth = int(min(max(plies, 1), maxDepth)) }
+	case "mate":
+		// Pruning hides some mates at their own depth, so look twice as deep.
+		return func(moves int64) { c.Depth = 4 * int(min(max(moves, 1), maxDepth)) }
+	}
+	return nil
+}
+
+// leadingNumber reads the first word as a number, saturating if it is too long.
+func leadingNumber(words []string) (int64, bool) {
+	if len(words) == 0 {
+		return 0, false
+	}
+	value, err := strconv.ParseInt(words[0], 10, 64)
+	return value, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// leadingMoves takes words for as long as they are legal moves.
+func leadingMoves(words []string, position *rules.Position) (moves []rules.Move, rest []string) {
+	for i, word := range words {
+		move, err := position.ParseMove(word)
+		if err != nil {
+			return moves, words[i:]
+		}
+		moves = append(moves, move)
+	}
+	return moves, nil
+}
+
+// limits returns the command's limits for the side to move.
+func (c goCommand) limits(turn rules.Side, overhead time.Duration) search.Limits {
+	limits := search.Limits{Depth: c.Depth, HardNodes: c.Nodes, MoveTime: c.MoveTime, Moves: c.moves}
+	limits.Clock = c.Clocks[turn]
+	if limits.Clock.Remaining == 0 {
+		limits.Clock = c.Clocks[turn.Other()]
+	}
+	if limits.Clock.Remaining > 0 {
+		limits.Clock.Overhead = overhead
+	}
+	return limits
+}
+
+// positionCommand returns the "position" line that sets up a game.
+func positionCommand(game *rules.Game) string {
+	start := game.Start()
+	usual := start.Variant().Start()
+	var line strings.Builder
+	if fen := start.FEN(); fen == usual.FEN() {
+		line.WriteString("position startpos")
+	} else {
+		line.WriteString("position fen " + fen)
+	}
+	for i, move := range game.Moves() {
+		if i == 0 {
+			line.WriteString(" moves")
+		}
+		line.WriteByte(' ')
+		line.WriteString(move.String())
+	}
+	return line.String()
+}
+
+// parsePosition reads the words after "position".
+func parsePosition(words []string, variant *rules.Variant) (*rules.Game, error) {
+	setup, moves := words, []string(nil)
+	if at := slices.Index(words, "moves"); at >= 0 {
+		setup, moves = words[:at], words[at+1:]
+	}
+	start := variant.Start()
+	switch {
+	case len(setup) > 1 && setup[0] == "fen":
+		var err error
+		if start, err = variant.ParseFEN(strings.Join(setup[1:], " ")); err != nil {
+			return nil, err
+		}
+	case len(setup) != 1 || setup[0] != "startpos":
+		return nil, errors.New(`want "startpos" or "fen FEN", and then any "moves"`)
+	}
+	game := rules.NewGame(start)
+	for i, word := range moves {
+		move, err := game.Position().ParseMove(word)
+		if err == nil {
+			err = game.Play(move)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("move %d: %w", i+1, err)
+		}
+	}
+	return game, nil
+}

@@ -1,0 +1,168 @@
+package uci
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/search"
+)
+
+// The server's own options. Every other is a search parameter.
+const (
+	hashOption      = "Hash"
+	clearHashOption = "Clear Hash"
+	threadsOption   = "Threads"
+	multiPVOption   = "MultiPV"
+	overheadOption  = "Move Overhead"
+	ponderOption    = "Ponder"
+	weightsOption   = "Weights"
+)
+
+const (
+	defaultHashMegabytes = 16
+	defaultOverhead      = 10 * time.Millisecond
+)
+
+// settings are the values of the server's options, and the searcher built to them.
+type settings struct {
+	config        Config
+	variant       *rules.Variant
+	weightsName   string
+	hashMegabytes int
+	multiPV       int
+	overhead      time.Duration
+	// params holds only what was set, so that the rest follow the variant.
+	params map[string]int
+
+	weights  *eval.Weights    // nil when they must be loaded again
+	searcher *search.Searcher // nil when it must be built again
+}
+
+func newSettings(config Config) *settings {
+	return &settings{
+		config: config, variant: config.Variant, weightsName: config.Weights,
+		hashMegabytes: defaultHashMegabytes, multiPV: 1, overhead: defaultOverhead,
+		params: map[string]int{},
+	}
+}
+
+func (s *settings) options() []Option {
+	spin := func(name string, value, least, most int) Option {
+		return Option{Name: name, Type: Spin, Default: strconv.Itoa(value), Min: int64(least), Max: int64(most)}
+	}
+	variants := Option{Name: variantOption, Type: Combo, Default: s.config.Variant.String()}
+	for _, variant := range rules.Variants() {
+		variants.Choices = append(variants.Choices, variant.String())
+	}
+	options := []Option{
+		spin(hashOption, defaultHashMegabytes, 1, 16384),
+		{Name: clearHashOption, Type: Button},
+		spin(threadsOption, 1, 1, 1),
+		spin(multiPVOption, 1, 1, 256),
+		spin(overheadOption, int(defaultOverhead.Milliseconds()), 0, 10_000),
+		{Name: ponderOption, Type: Check, Default: "false"},
+		variants,
+		{Name: weightsOption, Type: Text, Default: s.config.Weights},
+	}
+	params := s.defaultParams()
+	for _, param := range params.List() {
+		options = append(options, spin(param.Name, param.Value, param.Min, param.Max))
+	}
+	return options
+}
+
+// set carries out the words after "setoption".
+func (s *settings) set(text string) error {
+	name, value, ok := splitSetOption(text)
+	if !ok {
+		return errors.New(`want "name NAME value VALUE"`)
+	}
+	option, err := findOption(s.options(), name)
+	if err != nil {
+		return err
+	}
+	if option.Name == variantOption {
+		return s.setVariant(value) // Its options may come in any order.
+	}
+	if value, err = option.accept(value); err != nil {
+		return err
+	}
+	number, _ := strconv.Atoi(value) // accept has checked the spins.
+	switch option.Name {
+	case threadsOption, ponderOption:
+	case multiPVOption:
+		s.multiPV = number
+	case overheadOption:
+		s.overhead = time.Duration(number) * time.Millisecond
+	case clearHashOption:
+		s.clearTables()
+	case hashOption:
+		s.hashMegabytes, s.searcher = number, nil
+	case weightsOption:
+		if value == "" || value == "<empty>" {
+			value = s.config.Weights
+		}
+		s.weightsName, s.weights, s.searcher = value, nil, nil
+	default:
+		s.params[option.Name], s.searcher = number, nil
+	}
+	return nil
+}
+
+// splitSetOption keeps the spaces within the value, which may be a path.
+func splitSetOption(text string) (name, value string, ok bool) {
+	word, rest := cutWord(text)
+	if word != "name" {
+		return "", "", false
+	}
+	var words []string
+	for word, rest = cutWord(rest); word != "" && word != "value"; word, rest = cutWord(rest) {
+		words = append(words, word)
+	}
+	return strings.Join(words, " "), rest, len(words) > 0
+}
+
+func (s *settings) setVariant(name string) error {
+	variant, err := rules.ParseVariant(name)
+	if err == nil && variant != s.variant {
+		s.variant, s.weights, s.searcher = variant, nil, nil
+	}
+	return err
+}
+
+func (s *settings) clearTables() {
+	if s.searcher != nil {
+		s.searcher.Reset()
+	}
+}
+
+func (s *settings) defaultParams() search.Params {
+	if s.config.Params != nil && s.variant == s.config.Variant {
+		return *s.config.Params
+	}
+	return search.DefaultParams(s.variant)
+}
+
+// prepare builds the searcher if an option has changed. Loading waits until
+// now so that the variant and its weights may be set in either order. Whatever
+// goes wrong, there is a searcher afterwards.
+func (s *settings) prepare() (err error) {
+	if s.weights == nil {
+		if s.weights, err = s.config.LoadWeights(s.weightsName, s.variant); err != nil {
+			s.weights, err = eval.Material(s.variant), fmt.Errorf("%w; playing by material instead", err)
+		}
+	}
+	if s.searcher == nil {
+		params := s.defaultParams()
+		for name, value := range s.params {
+			err = errors.Join(err, params.Set(name, value))
+		}
+		s.searcher = search.New(s.weights, search.Options{TableBytes: s.hashMegabytes << 20, Params: &params})
+	}
+	return err
+}
