@@ -16,7 +16,9 @@ import (
 	"github.com/sparchess/spar/internal/tomlfile"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/spsa"
 	"github.com/sparchess/spar/selfplay/study"
+	"github.com/sparchess/spar/selfplay/tournament"
 	"github.com/sparchess/spar/tune"
 )
 
@@ -29,9 +31,12 @@ type Config struct {
 	Variant string  `toml:"variant"` // empty if unset
 	Seed    *uint64 `toml:"seed"`    // nil if unset
 
-	Tune     tune.Settings     `toml:"tune"`
-	Selfplay selfplay.Settings `toml:"selfplay"`
-	Study    study.Settings    `toml:"study"`
+	Tune       tune.Settings       `toml:"tune"`
+	Tournament tournament.Settings `toml:"tournament"`
+	SPSA       spsa.Settings       `toml:"spsa"`
+	Search     Search              `toml:"search"`
+	Selfplay   selfplay.Settings   `toml:"selfplay"`
+	Study      study.Settings      `toml:"study"`
 
 	files []*tomlfile.File // in the order applied
 }
@@ -39,9 +44,11 @@ type Config struct {
 // Default returns the configuration that holds without a file.
 func Default() Config {
 	return Config{
-		Tune:     tune.DefaultSettings(),
-		Selfplay: selfplay.DefaultSettings(),
-		Study:    study.DefaultSettings(),
+		Tune:       tune.DefaultSettings(),
+		Tournament: tournament.DefaultSettings(),
+		SPSA:       spsa.DefaultSettings(),
+		Selfplay:   selfplay.DefaultSettings(),
+		Study:      study.DefaultSettings(),
 	}
 }
 

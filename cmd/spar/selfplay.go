@@ -63,7 +63,7 @@ or damaged, and with more games extends the dataset.`,
 		}
 		bar := con.startProgress("Playing", "games")
 		defer bar.finish()
-		options.Seed, options.Progress = config.Seed, bar.update
+		options.Seed, options.Search, options.Progress = config.Seed, config.Search, bar.update
 		result, err := selfplay.Generate(cmd.Context(), *settings, options)
 		if err != nil {
 			return err

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/internal/report"
+	"github.com/sparchess/spar/selfplay/rating"
+	"github.com/sparchess/spar/selfplay/tournament"
+)
+
+func init() { register(groupMeasure, newRatingCommand) }
+
+type ratingCommand struct {
+	con      *console
+	settings tournament.Settings
+	ledger   rating.Ledger
+	counts   string
+	player   string
+}
+
+func newRatingCommand(con *console) *cobra.Command {
+	r := &ratingCommand{con: con, settings: tournament.DefaultSettings()}
+	cmd := &cobra.Command{
+		Use:   "rating PGN... | --pentanomial a,b,c,d,e",
+		Short: "Work out Elo and an SPRT from games or counts",
+		Long: `Work out Elo with its interval, nElo, the likelihood of superiority and an SPRT.
+
+A PGN file may come from any match runner, and be plain or compressed. A
+tournament's folder stands for its games, and - for standard input.`,
+		Example: `  spar rating games.pgn
+  spar rating --pentanomial 120,441,787,516,166 --sprt 0,5`,
+		RunE: r.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&r.counts, "pentanomial", "", "`COUNTS` of the pairs of games that scored 0, ½, 1, 1½ and 2 points")
+	flags.StringVar(&r.player, "player", "", "give results from the side of `NAME` (default: whoever first has White)")
+	flags.BoolVar(&r.ledger.Unpaired, "unpaired", false, "rate single games instead of pairs, as cutechess does")
+	addSPRTFlags(cmd, &r.settings)
+	return cmd
+}
+
+func (r *ratingCommand) run(cmd *cobra.Command, paths []string) error {
+	test, err := r.settings.Test()
+	switch counted := cmd.Flags().Changed("pentanomial"); {
+	case err != nil:
+		return blameFlag(cmd, err)
+	case counted == (len(paths) > 0):
+		return usagef("give either PGN files or --pentanomial")
+	case counted:
+		return r.rateCounts(test)
+	}
+	return r.rateGames(cmd.Context(), paths, test)
+}
+
+func (r *ratingCommand) rateCounts(test *rating.SPRT) error {
+	counts, err := rating.ParsePentanomial(r.counts)
+	if err != nil {
+		return usagef("--pentanomial: %w", err)
+	}
+	// Counts of pairs do not tell a win and a loss from two draws.
+	type countedPairing struct {
+		rating.Pairing
+		Wins   *int `json:"wins"`
+		Draws  *int `json:"draws"`
+		Losses *int `json:"losses"`
+	}
+	pairing := rating.NewPairing("", "", rating.Tally{Pentanomial: counts}, test)
+	named := pairing
+	named.A, named.B = "a", "b"
+	result := struct {
+		Games    int              `json:"games"`
+		Pairings []countedPairing `json:"pairings"`
+	}{pairing.Games(), []countedPairing{{Pairing: named}}}
+	return r.con.print(result, func(w io.Writer) { printStandings(w, []rating.Pairing{pairing}, nil, test) })
+}
+
+func (r *ratingCommand) rateGames(ctx context.Context, paths []string, test *rating.SPRT) error {
+	for _, path := range paths {
+		if err := r.read(ctx, path); err != nil {
+			return err
+		}
+	}
+	for _, warning := range r.ledger.Warnings() {
+		r.con.warn(warning)
+	}
+	result := struct {
+		Games    int              `json:"games"`
+		Pairings []rating.Pairing `json:"pairings"`
+		Ratings  *rating.List     `json:"ratings"`
+	}{Pairings: r.ledger.Pairings(r.player, test)}
+	for _, pairing := range result.Pairings {
+		result.Games += pairing.Games()
+	}
+	switch {
+	case result.Games == 0:
+		return errors.New("no game has a result between two players")
+	case r.player != "" && !slices.ContainsFunc(result.Pairings, func(p rating.Pairing) bool { return p.A == r.player }):
+		return fmt.Errorf("no game has a player named %q", r.player)
+	case len(result.Pairings) > 1:
+		result.Ratings = new(rating.NewList(result.Pairings))
+	}
+	return r.con.print(result, func(w io.Writer) { printStandings(w, result.Pairings, result.Ratings, test) })
+}
+
+func (r *ratingCommand) read(ctx context.Context, path string) error {
+	switch {
+	case path == "-":
+		return r.ledger.Read(ctx, "standard input", r.con.stdin)
+	case tournament.IsFolder(path):
+		path = filepath.Join(path, "games.pgn")
+	}
+	return r.ledger.ReadFile(ctx, path)
+}
+
+// printStandings writes the pairings, the rating list if there is one, and
+// their caveats.
+func printStandings(w io.Writer, pairings []rating.Pairing, list *rating.List, test *rating.SPRT) {
+	report.Pairings(pairings).Print(w)
+	var notes []string
+	if test != nil {
+		notes = append(notes, report.SPRT(*test))
+	}
+	for _, pairing := range pairings {
+		if pairing.Note != "" && len(pairings) > 1 {
+			notes = append(notes, report.Printable(fmt.Sprintf("Note: %s vs %s: %s", pairing.A, pairing.B, pairing.Note)))
+		} else if pairing.Note != "" {
+			notes = append(notes, "Note: "+pairing.Note)
+		}
+	}
+	if list != nil {
+		fmt.Fprintln(w)
+		report.CrossTable(*list, pairings).Print(w)
+		if list.Note != "" {
+			notes = append(notes, "Note: "+list.Note)
+		}
+	}
+	for i, note := range notes {
+		if i == 0 {
+			fmt.Fprintln(w)
+		}
+		fmt.Fprintln(w, note)
+	}
+}

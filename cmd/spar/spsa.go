@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/report"
+	"github.com/sparchess/spar/selfplay/rating"
+	"github.com/sparchess/spar/selfplay/spsa"
+	"github.com/sparchess/spar/selfplay/tournament"
+)
+
+func init() { register(groupTrain, newSPSACommand) }
+
+type spsaCommand struct {
+	con     *console
+	config  configs.Config
+	options spsa.Options
+
+	spec, configSource, weights, log string
+}
+
+func newSPSACommand(con *console) *cobra.Command {
+	s := &spsaCommand{con: con, config: configs.Default(), weights: configs.Tuned}
+	cmd := &cobra.Command{
+		Use:   "spsa [--param NAME]... [--out DIR]",
+		Short: "Tune search parameters by playing games",
+		Long: `Tune search parameters, or an outside engine's spin options, by playing pairs of
+games between nudged copies of the engine. A closing match tests the end against
+the start. With --out the values and their history are kept, and the same command
+resumes.
+
+` + engineHelp,
+		Example: `  spar spsa --variant princes --games 20000 --out spsa
+  spar spsa --param futility_margin=150,step=20 --param razor_margin
+  spar spsa --variant chess --engine cmd=./my-engine --param LmrBase,min=0,max=200 --tc 5+0.05`,
+		Args: cobra.NoArgs,
+		RunE: s.run,
+	}
+	settings, flags := &s.config.SPSA, cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&settings.Params, "param", nil, "tune `NAME[=START][,min=N][,max=N][,step=X]`; repeat for more (default: all of Spar's)")
+	flags.StringVar(&s.spec, "engine", "", "the player, as `SPEC` (default: Spar with --weights)")
+	flags.Int64Var(&settings.Games, "games", settings.Games, "tune over `N` games")
+	flags.Int64Var(&settings.MatchGames, "match-games", settings.MatchGames, "close with a match of `N` games; 0 plays none")
+	flags.IntVar(&settings.Pairs, "pairs", settings.Pairs, "play `N` pairs of games an iteration")
+	flags.Float64Var(&settings.LearningRate, "learning-rate", 0, "move by `X` steps for each net win (default 0.7/√games)")
+	flags.StringVar(&s.options.Dir, "out", "", "keep the run in `DIR`, and resume from it")
+	addVariantFlag(cmd, &s.config.Variant)
+	addConditionFlags(cmd, &settings.Conditions)
+	flags.StringVar(&s.log, "log", "", "add the dialogue with an outside engine to `FILE`")
+	addWeightsFlag(cmd, &s.weights)
+	addConfigFlag(cmd, &s.configSource)
+	addSeedFlag(cmd, &s.config.Seed)
+	addWorkersFlag(cmd, &s.options.Workers)
+	return cmd
+}
+
+func (s *spsaCommand) run(cmd *cobra.Command, _ []string) error {
+	if err := s.load(cmd); err != nil {
+		return err
+	}
+	bar := s.con.startProgress("Tuning", "games")
+	s.options.Seed, s.options.Progress = s.config.Seed, bar.update
+	s.options.Warn = func(message string) { s.con.warn(report.Printable(message)) }
+	matchBegun := false
+	s.options.MatchProgress = func(match tournament.Result) {
+		if !matchBegun {
+			bar, matchBegun = s.con.startProgress("Closing match", "games"), true
+		}
+		bar.describe(runningScore(match))
+		bar.update(match.Games, match.Planned)
+	}
+
+	var result spsa.Result
+	err := withEngineLog(s.log, func(log io.Writer) (err error) {
+		s.options.Log = log
+		result, err = spsa.Run(cmd.Context(), s.config.SPSA, s.options)
+		return err
+	})
+	bar.finish()
+	if err != nil {
+		return err
+	}
+	return s.con.print(result, func(w io.Writer) { printSPSA(w, result) })
+}
+
+func (s *spsaCommand) load(cmd *cobra.Command) error {
+	err := flagsWin(cmd, func() (err error) {
+		s.config, err = configs.Load(s.configSource)
+		dropLimitIfFlagged(cmd, &s.config.SPSA.Limit)
+		return err
+	})
+	if err = cmp.Or(err, refuseZero(cmd, "nodes", "depth", "movetime"), blameFlag(cmd, s.config.SPSA.Validate())); err != nil {
+		return err
+	}
+	engines, variant, err := loadEngines(s.con, []string{cmp.Or(s.spec, "name=spar")}, &s.config, s.weights)
+	if err != nil {
+		return err
+	}
+	s.options.Engine, s.options.Variant = engines[0], variant
+	return nil
+}
+
+func printSPSA(w io.Writer, result spsa.Result) {
+	fmt.Fprintf(w, "%s games of %s in %s, seed %d\n\n", report.Count(result.Games), result.Variant,
+		report.Duration(time.Duration(result.Seconds*float64(time.Second))), result.Seed)
+	table := report.NewTable("Parameter", "Start", "End", "Steps moved")
+	for _, p := range result.Params {
+		table.Add(p.Name, strconv.Itoa(p.Start), strconv.Itoa(p.Value), fmt.Sprintf("%+.1f", float64(p.Value-p.Start)/p.Step))
+	}
+	table.Print(w)
+	if result.Match != nil {
+		fmt.Fprintln(w)
+		printStandings(w, []rating.Pairing{*result.Match}, nil, nil)
+	}
+	if result.File != "" {
+		fmt.Fprintf(w, "\nValues:  %s\nHistory: %s\n", result.File, result.History)
+	}
+}

@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/search/uci"
+	"github.com/sparchess/spar/selfplay/internal/game"
+	"github.com/sparchess/spar/selfplay/internal/job"
+)
+
+// Launcher returns what starts outside engines for a worker. An engine that
+// lacks the variant or an option is an error. The dialogue goes to log, which
+// may be nil.
+func Launcher(log io.Writer) job.Launcher {
+	dialogue := &dialogue{out: log}
+	return func(ctx context.Context, variant *rules.Variant, entrant job.Entrant) (game.Player, error) {
+		p, err := launch(ctx, variant, entrant, dialogue)
+		if err != nil {
+			return nil, err
+		}
+		return p, nil
+	}
+}
+
+func launch(ctx context.Context, variant *rules.Variant, entrant job.Entrant, dialogue *dialogue) (*player, error) {
+	p := &player{variant: variant, entrant: entrant, log: dialogue.logger(entrant.Name)}
+	if err := p.start(ctx); err != nil {
+		return nil, fmt.Errorf("engine %s: %w", entrant.Name, err)
+	}
+	return p, nil
+}
+
+// A Bench keeps outside engines running while no worker needs them, so that a
+// check before the first game, or a run of many short matches, starts each once.
+// A name must always stand for one program, and never lose an option.
+type Bench struct {
+	dialogue dialogue
+	mu       sync.Mutex
+	idle     map[string][]*player
+}
+
+// NewBench returns an empty bench. The dialogue goes to log, which may be nil.
+func NewBench(log io.Writer) *Bench {
+	return &Bench{dialogue: dialogue{out: log}, idle: map[string][]*player{}}
+}
+
+// Launch is a job.Launcher whose players return to the bench when closed.
+func (b *Bench) Launch(ctx context.Context, variant *rules.Variant, entrant job.Entrant) (game.Player, error) {
+	p, err := b.borrow(ctx, variant, entrant)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (b *Bench) borrow(ctx context.Context, variant *rules.Variant, entrant job.Entrant) (borrowed, error) {
+	p := b.take(entrant.Name)
+	if p == nil {
+		var err error
+		if p, err = launch(ctx, variant, entrant, &b.dialogue); err != nil {
+			return borrowed{}, err
+		}
+	}
+	changed := !maps.Equal(p.entrant.Options, entrant.Options)
+	p.entrant = entrant
+	if changed && p.alive() && p.configure(ctx) != nil {
+		_ = p.Close() // Its next game starts it afresh, and reports what is wrong.
+	}
+	return borrowed{p, b}, nil
+}
+
+func (b *Bench) take(name string) *player {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	idle := b.idle[name]
+	if len(idle) == 0 {
+		return nil
+	}
+	b.idle[name] = idle[1:]
+	return idle[0]
+}
+
+// Check starts every outside entrant of the plan, and reports the first that
+// cannot play it.
+func (b *Bench) Check(ctx context.Context, plan *job.Plan) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, entrant := range plan.Entrants {
+		if entrant.Outside() {
+			group.Go(func() error {
+				p, err := b.Launch(ctx, plan.Variant, entrant)
+				if err != nil {
+					return err
+				}
+				return p.Close()
+			})
+		}
+	}
+	return group.Wait()
+}
+
+// Option returns one of the options that an outside entrant offers.
+func (b *Bench) Option(ctx context.Context, variant *rules.Variant, entrant job.Entrant, name string) (uci.Option, error) {
+	p, err := b.borrow(ctx, variant, entrant)
+	if err != nil {
+		return uci.Option{}, err
+	}
+	defer p.Close()
+	option, err := p.engine.Option(name)
+	if err != nil {
+		return uci.Option{}, fmt.Errorf("engine %s: %w", entrant.Name, err)
+	}
+	return option, nil
+}
+
+// Close ends the engines on the bench.
+func (b *Bench) Close() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var closing sync.WaitGroup
+	for _, players := range b.idle {
+		for _, p := range players {
+			closing.Go(func() { _ = p.Close() })
+		}
+	}
+	closing.Wait()
+	clear(b.idle)
+}
+
+type borrowed struct {
+	*player
+	bench *Bench
+}
+
+func (p borrowed) Close() error {
+	p.bench.mu.Lock()
+	defer p.bench.mu.Unlock()
+	p.bench.idle[p.entrant.Name] = append(p.bench.idle[p.entrant.Name], p.player)
+	return nil
+}
+
+// dialogue writes the lines of many engines to one log.
+type dialogue struct {
+	mu      sync.Mutex
+	out     io.Writer
+	players int
+}
+
+// logger returns what logs one more player, under its name and a number.
+func (d *dialogue) logger(name string) func(uci.Stream, string) {
+	if d.out == nil {
+		return nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.players++
+	number := d.players
+	return func(stream uci.Stream, line string) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		fmt.Fprintf(d.out, "%s %s(%d) %s %s\n", time.Now().Format("15:04:05.000000"), name, number, stream, line)
+	}
+}

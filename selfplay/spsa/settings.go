@@ -1,0 +1,93 @@
+package spsa
+
+import (
+	"cmp"
+	"io"
+	"math"
+
+	"github.com/sparchess/spar/internal/tomlfile"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay/tournament"
+)
+
+const (
+	maxGames = 1_000_000_000
+	maxPairs = 4096
+)
+
+// Settings say what is tuned and for how long.
+type Settings struct {
+	// Params names the parameters, each as NAME or NAME=START, and then any of
+	// ",min=N", ",max=N" and ",step=X". In process, none stands for all.
+	Params []string `toml:"params" json:"params"`
+	// Games is the number of tuning games, rounded up to whole iterations.
+	Games int64 `toml:"games" json:"games"`
+	// Pairs is the number of pairs of games in one iteration.
+	Pairs int `toml:"pairs" json:"pairs"`
+	// LearningRate is how many steps a parameter moves for one net win, at the
+	// end of the run. Zero chooses it from the number of games.
+	LearningRate float64 `toml:"learning_rate" json:"learning_rate"`
+	// MatchGames is the length of the closing match; zero plays none.
+	MatchGames int64 `toml:"match_games" json:"match_games"`
+	tournament.Conditions
+}
+
+// DefaultSettings returns a run of 4,000 games at 5,000 nodes.
+func DefaultSettings() Settings {
+	return Settings{Games: 4000, Pairs: 8, MatchGames: 1000, Conditions: tournament.DefaultSettings().Conditions}
+}
+
+// Validate reports the first impossible value.
+func (s Settings) Validate() error {
+	const maxRate = 10
+	switch rateFits := s.LearningRate >= 0 && s.LearningRate <= maxRate; {
+	case s.Games < 1 || s.Games > maxGames:
+		return tomlfile.Invalid("games", "must be between 1 and %d, not %d", maxGames, s.Games)
+	case s.MatchGames < 0 || s.MatchGames > maxGames:
+		return tomlfile.Invalid("match_games", "must be between 0 and %d, not %d", maxGames, s.MatchGames)
+	case s.Pairs < 1 || s.Pairs > maxPairs:
+		return tomlfile.Invalid("pairs", "must be between 1 and %d, not %d", maxPairs, s.Pairs)
+	case !rateFits:
+		return tomlfile.Invalid("learning_rate", "must be between 0 and %d, not %g", maxRate, s.LearningRate)
+	}
+	for _, text := range s.Params {
+		if _, err := parseRequest(text); err != nil {
+			return tomlfile.Invalid("params", "holds %q: %v", text, err)
+		}
+	}
+	return s.Conditions.Validate()
+}
+
+func (s Settings) gamesPerIteration() int64 { return 2 * int64(s.Pairs) }
+
+func (s Settings) iterations() int64 {
+	return (s.Games + s.gamesPerIteration() - 1) / s.gamesPerIteration()
+}
+
+// learningRate shrinks with the root of the run's length, so that in a run of
+// any length luck alone moves a parameter by about one step.
+func (s Settings) learningRate() float64 {
+	const scale = 0.7
+	return cmp.Or(s.LearningRate, scale/math.Sqrt(float64(s.iterations()*s.gamesPerIteration())))
+}
+
+// Options say who is tuned, where, and who is told. Only Variant and Engine are required.
+type Options struct {
+	Variant *rules.Variant
+	Engine  tournament.Engine
+	// Seed chooses the openings and the perturbations. Nil keeps the seed of a
+	// resumed run, and draws one for a new one.
+	Seed *uint64
+	// Dir is the folder that keeps the run. If it is empty, nothing is kept.
+	Dir string
+	// Workers is the number of games played at once; zero means one a core.
+	Workers int
+	// Log receives the dialogue with an outside engine.
+	Log io.Writer
+	// Progress is called after each iteration with the games played and planned.
+	Progress func(done, total int64)
+	// MatchProgress is called as the closing match goes on.
+	MatchProgress func(tournament.Result)
+	// Warn is told of forfeits and of whatever else weakens the result.
+	Warn func(string)
+}

@@ -1,0 +1,223 @@
+// Package spsa tunes an engine's search parameters by simultaneous perturbation
+// stochastic approximation.
+//
+// Each iteration nudges every parameter up or down at random, plays the nudged
+// engine against its mirror image, and moves the parameters toward the winner.
+// A closing match, on new openings, says whether the end beats the start. In
+// process and without clocks, a seed gives the same values on any number of
+// workers and through any interruption.
+package spsa
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/selfplay/internal/engine"
+	"github.com/sparchess/spar/selfplay/internal/game"
+	"github.com/sparchess/spar/selfplay/internal/job"
+	"github.com/sparchess/spar/selfplay/internal/opening"
+	"github.com/sparchess/spar/selfplay/rating"
+	"github.com/sparchess/spar/selfplay/tournament"
+)
+
+// Result is a finished run.
+type Result struct {
+	Variant  string  `json:"variant"`
+	Seed     uint64  `json:"seed"`
+	Games    int64   `json:"games"`
+	Seconds  float64 `json:"seconds"`
+	Forfeits int     `json:"forfeits"`
+	Params   []Tuned `json:"params"`
+	// Match is the closing match, for the tuned values, or nil if none was asked for.
+	Match *rating.Pairing `json:"match"`
+	// File is the path of the tuned values, and History that of their course.
+	// Both are empty without a folder.
+	File    string `json:"file,omitempty"`
+	History string `json:"history,omitempty"`
+}
+
+// Tuned is a parameter and where it ended.
+type Tuned struct {
+	Param
+	Value int `json:"value"`
+}
+
+// Run tunes the parameters, or goes on with the run in options.Dir.
+func Run(ctx context.Context, settings Settings, options Options) (Result, error) {
+	t := &tuner{options: options, bench: engine.NewBench(options.Log)}
+	defer t.bench.Close()
+	if err := t.prepare(ctx, settings); err != nil {
+		return Result{}, err
+	}
+	if options.Dir != "" {
+		unlock, err := safefile.Lock(options.Dir)
+		if err != nil {
+			return Result{}, err
+		}
+		defer unlock()
+		if err := t.state.resume(options.Dir, options.Seed == nil); err != nil {
+			return Result{}, err
+		}
+	}
+	if err := t.tune(ctx); err != nil {
+		return Result{}, err
+	}
+	t.bench.Close()
+	result := t.state.result(options.Dir)
+	if settings.MatchGames == 0 {
+		return result, nil
+	}
+	match, err := t.closingMatch(ctx)
+	result.Match = &match
+	return result, err
+}
+
+// tuner is one call of Run.
+type tuner struct {
+	options  Options
+	bench    *engine.Bench
+	entrant  job.Entrant
+	openings *opening.Spec
+	state    *state
+}
+
+func (t *tuner) prepare(ctx context.Context, settings Settings) (err error) {
+	if err := settings.Validate(); err != nil {
+		return err
+	}
+	if t.options.Variant == nil {
+		return errors.New("no variant to play")
+	}
+	if t.openings, err = opening.Load(settings.Openings, t.options.Variant); err != nil {
+		return err
+	}
+	if t.entrant, err = engine.Entrant(t.options.Engine, settings.Conditions); err != nil {
+		return err
+	}
+	params, err := resolve(ctx, settings.Params, t.options.Variant, t.entrant, t.bench)
+	if err != nil {
+		return err
+	}
+	if t.state, err = newState(settings, t.options, params, t.openings); err != nil {
+		return err
+	}
+	return t.plan(t.entrant, t.entrant).Validate()
+}
+
+func (t *tuner) plan(plus, minus job.Entrant) *job.Plan {
+	return &job.Plan{
+		Variant: t.options.Variant, Seed: t.state.Setup.Seed, Entrants: []job.Entrant{plus, minus},
+		Round: [][2]int{{0, 1}, {1, 0}}, Openings: t.openings, Adjudication: t.state.Setup.Adjudication,
+	}
+}
+
+// tune plays the remaining iterations, and saves what they learn as it goes.
+func (t *tuner) tune(ctx context.Context) (err error) {
+	const saveInterval = time.Second
+	s := t.state
+	planned := s.Setup.iterations() * s.Setup.gamesPerIteration()
+	if warning := t.openings.RepeatWarning(planned / 2); warning != "" {
+		t.warn(warning)
+	}
+	var saved time.Time
+	for err == nil && s.Iterations < s.Setup.iterations() {
+		if time.Since(saved) >= saveInterval {
+			if err := s.save(t.options.Dir); err != nil {
+				return err
+			}
+			saved = time.Now()
+		}
+		if t.options.Progress != nil {
+			t.options.Progress(s.games(), planned)
+		}
+		err = t.iterate(ctx)
+	}
+	return errors.Join(err, s.save(t.options.Dir))
+}
+
+// iterate plays one trial. The state changes only once all its games are in.
+func (t *tuner) iterate(ctx context.Context) error {
+	s, began := t.state, time.Now()
+	random := rand.New(rand.NewPCG(opening.Mix(s.Setup.Seed), opening.Mix(uint64(s.Iterations)))) //nolint:gosec // Repeatable by design.
+	trial := newTrial(s.Setup.Tuning, s.Values, s.Setup.learningRate(), s.Iterations, s.Setup.iterations(), random)
+	plus, minus := t.entrant, t.entrant
+	plus.Options, minus.Options = t.optionsWith(trial.plus), t.optionsWith(trial.minus)
+
+	var tally rating.Tally
+	forfeits := 0
+	pool := job.Pool{Workers: t.options.Workers, Launch: t.bench.Launch}
+	games := job.Range{First: s.games(), End: s.games() + s.Setup.gamesPerIteration()}
+	err := pool.Run(ctx, t.plan(plus, minus), games, func(record *game.Record) error {
+		score := record.Outcome.Result.Score()
+		if record.Index%2 == 1 {
+			score = 1 - score
+		}
+		tally.AddGame(score)
+		if forfeit := record.Forfeit; forfeit != nil {
+			forfeits++
+			t.warn(fmt.Sprintf("game %d was forfeited (%s): %s", record.Index+1, forfeit.Cause, forfeit.Detail))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	trial.learn(s.Setup.Tuning, s.Values, tally.Wins-tally.Losses)
+	s.advance(forfeits, time.Since(began))
+	return nil
+}
+
+// optionsWith returns the engine's options with the tuned parameters set to values.
+func (t *tuner) optionsWith(values []int) map[string]string {
+	return mergeOptions(t.entrant.Options, t.state.Setup.Tuning, values)
+}
+
+func mergeOptions(fixed map[string]string, params []Param, values []int) map[string]string {
+	options := map[string]string{}
+	maps.Copy(options, fixed)
+	for i, p := range params {
+		maps.DeleteFunc(options, func(name, _ string) bool { return strings.EqualFold(name, p.Name) })
+		options[p.Name] = strconv.Itoa(values[i])
+	}
+	return options
+}
+
+// closingMatch plays the tuned values against the start, under another seed so
+// that the openings are not those tuned on.
+func (t *tuner) closingMatch(ctx context.Context) (rating.Pairing, error) {
+	s := t.state
+	tuned, start := t.options.Engine, t.options.Engine
+	tuned.Name, tuned.Options = "end", t.optionsWith(s.rounded())
+	start.Name, start.Options = "start", t.optionsWith(s.starts())
+
+	settings := tournament.DefaultSettings()
+	settings.Games, settings.Conditions = s.Setup.MatchGames, s.Setup.Conditions
+	options := tournament.Options{
+		Variant: t.options.Variant, Engines: []tournament.Engine{tuned, start},
+		Seed:    new(opening.Mix(s.Setup.Seed+uint64(s.Iterations)) % maxSeed), //nolint:gosec // Never negative.
+		Workers: t.options.Workers, Log: t.options.Log, Progress: t.options.MatchProgress, Warn: t.options.Warn,
+	}
+	if t.options.Dir != "" {
+		// A run that is extended ends elsewhere, and so has a match of its own.
+		options.Dir = filepath.Join(t.options.Dir, fmt.Sprintf("match-%d", s.games()))
+	}
+	result, err := tournament.Run(ctx, settings, options)
+	if err != nil {
+		return rating.Pairing{}, err
+	}
+	return result.Pairings[0], nil
+}
+
+func (t *tuner) warn(message string) {
+	if t.options.Warn != nil {
+		t.options.Warn(message)
+	}
+}

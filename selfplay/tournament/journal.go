@@ -1,0 +1,90 @@
+package tournament
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+
+	"github.com/sparchess/spar/internal/safefile"
+)
+
+// A mark vouches for the first bytes of a file.
+type mark struct {
+	Bytes int64  `json:"bytes"`
+	CRC   uint32 `json:"crc32"`
+}
+
+// read passes the marked bytes of a file to use, and then reports whether they
+// were as the mark says.
+func (m mark) read(path string, use func(io.Reader) error) error {
+	if m.Bytes == 0 {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	sum, rest := crc32.NewIEEE(), &io.LimitedReader{R: file, N: m.Bytes}
+	err = use(bufio.NewReader(io.TeeReader(rest, sum)))
+	cut := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	if cut || err == nil && (rest.N > 0 || sum.Sum32() != m.CRC) {
+		return fmt.Errorf("%s is %w: it was cut or edited after %s counted its games; restore it, or choose another folder",
+			path, safefile.ErrDamaged, stateFile)
+	}
+	return err
+}
+
+func (m mark) check(path string) error {
+	return m.read(path, func(r io.Reader) error {
+		_, err := io.Copy(io.Discard, r)
+		return err
+	})
+}
+
+// A journal is a file that only grows, by whole batches.
+type journal struct {
+	file    *os.File
+	saved   mark
+	pending bytes.Buffer
+}
+
+// openJournal checks a file against the mark, and drops what follows it: games
+// that a killed run wrote and never counted, and that will be played again.
+func openJournal(path string, saved mark) (*journal, error) {
+	if err := saved.check(path); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666) //nolint:gosec // The user's umask decides.
+	if err != nil {
+		return nil, err
+	}
+	j := &journal{file: file, saved: saved}
+	if err := j.rollBack(); err != nil {
+		return nil, errors.Join(err, j.close())
+	}
+	return j, nil
+}
+
+// write puts the pending bytes on disk, and returns the mark that includes them.
+func (j *journal) write() (mark, error) {
+	batch := j.pending.Next(j.pending.Len())
+	if _, err := j.file.WriteAt(batch, j.saved.Bytes); err != nil {
+		return mark{}, err
+	}
+	return mark{j.saved.Bytes + int64(len(batch)), crc32.Update(j.saved.CRC, crc32.IEEETable, batch)}, j.file.Sync()
+}
+
+func (j *journal) rollBack() error { return j.file.Truncate(j.saved.Bytes) }
+
+// close may be called on a nil journal.
+func (j *journal) close() error {
+	if j == nil {
+		return nil
+	}
+	return j.file.Close()
+}

@@ -1,0 +1,84 @@
+package tournament
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/rules/pgn"
+	"github.com/sparchess/spar/selfplay/internal/game"
+	"github.com/sparchess/spar/selfplay/internal/job"
+)
+
+// forfeitTags are the Termination tags that other runners give to forfeits.
+var forfeitTags = map[game.Cause]string{
+	game.TimeLoss:    "time forfeit",
+	game.IllegalMove: "illegal move",
+	game.Crash:       "abandoned",
+	game.Stall:       "stalled connection",
+	game.Flood:       "rules infraction",
+}
+
+// gameText returns a record as PGN. The two games of a pair share their Round.
+func gameText(plan *job.Plan, record *game.Record) *pgn.Game {
+	text := pgn.NewGame(record.Opening.Start, record.Opening.Moves, record.Outcome.Result)
+	for i := range text.Moves {
+		text.Moves[i].Comment = "book"
+	}
+	for _, ply := range record.Plies {
+		text.Moves = append(text.Moves, pgn.Move{Move: ply.Move, Comment: comment(ply)})
+	}
+
+	opening, seats := plan.Schedule(record.Index)
+	white, black := plan.Entrants[seats[rules.First]], plan.Entrants[seats[rules.Second]]
+	text.Tags.Set("Event", "Spar tournament")
+	text.Tags.Set("Date", time.Now().Format("2006.01.02"))
+	text.Tags.Set("Round", strconv.FormatInt(opening+1, 10))
+	text.Tags.Set("White", white.Name)
+	text.Tags.Set("Black", black.Name)
+	text.Tags.Set("GameNumber", strconv.FormatInt(record.Index+1, 10))
+	if white.Limit.Clock == black.Limit.Clock {
+		text.Tags.Set("TimeControl", timeControlTag(white.Limit.Clock))
+	} else {
+		text.Tags.Set("WhiteTimeControl", timeControlTag(white.Limit.Clock))
+		text.Tags.Set("BlackTimeControl", timeControlTag(black.Limit.Clock))
+	}
+	text.Tags.Set("PlyCount", strconv.Itoa(len(text.Moves)))
+	text.Tags.Set("Termination", string(record.Outcome.Termination))
+	if forfeit := record.Forfeit; forfeit != nil {
+		text.Tags.Set("Termination", cmp.Or(forfeitTags[forfeit.Cause], "abandoned"))
+		text.Tags.Set("Forfeit", fmt.Sprintf("%s: %.200s", forfeit.Cause, forfeit.Detail))
+	}
+	return text
+}
+
+func comment(ply game.Ply) string {
+	if !ply.Scored {
+		return fmt.Sprintf("%.3fs", ply.Elapsed.Seconds())
+	}
+	evaluation := pgn.Evaluation{Centipawns: int(ply.Score), Depth: ply.Depth, Elapsed: max(ply.Elapsed, time.Nanosecond)}
+	if ply.Score.IsDecisive() {
+		evaluation.MatePlies = max(ply.Score.Plies(), 1)
+		if ply.Score < 0 {
+			evaluation.MatePlies = -evaluation.MatePlies
+		}
+	}
+	return evaluation.String()
+}
+
+func timeControlTag(clock game.TimeControl) string {
+	if clock == (game.TimeControl{}) {
+		return "-"
+	}
+	seconds := func(d time.Duration) string { return strconv.FormatFloat(float64(d)/float64(time.Second), 'f', -1, 64) }
+	tag := seconds(clock.Base)
+	if clock.Moves > 0 {
+		tag = strconv.Itoa(clock.Moves) + "/" + tag
+	}
+	if clock.Increment > 0 {
+		tag += "+" + seconds(clock.Increment)
+	}
+	return tag
+}

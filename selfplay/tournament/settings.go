@@ -1,0 +1,123 @@
+package tournament
+
+import (
+	"io"
+
+	"github.com/sparchess/spar/internal/tomlfile"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/internal/engine"
+	"github.com/sparchess/spar/selfplay/rating"
+)
+
+type (
+	// Engine describes one player: Weights searched in this process, or the
+	// Command of an outside UCI program, with its Name, Options and own Limit.
+	Engine = engine.Spec
+	// Limit bounds each move by Nodes, Depth, MoveTime or a clock, TC.
+	Limit = engine.Limit
+	// Conditions are what every game is played under: the Limit, the time
+	// Margin, the Timeout on silence, the Openings and the Adjudication.
+	Conditions = engine.Conditions
+	// Duration is a time.Duration that files write with its unit.
+	Duration = engine.Duration
+	// Identity is what a folder remembers of an engine: its Name, Command,
+	// Options and Limit, and hashes of its Weights or Program.
+	Identity = engine.Identity
+)
+
+// ParseEngine reads an engine as the command line gives it: a weights file or
+// name, or key=value pairs joined by commas. The caller loads Weights from Source.
+func ParseEngine(text string) (Engine, error) { return engine.ParseSpec(text) }
+
+const (
+	defaultGames = 100
+	maxGames     = 1_000_000_000
+)
+
+// Settings say what is played and when it stops.
+type Settings struct {
+	// Games is the number of games in each pairing, rounded up to whole pairs.
+	// Zero means 100 or, under an SPRT, as many as its verdict takes.
+	Games int64 `toml:"games" json:"games"`
+	// Gauntlet pairs the first engine with each other, instead of all with all.
+	Gauntlet bool `toml:"gauntlet" json:"gauntlet"`
+	// SPRT holds the two Elo bounds of a sequential test, such as "0,5", or is
+	// empty for none. Alpha, Beta and Model complete the test.
+	SPRT  string       `toml:"sprt" json:"sprt"`
+	Alpha float64      `toml:"alpha" json:"alpha"`
+	Beta  float64      `toml:"beta" json:"beta"`
+	Model rating.Model `toml:"model" json:"model"`
+	Conditions
+}
+
+// DefaultSettings returns a round robin of 100 games a pairing at 5,000 nodes.
+func DefaultSettings() Settings {
+	usual := rating.NewSPRT(0, 0)
+	return Settings{Alpha: usual.Alpha, Beta: usual.Beta, Model: usual.Model, Conditions: engine.DefaultConditions()}
+}
+
+// Validate reports the first impossible value.
+func (s Settings) Validate() error {
+	if s.Games < 0 || s.Games > maxGames {
+		return tomlfile.Invalid("games", "must be between 1 and %d, not %d", maxGames, s.Games)
+	}
+	if _, err := s.Test(); err != nil {
+		return err
+	}
+	return s.Conditions.Validate()
+}
+
+// Test returns the sequential test that the settings ask for, or nil.
+func (s Settings) Test() (*rating.SPRT, error) {
+	isRate := func(x float64) bool { return x > 0 && x < 0.5 }
+	switch {
+	case s.Model != rating.Normalized && s.Model != rating.Logistic:
+		return nil, tomlfile.Invalid("model", "must be %s or %s, not %q", rating.Normalized, rating.Logistic, s.Model)
+	case !isRate(s.Alpha):
+		return nil, tomlfile.Invalid("alpha", "must be above 0 and below 0.5, not %g", s.Alpha)
+	case !isRate(s.Beta):
+		return nil, tomlfile.Invalid("beta", "must be above 0 and below 0.5, not %g", s.Beta)
+	case s.SPRT == "":
+		return nil, nil //nolint:nilnil // No test is a valid choice.
+	}
+	test, err := rating.ParseSPRT(s.SPRT)
+	if err == nil {
+		test.Alpha, test.Beta, test.Model = s.Alpha, s.Beta, s.Model
+		err = test.Validate()
+	}
+	if err != nil {
+		return nil, tomlfile.Invalid("sprt", "cannot be used: %v", err)
+	}
+	return &test, nil
+}
+
+// pairs returns the pairs of games in each pairing, or 0 for no limit.
+func (s Settings) pairs() int64 {
+	if s.Games == 0 && s.SPRT == "" {
+		return defaultGames / 2
+	}
+	return (s.Games + 1) / 2
+}
+
+// Options say who plays, where, and who is told. Only Variant and Engines are required.
+type Options struct {
+	Variant *rules.Variant
+	Engines []Engine
+	// Seed chooses the openings. Nil keeps the seed of a resumed tournament, and
+	// draws one for a new one.
+	Seed *uint64
+	// Dir is the folder that keeps games.pgn and the state. If it is empty,
+	// nothing is kept.
+	Dir string
+	// Workers is the number of games played at once; zero means one a core.
+	Workers int
+	// Runner plays the games elsewhere. Nil plays them on this machine.
+	Runner selfplay.Runner
+	// Log receives the dialogue with outside engines.
+	Log io.Writer
+	// Progress is called with the result so far, a few times a second at most.
+	Progress func(Result)
+	// Warn is told of forfeits and of whatever else weakens the result.
+	Warn func(string)
+}
