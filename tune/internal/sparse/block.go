@@ -1,10 +1,6 @@
 package sparse
 
-import (
-	"slices"
-
-	"github.com/sparchess/spar/eval"
-)
+import "slices"
 
 // blockPositions keeps a block's working memory in the first-level cache.
 const blockPositions = 512
@@ -31,128 +27,49 @@ type Block struct {
 	marks  []mark
 }
 
-// Bytes returns the memory that the block holds.
+// Bytes returns the memory that the block's positions take.
 func (b *Block) Bytes() int {
-	const header = 4 * 24
-	return header + 4*cap(b.Targets) + cap(b.phases) + 8*cap(b.quads) + cap(b.marks)
+	return (4+1)*len(b.Targets) + (8+1)*len(b.quads)
 }
 
-// Builder packs positions into blocks.
-type Builder struct {
-	layout *Layout
+func (b *Block) truncate() {
+	*b = Block{b.Targets[:0], b.phases[:0], b.quads[:0], b.marks[:0]}
+}
+
+// Shelf joins short blocks into full ones.
+type Shelf struct {
 	open   Block
 	blocks []Block
-
-	previous []eval.Feature
-	counts   []int16 // by term: those of previous
-	sums     []int16 // by term: zero between calls
-	merged   []eval.Feature
-	changes  []eval.Feature
-	slots    []slot
-	padding  slot
 }
 
-// NewBuilder returns an empty builder.
-func NewBuilder(layout *Layout) *Builder {
-	return &Builder{layout: layout, counts: make([]int16, layout.Terms()), sums: make([]int16, layout.Terms())}
+// Append copies the positions of b.
+func (s *Shelf) Append(b Block) {
+	if len(s.open.Targets)+len(b.Targets) > blockPositions {
+		s.seal()
+	}
+	s.open.Targets = append(s.open.Targets, b.Targets...)
+	s.open.phases = append(s.open.phases, b.phases...)
+	s.open.quads = append(s.open.quads, b.quads...)
+	s.open.marks = append(s.open.marks, b.marks...)
 }
 
-// Add appends a position.
-func (b *Builder) Add(features []eval.Feature, phase eval.Phase, target float32) {
-	features = b.merge(features)
-	stored, begins := b.difference(features), mark(0)
-	if len(b.open.Targets) == 0 || len(stored) >= len(features) {
-		stored, begins = features, beginsChain
-	}
-	slots := b.slots[:0]
-	for _, f := range stored {
-		slots = b.layout.appendSlots(slots, f)
-	}
-	for len(slots) == 0 || len(slots)%len(quad{}) != 0 {
-		b.padding = (b.padding + 1) % paddingSlots
-		slots = append(slots, 2*b.padding)
-	}
-	b.slots = slots
-
-	open := &b.open
-	for ; len(slots) > 0; slots, begins = slots[len(quad{}):], 0 {
-		open.quads = append(open.quads, quad(slots))
-		open.marks = append(open.marks, begins)
-	}
-	open.marks[len(open.marks)-1] |= endsPosition
-	open.phases = append(open.phases, uint8(phase))
-	open.Targets = append(open.Targets, target)
-	if len(open.Targets) == blockPositions {
-		b.seal()
-	}
-}
-
-// merge adds up the counts of each term, and drops those that cancel.
-func (b *Builder) merge(features []eval.Feature) []eval.Feature {
-	merged, sums := slices.Grow(b.merged[:0], len(features))[:len(features)], b.sums
-	for _, f := range features {
-		sums[f.Term] += f.Count
-	}
-	// Every feature is written and only a real one kept: a branch here would
-	// often be mispredicted.
-	n := 0
-	for _, f := range features {
-		count := sums[f.Term]
-		merged[n], sums[f.Term] = eval.Feature{Term: f.Term, Count: count}, 0
-		n += nonZero(count)
-	}
-	b.merged = merged
-	return merged[:n]
-}
-
-// difference returns features minus the previous position's, and makes them
-// the previous position's.
-func (b *Builder) difference(features []eval.Feature) []eval.Feature {
-	most := len(features) + len(b.previous)
-	changes, counts := slices.Grow(b.changes[:0], most)[:most], b.counts
-	n := 0
-	for _, f := range features {
-		change := f.Count - counts[f.Term]
-		changes[n], counts[f.Term] = eval.Feature{Term: f.Term, Count: change}, 0
-		n += nonZero(change)
-	}
-	for _, f := range b.previous {
-		change := -counts[f.Term]
-		changes[n], counts[f.Term] = eval.Feature{Term: f.Term, Count: change}, 0
-		n += nonZero(change)
-	}
-	for _, f := range features {
-		counts[f.Term] = f.Count
-	}
-	b.previous = append(b.previous[:0], features...)
-	b.changes = changes
-	return changes[:n]
-}
-
-func nonZero(count int16) int {
-	if count != 0 {
-		return 1
-	}
-	return 0
-}
-
-func (b *Builder) seal() {
-	open := b.open
-	b.blocks = append(b.blocks, Block{
-		Targets: slices.Clone(open.Targets),
-		phases:  slices.Clone(open.phases),
-		quads:   slices.Clone(open.quads),
-		marks:   slices.Clone(open.marks),
+// seal moves the open block to memory of just its size.
+func (s *Shelf) seal() {
+	s.blocks = append(s.blocks, Block{
+		Targets: slices.Clone(s.open.Targets),
+		phases:  slices.Clone(s.open.phases),
+		quads:   slices.Clone(s.open.quads),
+		marks:   slices.Clone(s.open.marks),
 	})
-	b.open = Block{Targets: open.Targets[:0], phases: open.phases[:0], quads: open.quads[:0], marks: open.marks[:0]}
+	s.open.truncate()
 }
 
-// Blocks returns the positions added since the last call.
-func (b *Builder) Blocks() []Block {
-	if len(b.open.Targets) > 0 {
-		b.seal()
+// Take empties the shelf and returns its blocks.
+func (s *Shelf) Take() []Block {
+	if len(s.open.Targets) > 0 {
+		s.seal()
 	}
-	blocks := b.blocks
-	b.blocks, b.padding = nil, 0
+	blocks := s.blocks
+	*s = Shelf{}
 	return blocks
 }

@@ -12,23 +12,26 @@ type cell struct{ middlegame, mixed, endgame float64 }
 type Curvature struct {
 	worker *Worker
 	loss   Loss
-	half   []cell // terms by terms; the sum is this plus its transpose
+	half   [][]cell // by term, nil until it is seen; the sum is this plus its transpose
 
 	remaining [blockPositions]cell // from a position to the end of its chain
-	active    []eval.Feature           // the current position's features
-	place     []int                    // by term: 1 + its index in active, or 0
+	active    []eval.Feature       // the current position's features
+	place     []int                // by term: 1 + its index in active, or 0
 }
 
 // NewCurvature returns an empty sum.
 func NewCurvature(layout *Layout, loss Loss) *Curvature {
 	terms := layout.Terms()
-	return &Curvature{worker: NewWorker(layout), loss: loss, half: make([]cell, terms*terms), place: make([]int, terms)}
+	return &Curvature{worker: NewWorker(layout), loss: loss, half: make([][]cell, terms), place: make([]int, terms)}
 }
 
 // At returns the curvature between two terms' weights: both middlegame, one of
 // each, and both endgame.
 func (c *Curvature) At(s, t int) (middlegame, mixed, endgame float64) {
-	a, b := c.half[s*len(c.place)+t], c.half[t*len(c.place)+s]
+	if c.half[s] == nil || c.half[t] == nil {
+		return 0, 0, 0
+	}
+	a, b := c.half[s][t], c.half[t][s]
 	return a.middlegame + b.middlegame, a.mixed + b.mixed, a.endgame + b.endgame
 }
 
@@ -78,7 +81,10 @@ func (c *Curvature) sumRemaining(b *Block, table Table) {
 }
 
 func (c *Curvature) addRow(change eval.Feature, weight cell) {
-	row := c.half[int(change.Term)*len(c.place):][:len(c.place)]
+	if c.half[change.Term] == nil {
+		c.half[change.Term] = make([]cell, len(c.half))
+	}
+	row := c.half[change.Term]
 	step := float64(change.Count)
 	weight = cell{step * weight.middlegame, step * weight.mixed, step * weight.endgame}
 	for _, f := range c.active {

@@ -33,7 +33,7 @@ type Layout struct {
 	features []eval.Feature // by slot/2
 }
 
-// NewLayout lays out one term for each reach, which must be at least 1.
+// NewLayout lays out one term for each reach. A term of reach 0 must never count.
 func NewLayout(reach []int16) (*Layout, error) {
 	l := &Layout{reach: reach, features: make([]eval.Feature, paddingSlots)}
 	for term, most := range reach {
@@ -80,9 +80,13 @@ func (l *Layout) Table(weights []float64) Table {
 
 // collect turns a gradient by slot into a gradient by weight.
 func (l *Layout) collect(gradient []float64, bySlot Table) {
-	clear(gradient)
-	for i, f := range l.features {
-		gradient[2*int(f.Term)] += float64(f.Count) * bySlot[2*i]
-		gradient[2*int(f.Term)+1] += float64(f.Count) * bySlot[2*i+1]
+	for term, first := range l.first {
+		var middlegame, endgame, count float64
+		for slots := bySlot[first:][:4*l.reach[term]]; len(slots) >= 4; slots = slots[4:] {
+			count++
+			middlegame += count * (slots[0] - slots[2])
+			endgame += count * (slots[1] - slots[3])
+		}
+		gradient[2*term], gradient[2*term+1] = middlegame, endgame
 	}
 }

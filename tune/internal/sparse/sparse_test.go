@@ -49,6 +49,7 @@ func newFixture(t testing.TB, seed uint64, terms, active, positions, gameLength 
 		f.weights = append(f.weights, 0.2*random.NormFloat64())
 	}
 	builder := NewBuilder(layout)
+	var shelf Shelf
 	var features []eval.Feature
 	for i := range positions {
 		if features = slices.Clone(features[min(2, len(features)):]); i%gameLength == 0 {
@@ -66,8 +67,12 @@ func newFixture(t testing.TB, seed uint64, terms, active, positions, gameLength 
 		// A term may be listed twice, and then its counts add.
 		twice := []eval.Feature{{Term: 3, Count: 1}, {Term: 3, Count: -1}}
 		builder.Add(slices.Concat(p.features, twice), p.phase, p.target)
+		if builder.Full() || (i+1)%(3*gameLength) == 0 {
+			shelf.Append(builder.Cut())
+		}
 	}
-	f.blocks = builder.Blocks()
+	shelf.Append(builder.Cut())
+	f.blocks = shelf.Take()
 	return f
 }
 

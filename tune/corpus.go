@@ -1,0 +1,108 @@
+package tune
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/sparchess/spar/tune/internal/sparse"
+)
+
+// bucketCount is how many buckets the games are dealt into. It is enough to
+// keep many cores busy and to estimate a standard error to within 5%.
+const bucketCount = 256
+
+// noScore marks a position whose search score is unknown.
+const noScore = math.MinInt16
+
+// A bucket holds a random share of the games, each whole. It is the unit of
+// parallel work, of holding out, and of independent evidence.
+type bucket struct {
+	blocks           []sparse.Block
+	scores           []int16 // of every position, while they await blending
+	games, positions int64
+}
+
+// scored yields each position's target and search score.
+func (b *bucket) scored() iter.Seq2[*float32, int16] {
+	return func(yield func(*float32, int16) bool) {
+		scores := b.scores
+		for _, block := range b.blocks {
+			for i := range block.Targets {
+				if !yield(&block.Targets[i], scores[i]) {
+					return
+				}
+			}
+			scores = scores[len(block.Targets):]
+		}
+	}
+}
+
+type buckets []*bucket
+
+func (bs buckets) positions() (total int64) {
+	for _, b := range bs {
+		total += b.positions
+	}
+	return total
+}
+
+func (bs buckets) games() (total int64) {
+	for _, b := range bs {
+		total += b.games
+	}
+	return total
+}
+
+// split holds out a share of the buckets that have games.
+func (bs buckets) split(share float64) (train, holdout buckets, err error) {
+	const leastTraining = 2
+	used := slices.DeleteFunc(slices.Clone(bs), func(b *bucket) bool { return b.positions == 0 })
+	held := max(1, int(math.Round(share*float64(len(used)))))
+	if len(used)-held < leastTraining {
+		return nil, nil, fmt.Errorf("too few games to fit some and hold others out: %d; a useful tuning needs hundreds", bs.games())
+	}
+	return used[held:], used[:held], nil
+}
+
+// fold returns one of several equal parts, and the rest.
+func (bs buckets) fold(index, folds int) (part, rest buckets) {
+	for i, b := range bs {
+		if i%folds == index {
+			part = append(part, b)
+		} else {
+			rest = append(rest, b)
+		}
+	}
+	return part, rest
+}
+
+// sample returns evenly spaced blocks with about limit positions in all, or
+// every block if there are fewer, and the number of their positions.
+func (bs buckets) sample(limit int64) (blocks []*sparse.Block, positions int64) {
+	share := float64(limit) / float64(bs.positions())
+	var passed int64
+	for _, b := range bs {
+		for i := range b.blocks {
+			size := int64(len(b.blocks[i].Targets))
+			if passed += size; float64(positions) < share*float64(passed) {
+				blocks, positions = append(blocks, &b.blocks[i]), positions+size
+			}
+		}
+	}
+	return blocks, positions
+}
+
+// uniform reports whether every position has the same target.
+func (bs buckets) uniform() bool {
+	first := bs[0].blocks[0].Targets[0]
+	for _, b := range bs {
+		for _, block := range b.blocks {
+			if slices.ContainsFunc(block.Targets, func(target float32) bool { return target != first }) {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,150 @@
+package tune
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/sparchess/spar/tune/internal/sparse"
+)
+
+// A calculator sums the loss and its derivatives over buckets. Each bucket is
+// summed whole by one worker and the buckets are added in order, so no result
+// depends on the number of workers.
+type calculator struct {
+	layout    *sparse.Layout
+	loss      sparse.Loss
+	workers   []*sparse.Worker
+	gradients [bucketCount][]float64 // by weight, of each bucket in the last sum
+}
+
+func newCalculator(layout *sparse.Layout, loss sparse.Loss, workers int) *calculator {
+	c := &calculator{layout: layout, loss: loss}
+	for range min(workers, bucketCount) {
+		c.workers = append(c.workers, sparse.NewWorker(layout))
+	}
+	for i := range c.gradients {
+		c.gradients[i] = make([]float64, 2*layout.Terms())
+	}
+	return c
+}
+
+// each calls do for every index below n, on the workers.
+func (c *calculator) each(n int, do func(w *sparse.Worker, index int)) {
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for _, w := range c.workers[:min(len(c.workers), n)] {
+		group.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				do(w, i)
+			}
+		})
+	}
+	group.Wait()
+}
+
+// sum returns the total loss of data, at weights in logits.
+func (c *calculator) sum(data buckets, weights []float64) float64 {
+	table, losses := c.layout.Table(weights), make([]float64, len(data))
+	c.each(len(data), func(w *sparse.Worker, i int) {
+		losses[i] = w.Sum(data[i].blocks, table, c.loss, nil)
+	})
+	return floats.Sum(losses)
+}
+
+func (c *calculator) mean(data buckets, weights []float64) float64 {
+	return c.sum(data, weights) / float64(data.positions())
+}
+
+// sumWithGradient is one pass: the total loss and its gradient by weight.
+func (c *calculator) sumWithGradient(data buckets, weights []float64) (float64, []float64) {
+	table, losses := c.layout.Table(weights), make([]float64, len(data))
+	c.each(len(data), func(w *sparse.Worker, i int) {
+		losses[i] = w.Sum(data[i].blocks, table, c.loss, c.gradients[i])
+	})
+	gradient := make([]float64, len(weights))
+	for i := range data {
+		floats.Add(gradient, c.gradients[i])
+	}
+	return floats.Sum(losses), gradient
+}
+
+// noise returns a matrix N, parameters by buckets, for which N*N' estimates the
+// covariance of the gradient. Positions of one game share a label, but buckets
+// share no game, so each bucket is one independent observation.
+func (c *calculator) noise(data buckets, m *model, weights []float64) *mat.Dense {
+	_, total := c.sumWithGradient(data, weights)
+	noise := mat.NewDense(m.parameters(), len(data), nil)
+	positions := float64(data.positions())
+	for i, b := range data {
+		floats.AddScaled(c.gradients[i], -float64(b.positions)/positions, total)
+		noise.SetCol(i, m.gather(c.gradients[i]))
+	}
+	return noise
+}
+
+// curvature returns the second derivatives of the total loss by parameter,
+// estimated from an even sample of about limit positions.
+func (c *calculator) curvature(ctx context.Context, data buckets, m *model, weights []float64, limit int64) (*mat.SymDense, error) {
+	// A fixed number of partial sums keeps the result independent of the workers.
+	var parts [4]*sparse.Curvature
+	blocks, sampled := data.sample(limit)
+	table := c.layout.Table(weights)
+	c.each(len(parts), func(_ *sparse.Worker, part int) {
+		parts[part] = sparse.NewCurvature(c.layout, c.loss)
+		for i := part; i < len(blocks) && ctx.Err() == nil; i += len(parts) {
+			parts[part].Add(blocks[i], table)
+		}
+	})
+
+	n := m.parameters()
+	sum := make([]float64, n*n)
+	scale := float64(data.positions()) / float64(sampled)
+	for _, part := range parts {
+		for _, s := range m.free {
+			row := sum[m.parameter[s]*n:]
+			for _, t := range m.free {
+				middlegame, mixed, endgame := part.At(s, t)
+				column := m.parameter[t]
+				row[column] += scale * middlegame
+				row[column+1] += scale * mixed
+				row[n+column] += scale * mixed
+				row[n+column+1] += scale * endgame
+			}
+		}
+	}
+	return mat.NewSymDense(n, sum), ctx.Err()
+}
+
+// usage counts how much of data bears on each term.
+func (c *calculator) usage(data buckets) []sparse.Usage {
+	parts := make([][]sparse.Usage, len(data))
+	c.each(len(data), func(_ *sparse.Worker, i int) {
+		parts[i] = make([]sparse.Usage, c.layout.Terms())
+		for j := range data[i].blocks {
+			c.layout.Census(parts[i], &data[i].blocks[j])
+		}
+	})
+	total := make([]sparse.Usage, c.layout.Terms())
+	for _, part := range parts {
+		for term, u := range part {
+			total[term].Positions += u.Positions
+			total[term].Middlegame += u.Middlegame
+			total[term].Endgame += u.Endgame
+		}
+	}
+	return total
+}
+
+// scores returns the score of every position in blocks.
+func (c *calculator) scores(blocks []*sparse.Block, weights []float64) []float64 {
+	table := c.layout.Table(weights)
+	var scores []float64
+	for _, b := range blocks {
+		scores = c.workers[0].AppendScores(scores, b, table)
+	}
+	return scores
+}

@@ -1,0 +1,109 @@
+package tune
+
+import (
+	"fmt"
+
+	"github.com/sparchess/spar/eval"
+)
+
+// Stop is why a fit ended.
+type Stop string
+
+// The reasons for stopping.
+const (
+	Converged Stop = "converged"  // nothing measurable is left to gain
+	Stalled   Stop = "stalled"    // the line search found no lower loss
+	PassLimit Stop = "max-passes" // Settings.MaxPasses ran out first
+)
+
+// Result is the new weights and the evidence for them. Losses are means over
+// positions, without the ridge's penalty.
+type Result struct {
+	Weights *eval.Weights `json:"-"`
+	Variant string        `json:"variant"`
+	Seed    uint64        `json:"seed"`
+
+	// Games and Positions count what was used, the held-out part included. In
+	// data that records no games, each position counts as one.
+	Games            int64 `json:"games"`
+	Positions        int64 `json:"positions"`
+	HoldoutPositions int64 `json:"holdout_positions"`
+
+	K     float64 `json:"k"`     // of the new weights
+	Ridge float64 `json:"ridge"` // as given or chosen
+
+	TrainLoss         float64 `json:"train_loss"`
+	HoldoutLossBefore float64 `json:"holdout_loss_before"` // of the starting weights, with their own K
+	HoldoutLoss       float64 `json:"holdout_loss"`
+	Passes            int     `json:"passes"` // of the final fit
+	Stop              Stop    `json:"stop"`
+
+	Seconds     float64 `json:"seconds"`
+	LoadSeconds float64 `json:"load_seconds"`
+	PassSeconds float64 `json:"pass_seconds"` // for the loss and gradient of all Positions
+
+	Pieces      map[string]PieceValue `json:"pieces"` // by name
+	History     []Pass                `json:"history"`
+	RidgeTrials []RidgeTrial          `json:"ridge_trials"` // empty if the ridge was given
+	Calibration []CalibrationBin      `json:"calibration"`
+	Terms       []TermEstimate        `json:"terms"`
+	Warnings    []string              `json:"warnings"`
+}
+
+// PieceValue is a piece's worth, with a Pawn as 100: the mean of its middlegame
+// and endgame values, its table's mean included. The interval is nil if the data
+// cannot tell the Pawn's worth from zero, and Value too if that came out negative.
+type PieceValue struct {
+	Value *float64 `json:"value"`
+	// CI95 is half the width of the 95% interval from Low to High, which with
+	// little data reaches further above Value than below.
+	CI95 *float64 `json:"ci95"`
+	Low  *float64 `json:"low"`
+	High *float64 `json:"high"`
+}
+
+// String returns the value and its interval, such as "312 (298 to 327)".
+func (p PieceValue) String() string {
+	switch {
+	case p.Value == nil:
+		return "unknown"
+	case p.CI95 == nil:
+		return fmt.Sprintf("%.0f (unbounded)", *p.Value)
+	case *p.CI95 == 0:
+		return fmt.Sprintf("%.0f", *p.Value)
+	default:
+		return fmt.Sprintf("%.0f (%.0f to %.0f)", *p.Value, *p.Low, *p.High)
+	}
+}
+
+// Pass is the loss at one pass of the final fit. The first is at the start.
+type Pass struct {
+	TrainLoss   float64 `json:"train_loss"`
+	HoldoutLoss float64 `json:"holdout_loss"`
+}
+
+// RidgeTrial is a ridge that was tried, and its cross-validated loss.
+type RidgeTrial struct {
+	Ridge float64 `json:"ridge"`
+	Loss  float64 `json:"loss"`
+}
+
+// CalibrationBin compares the first player's predicted and actual mean score,
+// over the held-out positions that have a similar prediction.
+type CalibrationBin struct {
+	Predicted float64 `json:"predicted"`
+	Actual    float64 `json:"actual"`
+	Positions int64   `json:"positions"`
+}
+
+// TermEstimate is a tuned term's weights and their standard errors, in centipawns.
+type TermEstimate struct {
+	Term            string     `json:"term"` // as in [eval.Term.Key]
+	Middlegame      eval.Score `json:"middlegame"`
+	Endgame         eval.Score `json:"endgame"`
+	MiddlegameError float64    `json:"middlegame_error"`
+	EndgameError    float64    `json:"endgame_error"`
+	// Observations counts the training positions in which the term does not
+	// cancel between the two sides.
+	Observations int64 `json:"observations"`
+}

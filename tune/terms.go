@@ -1,0 +1,96 @@
+package tune
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/tomlfile"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/tune/internal/sparse"
+)
+
+// groups returns the groups of terms that the new weights have.
+func (s Settings) groups(start *eval.Weights) ([]eval.Group, error) {
+	all := eval.Groups(start.Variant)
+	chosen := []eval.Group{eval.Pieces}
+	if len(s.Terms) == 0 {
+		chosen = slices.Concat(chosen, []eval.Group{eval.Squares, eval.Tempo, eval.Lead}, start.Groups())
+	}
+	for _, name := range s.Terms {
+		switch group := eval.Group(canonical(name)); {
+		case group == "all":
+			chosen = all
+		case slices.Contains(all, group):
+			chosen = append(chosen, group)
+		default:
+			return nil, tomlfile.Invalid("terms", "has %q, but the groups of %s are %s", name, start.Variant, join(all))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(g eval.Group) bool { return !slices.Contains(chosen, g) }), nil
+}
+
+// canonical spells a name as the weights file does, where material is "pieces".
+func canonical(name string) string {
+	name = strings.ToLower(strings.TrimSpace(name))
+	if rest, ok := strings.CutPrefix(name, "material"); ok {
+		return string(eval.Pieces) + rest
+	}
+	return name
+}
+
+func join(groups []eval.Group) string {
+	names := make([]string, len(groups))
+	for i, group := range groups {
+		names[i] = string(group)
+	}
+	return strings.Join(names, ", ")
+}
+
+// frozen tells for each term whether Freeze names it.
+func (s Settings) frozen(terms []eval.Term) ([]bool, error) {
+	frozen := make([]bool, len(terms))
+	for _, name := range s.Freeze {
+		found := false
+		var known []string
+		for i, t := range terms {
+			names := []string{string(t.Group), string(t.Group) + "." + t.Name, t.Key()}
+			if slices.Contains(names, canonical(name)) {
+				frozen[i], found = true, true
+			}
+			known = append(known, names...)
+		}
+		if !found {
+			return nil, tomlfile.Invalid("freeze", "has %q, which is no term; the nearest is %q", name, tomlfile.Nearest(name, known))
+		}
+	}
+	return frozen, nil
+}
+
+// canCount reports whether a term can be other than zero in some position.
+func canCount(v *rules.Variant, t eval.Term) bool {
+	switch t.Group {
+	case eval.Squares:
+		return v.CanStand(t.Kind, t.Square)
+	case eval.Lead:
+		return v.HasLead()
+	default:
+		return true
+	}
+}
+
+// newLayout gives room for the counts that each term usually has.
+func (m *model) newLayout() (*sparse.Layout, error) {
+	const squareReach, otherReach = 1, 8
+	reach := make([]int16, len(m.terms))
+	for i, t := range m.terms {
+		switch {
+		case !slices.Contains(m.groups, t.Group):
+		case t.Group == eval.Squares:
+			reach[i] = squareReach
+		default:
+			reach[i] = otherReach
+		}
+	}
+	return sparse.NewLayout(reach)
+}
