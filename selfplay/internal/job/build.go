@@ -50,10 +50,10 @@ func moduleVersion() string {
 	return ""
 }
 
-// signature hashes the first moves of a game of each variant, played with a
-// weight on every term so that all of the evaluation has a say.
+// signature hashes each variant's search parameters and the first moves of a
+// game, played with a weight on every term so that all of the evaluation has a say.
 func signature() string {
-	const plies, nodes = 4, 1500
+	const plies, nodes = 2, 1000
 	limits := search.NodeBudget(nodes)
 	hash := sha256.New()
 	for _, variant := range rules.Variants() {
@@ -63,6 +63,8 @@ func signature() string {
 			weights.Values[i].Endgame += eval.Score(1 + i%5)
 		}
 		searcher := search.New(weights, search.Options{TableBytes: search.TableBytesFor(limits)})
+		params := search.DefaultParams(variant)
+		fmt.Fprintln(hash, params.List())
 		game := rules.NewGame(variant.Start())
 		for range plies {
 			found := searcher.Search(context.Background(), game, limits, nil)
