@@ -109,6 +109,11 @@ func (p *Position) boats() *captureTable {
 	return longBoats
 }
 
+func princesPawnReach(pawns SquareSet, side Side) SquareSet {
+	front := pawns.forward(side)
+	return pawns.and(pastRiver[side&1]).forward(side).or(front.east()).or(front.west())
+}
+
 func cannonReach(from Square, occupied SquareSet) SquareSet {
 	return wideDiagonalSlides(from, occupied.without(adjacent.at(from))).and(cannonSkips.victims.at(from))
 }
@@ -141,6 +146,21 @@ func (p *Position) princesAttackers(victim Square, by Side, occupied SquareSet) 
 		found = found.or(riverJumps.attackers(victim, jumpers, occupied))
 	}
 	return found
+}
+
+func (p *Position) princesChecks(kind Kind, m Move, prince Square) bool {
+	switch kind {
+	case Pawn:
+		return princesPawnReach(only(m.To()), p.Turn()).has(prince)
+	case Knight:
+		return knightLeaps.at(prince).has(m.To())
+	case cannon:
+		return cannonSkips.reaches(m, prince, p)
+	case boat:
+		return p.boats().reaches(m, prince, p)
+	default:
+		return riverJumps.reaches(m, prince, p)
+	}
 }
 
 // princesCritical returns the critical squares; see keepSafe.

@@ -54,6 +54,12 @@ func (p *Position) pawnsOnGoal(side Side) bitboard {
 	return p.words[0].kinds[Pawn] & p.words[0].side(side) & goalOf(side)
 }
 
+func quangTrungPawnReach(pawns bitboard, side Side, occupied bitboard) bitboard {
+	backed := occupied.forward(side)
+	diagonal := (pawns &^ backed).forward(side)
+	return (pawns & backed).forward(side) | diagonal.east() | diagonal.west()
+}
+
 func queenReach(from Square, occupied bitboard) bitboard {
 	skipped := adjacent.low(from)
 	occupied &^= skipped
@@ -79,6 +85,23 @@ func (p *Position) quangTrungAttackers(victim Square, by Side, occupied bitboard
 	}
 	return found | queenSkips.lowAttackers(victim, army&w.kinds[queen], occupied) |
 		rookJumps.lowAttackers(victim, army&w.kinds[rook], occupied)
+}
+
+func (p *Position) quangTrungChecks(kind Kind, m Move, king Square) bool {
+	switch kind {
+	case Pawn:
+		return adjacent.low(king).has(m.To()) && quangTrungPawnReach(bit(m.To()), p.Turn(), p.occupiedAfter(m).low).has(king)
+	case Knight:
+		return knightLeaps.low(king).has(m.To())
+	case bishop:
+		return bishopLeaps.low(king).has(m.To())
+	case rook:
+		return rookJumps.reaches(m, king, p)
+	case queen:
+		return queenSkips.reaches(m, king, p)
+	default:
+		return kingPath(m.To(), king)&^p.words[0].occupied() != 0
+	}
 }
 
 func (p *Position) quangTrungMoves(moves []Move, class MoveClass) []Move {

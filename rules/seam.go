@@ -80,6 +80,20 @@ func (p *Position) admit() error {
 	}
 }
 
+// Checks reports whether the mover itself gives check after m, a quiet move. It
+// misses checks by other pieces, so it is a hint for a search and not a ruling.
+func (p *Position) Checks(m Move) bool {
+	kind, royal := p.board[m.From()].Kind(), p.royal[p.Turn()^1]
+	switch p.game {
+	case quangTrung:
+		return p.quangTrungChecks(kind, m, royal)
+	case princes:
+		return p.princesChecks(kind, m, royal)
+	default:
+		return p.chessChecks(kind, m, royal)
+	}
+}
+
 // ThreatensToWin reports whether m wins unless it is answered at once, by a rule
 // other than mate: it threatens pawnmate or takes a six-point lead.
 func (p *Position) ThreatensToWin(m Move) bool {

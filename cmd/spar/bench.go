@@ -1,0 +1,48 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/search"
+)
+
+func init() { register(groupMeasure, newBenchCommand) }
+
+func newBenchCommand(con *console) *cobra.Command {
+	var variantName string
+	weightsSource, depth := configs.Tuned, search.BenchDepth
+	cmd := &cobra.Command{
+		Use:   "bench",
+		Short: "Search fixed positions on one thread, for speed and a node signature",
+		Long: `Search fixed positions to a fixed depth on one thread. The node count is the
+build's signature: a change that is meant only for speed leaves it as it was.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if depth < 1 || depth > search.MaxDepth {
+				return usagef("--depth must be from 1 to %d, not %d", search.MaxDepth, depth)
+			}
+			variant, err := optionalVariant(variantName)
+			if err != nil {
+				return err
+			}
+			weights, err := configs.Weights(weightsSource, variant, con.warn)
+			if err != nil {
+				return err
+			}
+			bar := con.startProgress("Searching", "positions")
+			result, err := search.Bench(cmd.Context(), weights, depth, bar.update)
+			bar.finish()
+			if err != nil {
+				return err
+			}
+			return con.print(result, func(w io.Writer) { printNodeRate(w, result.Nodes, result.Seconds) })
+		},
+	}
+	addVariantFlag(cmd, &variantName)
+	addWeightsFlag(cmd, &weightsSource)
+	cmd.Flags().IntVar(&depth, "depth", depth, "search each position to depth `N`")
+	return cmd
+}

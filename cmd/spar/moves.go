@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/internal/report"
+	"github.com/sparchess/spar/rules"
+)
+
+func init() { register(groupLook, newMovesCommand) }
+
+type movesResult struct {
+	Variant     string            `json:"variant"`
+	FEN         string            `json:"fen"`
+	Moves       []string          `json:"moves"`
+	Check       bool              `json:"check"`
+	Result      string            `json:"result"`
+	Termination rules.Termination `json:"termination"`
+}
+
+func newMovesCommand(con *console) *cobra.Command {
+	var position positionFlags
+	cmd := &cobra.Command{
+		Use:     "moves",
+		Short:   "List a position's legal moves, and say whether the game is over",
+		Example: `  spar moves --variant princes --moves "c3d4 f7e6"`,
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			game, err := position.game()
+			if err != nil {
+				return err
+			}
+			p, outcome := game.Position(), game.Outcome()
+			moves := report.Coordinates(p.LegalMoves())
+			slices.Sort(moves)
+			result := movesResult{p.Variant().String(), p.FEN(), moves, p.InCheck(), outcome.Result.String(), outcome.Termination}
+			return con.print(result, func(w io.Writer) { printMoves(w, con, game, moves) })
+		},
+	}
+	position.add(cmd)
+	return cmd
+}
+
+func printMoves(w io.Writer, con *console, game *rules.Game, moves []string) {
+	const movesPerLine = 12
+	p, last := game.Position(), rules.NoMove
+	if played := game.Moves(); len(played) > 0 {
+		last = played[len(played)-1]
+	}
+	fmt.Fprintf(w, "%s\n%s\n", report.Board{Color: useColor(con.stdout)}.Draw(p, last), p.FEN())
+	if outcome := game.Outcome(); outcome.Result != rules.InPlay {
+		fmt.Fprintln(w, report.Outcome(p.Variant(), outcome))
+		return
+	}
+	state := "to move"
+	if p.InCheck() {
+		state = "is in check"
+	}
+	fmt.Fprintf(w, "%s %s. Legal moves (%d):\n", p.Variant().SideName(p.Turn()), state, len(moves))
+	for line := range slices.Chunk(moves, movesPerLine) {
+		fmt.Fprintln(w, " ", strings.Join(line, " "))
+	}
+}

@@ -1,0 +1,141 @@
+package rules_test
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/sparchess/spar/rules"
+)
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil { // the command line can still choose another
+		panic(err)
+	}
+	m.Run()
+}
+
+// scatter draws a valid position with arbitrary armies, which meets pins, checks
+// and promotions far more often than play from the start does.
+func scatter(t *rapid.T, v *rules.Variant) rules.Position {
+	for {
+		squares := make([]rules.Square, rules.Files*v.Ranks())
+		for i := range squares {
+			squares[i] = rules.Square(i)
+		}
+		board := []byte(strings.Repeat("1", len(squares)))
+		for i, s := range rapid.Permutation(squares).Draw(t, "squares")[:rapid.IntRange(4, 26).Draw(t, "pieces")] {
+			side, kind := rules.Side(i%2), rules.Royal
+			if i >= 2 {
+				kind = rules.Kind(rapid.IntRange(1, 5).Draw(t, "kind"))
+			}
+			if v.CanStand(kind, v.Relative(side, s)) {
+				board[s] = v.Letter(rules.PieceOf(side, kind))
+			}
+		}
+		var ranks []string
+		for rank := range slices.Chunk(board, rules.Files) {
+			ranks = slices.Insert(ranks, 0, string(rank))
+		}
+		fen := strings.Join(ranks, "/") + rapid.SampledFrom([]string{" w", " b"}).Draw(t, "turn") + " - - 0 1"
+		if v.HasLead() {
+			fen += fmt.Sprint(" ", rapid.IntRange(-8, 8).Draw(t, "lead"))
+		}
+		if p, err := v.ParseFEN(fen); err == nil {
+			return p
+		}
+	}
+}
+
+// forPositions runs check on the positions of random games in each variant.
+func forPositions(t *testing.T, names []string, plies int, check func(t *rapid.T, p *rules.Position)) {
+	t.Helper()
+	for _, name := range names {
+		v := variant(t, name)
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+			p := v.Start()
+			if rapid.IntRange(0, 3).Draw(t, "start") > 0 {
+				p = scatter(t, v)
+			}
+			for range plies {
+				check(t, &p)
+				moves := p.LegalMoves()
+				if len(moves) == 0 {
+					return
+				}
+				p.Play(moves[rapid.IntRange(0, 1<<20).Draw(t, "move")*7919%len(moves)])
+			}
+		}))
+	}
+}
+
+var (
+	ownGames = []string{"quangtrung", "princes", "princes+sixpoint", "princes+doublestep+shortboat"}
+	allGames = append([]string{"chess"}, ownGames...)
+)
+
+func TestGeneratorMatchesTheNaiveOne(t *testing.T) {
+	forPositions(t, ownGames, 4, func(t *rapid.T, p *rules.Position) {
+		naive := naiveFrom(p)
+		if got, want := sortedText(p.LegalMoves()), naive.legalMoves(); got != want {
+			t.Fatalf("%s\ngot  %s\nwant %s", p.FEN(), got, want)
+		}
+		if p.InCheck() != naive.inCheck() {
+			t.Fatalf("%s: InCheck is %v", p.FEN(), p.InCheck())
+		}
+	})
+}
+
+func TestIncrementalStateMatchesAFreshParse(t *testing.T) {
+	forPositions(t, allGames, 80, func(t *rapid.T, p *rules.Position) {
+		fresh, err := p.Variant().ParseFEN(p.FEN())
+		if err != nil || fresh != *p {
+			t.Fatalf("%s: %v\nplayed %+v\nparsed %+v", p.FEN(), err, *p, fresh)
+		}
+	})
+}
+
+func TestClassesSplitTheMoves(t *testing.T) {
+	forPositions(t, allGames, 30, func(t *rapid.T, p *rules.Position) {
+		noisy, quiet := p.AppendMoves(nil, rules.Noisy), p.AppendMoves(nil, rules.Quiet)
+		if got, want := sortedText(slices.Concat(noisy, quiet)), sortedText(p.LegalMoves()); got != want {
+			t.Fatalf("%s\ngot  %s\nwant %s", p.FEN(), got, want)
+		}
+		for _, m := range p.LegalMoves() {
+			loud := m.IsCapture() || m.Promotion() != rules.NoKind || p.ThreatensToWin(m)
+			if loud != slices.Contains(noisy, m) || !p.Fits(m) {
+				t.Fatalf("%s: %s is in the wrong class or does not fit", p.FEN(), m)
+			}
+		}
+	})
+}
+
+func TestMovesSurviveBothNotations(t *testing.T) {
+	forPositions(t, allGames, 10, func(t *rapid.T, p *rules.Position) {
+		for _, m := range p.LegalMoves() {
+			if got, err := p.ParseMove(m.String()); got != m {
+				t.Fatalf("%s: %s reads as %s: %v", p.FEN(), m, got, err)
+			}
+			if got, err := p.ParseSAN(p.SAN(m)); got != m {
+				t.Fatalf("%s: %s is %s, which reads as %s: %v", p.FEN(), m, p.SAN(m), got, err)
+			}
+		}
+	})
+}
+
+func TestHashesTellPositionsApart(t *testing.T) {
+	seen := map[string]string{}
+	forPositions(t, allGames, 40, func(t *rapid.T, p *rules.Position) {
+		fields := strings.Fields(p.FEN())
+		identity := strings.Join(slices.Delete(fields, 4, 6), " ")
+		key := fmt.Sprint(p.Variant(), p.Hash())
+		if other, ok := seen[key]; ok && other != identity {
+			t.Fatalf("%s and %s share a hash", identity, other)
+		}
+		seen[key] = identity
+	})
+}

@@ -1,0 +1,48 @@
+package rules_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/sparchess/spar/internal/testenv"
+)
+
+// Each start is rich in one thing that move generators get wrong.
+var chessStarts = []string{
+	"",
+	"r3k2r/1b4bq/8/2n2N2/2N2n2/8/1B4BQ/R3K2R w KQkq - 0 1",
+	"2b5/p1p1p1p1/8/KP1P1P1r/R1p1p1pk/8/1P1P1P1P/2B5 w - - 0 1",
+	"n1r1k2r/1P4P1/3P4/8/8/3p4/1p4p1/N1R1K2R w Kk - 0 1",
+}
+
+func TestChessPerftMatchesStockfish(t *testing.T) {
+	const depth = 3
+	stockfish := exec.CommandContext(t.Context(), testenv.Program(t, "stockfish"))
+	random := rand.New(rand.NewPCG(1, 2))
+	var fens []string
+	var script strings.Builder
+	for game := range 400 {
+		p := position(t, "chess", chessStarts[game%len(chessStarts)])
+		for range random.IntN(60) {
+			if moves := p.LegalMoves(); len(moves) > 0 {
+				p.Play(moves[random.IntN(len(moves))])
+			}
+		}
+		fens = append(fens, p.FEN())
+		fmt.Fprintf(&script, "position fen %s\ngo perft %d\n", p.FEN(), depth)
+		script.WriteString("ucinewgame\n") // waits for the count to finish
+	}
+	stockfish.Stdin = strings.NewReader("setoption name Hash value 1\n" + script.String() + "quit\n")
+	output, err := stockfish.Output()
+	counts := regexp.MustCompile(`Nodes searched: (\d+)`).FindAllStringSubmatch(string(output), -1)
+	if err != nil || len(counts) != len(fens) {
+		t.Fatalf("stockfish gave %d counts for %d positions: %v", len(counts), len(fens), err)
+	}
+	for i, fen := range fens {
+		checkPerft(t, "chess", fen, depth, counts[i][1])
+	}
+}
