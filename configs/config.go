@@ -19,6 +19,7 @@ import (
 	"github.com/sparchess/spar/selfplay/spsa"
 	"github.com/sparchess/spar/selfplay/study"
 	"github.com/sparchess/spar/selfplay/tournament"
+	"github.com/sparchess/spar/selfplay/train"
 	"github.com/sparchess/spar/tune"
 )
 
@@ -37,6 +38,7 @@ type Config struct {
 	Search     Search              `toml:"search"`
 	Selfplay   selfplay.Settings   `toml:"selfplay"`
 	Study      study.Settings      `toml:"study"`
+	Train      train.Settings      `toml:"train"`
 
 	files []*tomlfile.File // in the order applied
 }
@@ -44,6 +46,7 @@ type Config struct {
 // Default returns the configuration that holds without a file.
 func Default() Config {
 	return Config{
+		Train:      train.DefaultSettings(),
 		Tune:       tune.DefaultSettings(),
 		Tournament: tournament.DefaultSettings(),
 		SPSA:       spsa.DefaultSettings(),

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -32,6 +33,12 @@ func Material(v *rules.Variant) *Weights {
 // Clone returns an independent copy.
 func (w *Weights) Clone() *Weights {
 	return &Weights{Variant: w.Variant, Note: w.Note, Values: slices.Clone(w.Values)}
+}
+
+// Hash returns a SHA-256 that identifies the variant and the values. The note
+// changes no game, so it is left out.
+func (w *Weights) Hash() string {
+	return fmt.Sprintf("%x", sha256.Sum256((&Weights{Variant: w.Variant, Values: w.Values}).Marshal()))
 }
 
 // For returns a copy of the weights for the same game under other options.

@@ -1,0 +1,150 @@
+package train
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/selfplay/rating"
+	"github.com/sparchess/spar/tune"
+)
+
+// format is the version of a run folder's own files.
+const format = 1
+
+// folder is the path of a run, and names what is in it.
+type folder string
+
+func (f folder) path(names ...string) string {
+	return filepath.Join(append([]string{string(f)}, names...)...)
+}
+
+func (f folder) in(generation int64, name string) string {
+	return f.path(fmt.Sprintf("gen-%03d", generation), name)
+}
+
+func (f folder) state() string                { return f.path("run.json") }
+func (f folder) best() string                 { return f.path("best.toml") }
+func (f folder) data(generation int64) string { return f.in(generation, "data") }
+func (f folder) fit(generation int64) string  { return f.in(generation, "tune.json") }
+func (f folder) gate(generation int64) string { return f.in(generation, "match") }
+
+// final is named after the last generation, so that an extended run plays a new match.
+func (f folder) final(generations int64) string {
+	return f.path(fmt.Sprintf("final-%03d", generations))
+}
+
+// weights names a generation's candidate, and for generation 0 the start.
+func (f folder) weights(generation int64) string {
+	if generation == 0 {
+		return f.path("start.toml")
+	}
+	return f.in(generation, "candidate.toml")
+}
+
+// state is all that a run needs in order to resume.
+type state struct {
+	Recipe       recipe          `json:"recipe"`
+	History      []Generation    `json:"history"`
+	Final        *rating.Pairing `json:"final"` // played after all of History
+	FinalSeconds float64         `json:"final_seconds"`
+}
+
+// recipe is what a resumed run must not change, but for its number of generations.
+type recipe struct {
+	Variant string `json:"variant"`
+	Seed    uint64 `json:"seed"`
+	Weights string `json:"weights"` // the hash of the start
+	Plan
+}
+
+// bestAfter returns the generation whose weights were the best once the given
+// number had ended, or 0 for the start.
+func (s *state) bestAfter(generations int64) int64 {
+	for generations > 0 && !s.History[generations-1].Accepted {
+		generations--
+	}
+	return generations
+}
+
+func (s *state) generations() int64 { return int64(len(s.History)) }
+
+func (s *state) result(f folder) Result {
+	r := Result{
+		Variant: s.Recipe.Variant, Seed: s.Recipe.Seed, Weights: f.best(), Best: s.bestAfter(s.generations()),
+		Generations: s.generations(), History: s.History, Final: s.Final, Seconds: s.FinalSeconds,
+	}
+	if s.Final != nil {
+		r.Elo, r.Elo95 = s.Final.Elo, s.Final.Elo95
+	}
+	for _, g := range s.History {
+		r.Games, r.Positions, r.Seconds = r.Games+g.Games, r.Positions+g.Positions, r.Seconds+g.Seconds
+	}
+	return r
+}
+
+// loadWeights reads the weights that a generation made, and checks that they are still those.
+func (s *state) loadWeights(f folder, generation int64) (*eval.Weights, error) {
+	want := s.Recipe.Weights
+	if generation > 0 {
+		want = s.History[generation-1].Candidate
+	}
+	w, err := eval.Load(f.weights(generation))
+	if err == nil && w.Hash() != want {
+		return nil, fmt.Errorf("%s has changed since this run wrote it", f.weights(generation))
+	}
+	return w, err
+}
+
+// IsFolder reports whether dir holds a run.
+func IsFolder(dir string) bool {
+	_, err := os.Stat(folder(dir).state())
+	return err == nil
+}
+
+// Summary is a run as its folder holds it.
+type Summary struct {
+	Plan   Plan
+	Result Result
+	// Best is the best weights, and Fit the tuning that made them, or nil if they
+	// are the start.
+	Best *eval.Weights
+	Fit  *tune.Result
+	// Datasets lists the folders of the generations that have ended. FinalMatch is
+	// the closing match's folder, or empty if Result.Final is nil.
+	Datasets   []string
+	FinalMatch string
+}
+
+// Load reads and checks the run in dir, finished or not, and changes nothing.
+func Load(dir string) (*Summary, error) {
+	f := folder(dir)
+	var s state
+	err := safefile.LoadState(f.state(), format, &s)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, fmt.Errorf("%s holds no run: %w", dir, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	summary := &Summary{Plan: s.Recipe.Plan, Result: s.result(f)}
+	for _, g := range s.History {
+		summary.Datasets = append(summary.Datasets, f.data(g.Number))
+	}
+	if s.Final != nil {
+		summary.FinalMatch = f.final(s.generations())
+	}
+	if summary.Best, err = s.loadWeights(f, summary.Result.Best); err != nil {
+		return nil, err
+	}
+	if summary.Result.Best > 0 {
+		summary.Fit = &tune.Result{Weights: summary.Best}
+		if err := safefile.LoadState(f.fit(summary.Result.Best), format, summary.Fit); err != nil {
+			return nil, err
+		}
+	}
+	return summary, nil
+}

@@ -1,0 +1,50 @@
+package train
+
+import (
+	"github.com/sparchess/spar/selfplay/rating"
+	"github.com/sparchess/spar/tune"
+)
+
+// Result is how a run stands.
+type Result struct {
+	Variant string `json:"variant"`
+	Seed    uint64 `json:"seed"`
+	// Weights is the path of the best weights, and Best the generation that made
+	// them, or 0 if no candidate has beaten the start.
+	Weights string `json:"weights"`
+	Best    int64  `json:"best_generation"`
+	// Generations counts those that have ended, and History describes them.
+	Generations int64        `json:"generations"`
+	History     []Generation `json:"history"`
+
+	// Final is the closing match of the best against the start, or nil until it
+	// has been played. Elo and Elo95 repeat its estimate.
+	Final *rating.Pairing `json:"final"`
+	Elo   *float64        `json:"elo"`
+	Elo95 *float64        `json:"elo95"`
+
+	// Games and Positions count all self-play. Seconds sums the finished steps.
+	Games     int64   `json:"games"`
+	Positions int64   `json:"positions"`
+	Seconds   float64 `json:"seconds"`
+}
+
+// Generation is one round of playing, tuning and testing.
+type Generation struct {
+	Number    int64 `json:"number"` // from 1
+	Games     int64 `json:"games"`
+	Positions int64 `json:"positions"`
+
+	// The losses and piece values are those of the candidate's [tune.Result].
+	TrainLoss         float64                    `json:"train_loss"`
+	HoldoutLossBefore float64                    `json:"holdout_loss_before"`
+	HoldoutLoss       float64                    `json:"holdout_loss"`
+	Pieces            map[string]tune.PieceValue `json:"pieces"`
+
+	// Gate is the candidate's match against the best weights before it.
+	Gate     rating.Pairing `json:"gate"`
+	Accepted bool           `json:"accepted"`
+	// Candidate is the hash of the candidate's weights.
+	Candidate string  `json:"candidate"`
+	Seconds   float64 `json:"seconds"`
+}

@@ -1,0 +1,132 @@
+package train
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/selfplay/internal/job"
+)
+
+// run is a run in progress.
+type run struct {
+	state
+	folder  folder
+	options Options
+	checked map[int64]bool // the generations whose datasets are known to be whole
+}
+
+// Run trains, or goes on with the run in options.Dir.
+func Run(ctx context.Context, plan Plan, options Options) (Result, error) {
+	if options.Dir == "" || options.Start == nil {
+		return Result{}, errors.New("training needs a folder and weights to start from")
+	}
+	if err := plan.check(options.Start); err != nil {
+		return Result{}, err
+	}
+	if !IsFolder(options.Dir) {
+		if err := safefile.RequireEmpty(options.Dir, "run"); err != nil {
+			return Result{}, err
+		}
+	}
+	unlock, err := safefile.Lock(options.Dir)
+	if err != nil {
+		return Result{}, err
+	}
+	defer unlock()
+
+	r := &run{folder: folder(options.Dir), options: options, checked: map[int64]bool{}}
+	if err := r.open(plan); err != nil {
+		return Result{}, err
+	}
+	for r.generations() < r.Recipe.Train.Generations {
+		if err := r.advance(ctx); err != nil {
+			return Result{}, fmt.Errorf("generation %d: %w", r.generations()+1, err)
+		}
+	}
+	if err := r.close(ctx); err != nil {
+		return Result{}, fmt.Errorf("closing match: %w", err)
+	}
+	return r.result(r.folder), nil
+}
+
+// open takes over the state in the folder, or begins one.
+func (r *run) open(plan Plan) error {
+	start := r.options.Start
+	wanted := recipe{Variant: start.Variant.String(), Seed: job.DrawSeed(), Weights: start.Hash(), Plan: plan}
+	err := safefile.LoadState(r.folder.state(), format, &r.state)
+	resumed := err == nil
+	switch {
+	case !resumed && !errors.Is(err, os.ErrNotExist):
+		return err
+	case r.options.Seed != nil:
+		wanted.Seed = *r.options.Seed
+	case resumed:
+		wanted.Seed = r.Recipe.Seed
+	}
+	if resumed {
+		if err := safefile.CheckSettings(string(r.folder), r.Recipe, wanted, "train.generations"); err != nil {
+			return err
+		}
+	}
+	r.Recipe = wanted
+	if err := safefile.SaveState(r.folder.state(), format, &r.state); err != nil {
+		return err
+	}
+	if err := start.Save(r.folder.weights(0)); err != nil {
+		return err
+	}
+	return r.publishBest()
+}
+
+// save records the state, and then brings the copy of the best weights up to date.
+func (r *run) save() error {
+	if err := safefile.SaveState(r.folder.state(), format, &r.state); err != nil {
+		return err
+	}
+	return r.publishBest()
+}
+
+func (r *run) publishBest() error {
+	best, err := r.loadWeights(r.folder, r.bestAfter(r.generations()))
+	if err != nil {
+		return err
+	}
+	return best.Save(r.folder.best())
+}
+
+// close plays the best against the start, on openings that no gate has used.
+func (r *run) close(ctx context.Context) error {
+	if r.Final != nil {
+		return nil
+	}
+	began, last := time.Now(), r.generations()
+	match := match{Closing, last, r.bestAfter(last), 0, r.Recipe.Train.FinalGames, r.folder.final(last)}
+	challenger, err := r.loadWeights(r.folder, match.challenger)
+	if err != nil {
+		return err
+	}
+	final, err := r.playMatch(ctx, match, challenger)
+	if err != nil {
+		return err
+	}
+	r.Final, r.FinalSeconds = &final, time.Since(began).Seconds()
+	return r.save()
+}
+
+// seedFor gives each step of each generation its own seed, short enough for JSON.
+func (r *run) seedFor(step Step, generation int64) *uint64 {
+	sum := sha256.Sum256(fmt.Append(nil, r.Recipe.Seed, step, generation))
+	return new(binary.BigEndian.Uint64(sum[:]) >> 16)
+}
+
+func (r *run) report(p Progress) {
+	if r.options.Progress != nil {
+		r.options.Progress(p)
+	}
+}
