@@ -7,13 +7,13 @@ import (
 	"testing"
 )
 
-func record(a, b string, wins, draws, losses int) Pairing {
+func played(a, b string, wins, draws, losses int) Pairing {
 	return NewPairing(a, b, Tally{Wins: wins, Draws: draws, Losses: losses}, nil)
 }
 
 func TestListRecoversConsistentRatings(t *testing.T) {
 	// Odds of 3:1 twice over, and 9:1 between the ends.
-	list := NewList([]Pairing{record("mid", "top", 25, 0, 75), record("mid", "low", 70, 10, 20), record("top", "low", 90, 0, 10)})
+	list := NewList([]Pairing{played("mid", "top", 25, 0, 75), played("mid", "low", 70, 10, 20), played("top", "low", 90, 0, 10)})
 	step := 400 * math.Log10(3)
 	for i, name := range []string{"top", "mid", "low"} {
 		standing := list.Standings[i]
@@ -25,7 +25,7 @@ func TestListRecoversConsistentRatings(t *testing.T) {
 }
 
 func TestListSurvivesSweepsAndGaps(t *testing.T) {
-	swept := NewList([]Pairing{record("a", "b", 20, 0, 0), record("a", "c", 20, 0, 0), record("b", "c", 0, 20, 0)})
+	swept := NewList([]Pairing{played("a", "b", 20, 0, 0), played("a", "c", 20, 0, 0), played("b", "c", 0, 20, 0)})
 	if !strings.Contains(swept.Note, "won or lost every game") {
 		t.Errorf("note is %q", swept.Note)
 	}
@@ -34,7 +34,7 @@ func TestListSurvivesSweepsAndGaps(t *testing.T) {
 		checkFigure(t, "interval", standing.Elo95, 200, 150)
 	}
 
-	split := NewList([]Pairing{record("a", "b", 5, 5, 5), record("c", "d", 5, 5, 5)})
+	split := NewList([]Pairing{played("a", "b", 5, 5, 5), played("c", "d", 5, 5, 5)})
 	if split.Standings[0].Elo != nil || !strings.Contains(split.Note, "not linked") {
 		t.Errorf("separate groups were rated: %+v", split)
 	}
