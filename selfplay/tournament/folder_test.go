@@ -153,4 +153,3 @@ func TestAFormat1FolderOpensAndResumes(t *testing.T) {
 		t.Errorf("resumed to %+v", result)
 	}
 }
-

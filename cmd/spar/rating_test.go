@@ -1,0 +1,58 @@
+package main
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/sparchess/spar/selfplay/rating"
+)
+
+type ratedGames struct {
+	Games    int
+	Pairings []rating.Pairing
+}
+
+// The file is a match that fastchess played three games at a time. The figures
+// are those that it printed, and differ from Spar's by the 0.001 in the empty cell.
+func TestRatingAgreesWithFastchess(t *testing.T) {
+	got := sparJSON[ratedGames](t, "rating", "testdata/fastchess.pgn.gz", "--sprt", "0,10").Pairings[0]
+	want := rating.Tally{Wins: 20, Draws: 14, Losses: 6, Pentanomial: rating.Pentanomial{0, 3, 4, 9, 4}}
+	if got.A != "new" || got.Tally != want {
+		t.Errorf("got %+v for %s, want %+v", got.Tally, got.A, want)
+	}
+	for name, c := range map[string]struct{ got, want, tolerance float64 }{
+		"Elo": {*got.Elo, 126.97, 0.05}, "Elo95": {*got.Elo95, 85.04, 0.05}, "nElo": {*got.NElo, 180.28, 0.1},
+		"nElo95": {*got.NElo95, 107.67, 0.05}, "LOS": {*got.LOS, 0.9995, 0.00005}, "LLR": {*got.LLR, 0.47, 0.005},
+	} {
+		if math.Abs(c.got-c.want) > c.tolerance {
+			t.Errorf("%s = %g, want %g", name, c.got, c.want)
+		}
+	}
+}
+
+func TestRatingOfCounts(t *testing.T) {
+	args := []string{"rating", "--pentanomial", "120,441,787,516,166", "--sprt", "0,5", "--model", "logistic"}
+	if text := mustSpar(t, args...); !strings.Contains(text, "+14.3 ± 7.7") || !strings.Contains(text, "3.84  H1") {
+		t.Errorf("got %s", text)
+	}
+	text := mustSpar(t, "rating", "--pentanomial", "0,0,0,0,50", "--json")
+	for _, key := range []string{"wins", "elo", "elo95", "nelo", "los", "llr", "verdict"} {
+		if !strings.Contains(text, `"`+key+`":null`) {
+			t.Errorf("%s is not null in %s", key, text)
+		}
+	}
+	if text := mustSpar(t, "rating", "--pentanomial", "0,0,0,1,0"); !strings.Contains(text, "too few games") || strings.Contains(text, "±") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestRatingRefusesBadInput(t *testing.T) {
+	spar(t, "rating").wantError(t, exitUsage, "either PGN files or --pentanomial")
+	spar(t, "rating", "--pentanomial", "1,2").wantError(t, exitUsage, "want 5")
+	spar(t, "rating", "--pentanomial", "1,2,3,4,5", "--sprt", "5,0").wantError(t, exitUsage, "--sprt", "below")
+	spar(t, "rating", "--pentanomial", "1,2,3,4,5", "--model", "bayes").wantError(t, exitUsage, "--model")
+	spar(t, "rating", "missing.pgn").wantError(t, exitFailed, "missing.pgn")
+	spar(t, "rating", "testdata/fastchess.pgn.gz", "--player", "nobody").wantError(t, exitFailed, "nobody")
+	sparWithInput(t, "", "rating", "-").wantError(t, exitFailed, "no games")
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay/tournament"
+)
+
+// sparEngine returns the SPEC of this program as an outside engine.
+func sparEngine(t *testing.T, name string) string {
+	t.Helper()
+	return "name=" + name + ",cmd=" + sparPath(t) + ",arg=uci,weights=material,option.Hash=1"
+}
+
+func TestTournamentOfTwoSparProcessesOnAClock(t *testing.T) {
+	for _, variant := range []string{"quangtrung", "princes+sixpoint", "chess"} {
+		dir := t.TempDir()
+		log := filepath.Join(dir, "uci.log")
+		got := sparJSON[tournament.Result](t, "tournament", "--variant", variant, "--engine", sparEngine(t, "new"), "--engine", sparEngine(t, "old"),
+			"--tc", "0.05+0.002", "--margin", "10s", "--games", "2", "--max-plies", "40", "--workers", "1", "--out", dir, "--log", log)
+		if got.Games != 2 || got.Forfeits != 0 || got.Pairings[0].A != "new" {
+			t.Errorf("%s: got %+v", variant, got)
+		}
+		dialogue, _ := os.ReadFile(log)
+		for _, want := range []string{"< setoption name UCI_Variant value " + variant, "< go wtime 50 btime 50 winc 2 binc 2", "> bestmove ", "< quit"} {
+			if !strings.Contains(string(dialogue), want) {
+				t.Errorf("%s: the log has no %q", variant, want)
+			}
+		}
+		if rated := sparJSON[ratedGames](t, "rating", dir); rated.Pairings[0].Tally != got.Pairings[0].Tally {
+			t.Errorf("%s: the PGN gives %+v", variant, rated)
+		}
+	}
+}
+
+func TestTournamentWithStockfishSatisfiesPGNExtract(t *testing.T) {
+	stockfish, fairy, extract := testenv.Program(t, "stockfish"), testenv.Program(t, "fairy-stockfish"), testenv.Program(t, "pgn-extract")
+	dir := t.TempDir()
+	got := sparJSON[tournament.Result](t, "tournament", "--variant", "chess", "--engine", `name=Spar "in process" {1}`,
+		"--engine", "cmd="+stockfish+",option.Use NNUE=false", "--engine", "cmd="+fairy,
+		"--nodes", "200", "--games", "2", "--win-plies", "0", "--workers", "1", "--seed", "1", "--out", dir)
+	if got.Games != 6 || got.Forfeits != 0 || len(got.Ratings.Standings) != 3 {
+		t.Errorf("got %+v", got)
+	}
+
+	var complaints strings.Builder
+	check := exec.CommandContext(t.Context(), extract, "--quiet", "-s", "--nobadresults", filepath.Join(dir, "games.pgn"))
+	check.Stderr = &complaints
+	accepted, err := check.Output()
+	if games := strings.Count(string(accepted), "[Event "); err != nil || games != 6 || complaints.Len() > 0 {
+		t.Errorf("pgn-extract accepted %d games (%v): %s", games, err, complaints.String())
+	}
+
+	spar(t, "tournament", "--engine", "material", "--engine", "cmd="+fairy).wantError(t, exitFailed, "does not play quangtrung")
+}
+
+func TestTournamentTakesItsGameFromWeightsAndItsSettingsFromAConfig(t *testing.T) {
+	princes, err := rules.ParseVariant("princes")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	weights, config := filepath.Join(dir, "a=b,c=d.toml"), filepath.Join(dir, "config.toml")
+	if err := eval.Material(princes).Save(weights); err != nil {
+		t.Fatal(err)
+	}
+	settings := "seed = 5\n[tournament]\ngames = 2\ntc = '60'\ntimeout = '5s'\n[tournament.adjudication]\nmax_plies = 20\n[search]\nrazor_margin = 7\n"
+	if err := os.WriteFile(config, []byte(settings), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	out := filepath.Join(dir, "out")
+	text := mustSpar(t, "tournament", "--engine", weights, "--engine", "material,option.Razor_Margin=9", "--config", config, "--depth", "1", "--out", out)
+	if !strings.Contains(text, "2 games of princes") || !strings.Contains(text, "seed 5") || !strings.Contains(text, "a=b,c=d vs material") {
+		t.Errorf("got %s", text)
+	}
+	summary, err := tournament.Load(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	first, second := summary.Engines[0], summary.Engines[1]
+	if first.Limit != (tournament.Limit{Depth: 1}) || first.Options["razor_margin"] != "7" || len(second.Options) != 1 || second.Options["Razor_Margin"] != "9" {
+		t.Errorf("got the engines %+v", summary.Engines)
+	}
+}
+
+func TestTournamentRefusesBadInput(t *testing.T) {
+	two := func(args ...string) outcome {
+		return spar(t, append([]string{"tournament", "--engine", "material", "--engine", "material"}, args...)...)
+	}
+	spar(t, "tournament", "--engine", "material").wantError(t, exitUsage, "at least twice")
+	two("--engine", "nodez=5").wantError(t, exitUsage, "nodez", "nodes")
+	two("--games", "0").wantError(t, exitUsage, "--games")
+	two("--nodes", "-1").wantError(t, exitUsage, "--nodes")
+	two("--tc", "blitz").wantError(t, exitUsage, "--tc", "blitz")
+	two("--movetime", "100").wantError(t, exitUsage, "--movetime", "unit")
+	two("--sprt", "5").wantError(t, exitUsage, "--sprt")
+	two("--variant", "shogi").wantError(t, exitUsage, "shogi")
+	two("--engine", "missing.toml").wantError(t, exitFailed, "missing.toml")
+	two("--book", "missing.epd").wantError(t, exitFailed, "missing.epd")
+	two("--engine", "cmd="+sparPath(t)+",arg=uci,weights=missing.toml").wantError(t, exitFailed, "refused its options", "missing.toml")
+}

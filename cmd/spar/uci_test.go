@@ -1,0 +1,30 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestUCIStartsInChessUnlessToldOtherwise(t *testing.T) {
+	config := filepath.Join(t.TempDir(), "params.toml")
+	if err := os.WriteFile(config, []byte("variant = 'princes'\n[search]\nrazor_margin = 123\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		flags      []string
+		move, want string
+	}{
+		{nil, "e2e4", "combo default chess "},
+		{[]string{"--variant", "quangtrung"}, "c3d4", "combo default quangtrung "},
+		{[]string{"--config", config}, "a3b4", "razor_margin type spin default 123 "},
+	} {
+		got := sparWithInput(t, "uci\nposition startpos moves "+c.move+"\ngo depth 3\n", append([]string{"uci"}, c.flags...)...)
+		if got.code != exitDone || strings.Contains(got.stdout, "error") || !strings.Contains(got.stdout, c.want) ||
+			!strings.Contains(got.stdout, "info depth 3 ") || !strings.Contains(got.stdout, "\nbestmove ") {
+			t.Errorf("%v: exit %d after %s", c.flags, got.code, got.stdout)
+		}
+	}
+	spar(t, "uci", "--weights", "missing.toml").wantError(t, exitFailed, "missing.toml")
+}
