@@ -92,7 +92,7 @@ func (r perftResult) print(w io.Writer) {
 
 // printNodeRate leaves the count without separators, for comparing with other programs.
 func printNodeRate(w io.Writer, nodes int64, seconds float64) {
-	fmt.Fprintf(w, "%d nodes in %s", nodes, report.Duration(time.Duration(seconds*float64(time.Second))))
+	fmt.Fprintf(w, "%d nodes in %s", nodes, report.Seconds(seconds))
 	if seconds > 0 {
 		fmt.Fprintf(w, ", %s nodes/s", report.Rate(float64(nodes)/seconds))
 	}

@@ -103,7 +103,7 @@ func (p *progress) status(now time.Time) string {
 	if rate := float64(p.done-p.doneAtFirst) / now.Sub(p.began).Seconds(); rate > 0 {
 		parts = append(parts, report.Rate(rate)+"/s")
 		if left := float64(p.total-p.done) / rate; left > 0 {
-			parts = append(parts, report.Duration(time.Duration(left*float64(time.Second)))+" left")
+			parts = append(parts, report.Seconds(left)+" left")
 		}
 	}
 	if p.detail != "" {

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -96,7 +95,7 @@ func printSelfplay(w io.Writer, result selfplay.Result, dir string) {
 	played := "nothing; the dataset was complete"
 	if result.Played > 0 {
 		played = fmt.Sprintf("%s games in %s (%s games/s, %s nodes/s)", report.Count(result.Played),
-			report.Duration(time.Duration(result.Seconds*float64(time.Second))),
+			report.Seconds(result.Seconds),
 			report.Rate(float64(result.Played)/result.Seconds), report.Rate(float64(result.Nodes)/result.Seconds))
 	}
 	table.Add("Played", played)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -110,7 +109,7 @@ func (s *spsaCommand) load(cmd *cobra.Command) error {
 
 func printSPSA(w io.Writer, result spsa.Result) {
 	fmt.Fprintf(w, "%s games of %s in %s, seed %d\n\n", report.Count(result.Games), result.Variant,
-		report.Duration(time.Duration(result.Seconds*float64(time.Second))), result.Seed)
+		report.Seconds(result.Seconds), result.Seed)
 	table := report.NewTable("Parameter", "Start", "End", "Steps moved")
 	for _, p := range result.Params {
 		table.Add(p.Name, strconv.Itoa(p.Start), strconv.Itoa(p.Value), fmt.Sprintf("%+.1f", float64(p.Value-p.Start)/p.Step))

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -97,7 +96,7 @@ func (t *tournamentCommand) load(cmd *cobra.Command) error {
 
 func (t *tournamentCommand) printResult(w io.Writer, result tournament.Result) {
 	fmt.Fprintf(w, "%s games of %s in %s, seed %d; the first player scored %s\n\n", report.Count(result.Games), result.Variant,
-		report.Duration(time.Duration(result.Seconds*float64(time.Second))), result.Seed, report.Percent(result.FirstPlayerScore))
+		report.Seconds(result.Seconds), result.Seed, report.Percent(result.FirstPlayerScore))
 	test, _ := t.config.Tournament.Test() // The settings have been validated.
 	printStandings(w, result.Pairings, result.Ratings, test)
 	if t.options.Dir != "" {

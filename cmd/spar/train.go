@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -138,7 +137,7 @@ func (t *trainCommand) printResult(w io.Writer, result train.Result) {
 	table := report.NewTable()
 	table.Add("Variant", result.Variant)
 	table.Add("Trained", fmt.Sprintf("%d generations, %s games, %s positions, in %s", result.Generations, report.Count(result.Games),
-		report.Count(result.Positions), report.Duration(time.Duration(result.Seconds*float64(time.Second)))))
+		report.Count(result.Positions), report.Seconds(result.Seconds)))
 	if result.Best == 0 {
 		table.Add("Best", "the start: no candidate won its match")
 	} else {

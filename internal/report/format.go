@@ -45,6 +45,11 @@ func Duration(d time.Duration) string {
 	}
 }
 
+// Seconds is Duration for the seconds that a result records.
+func Seconds(seconds float64) string {
+	return Duration(time.Duration(seconds * float64(time.Second)))
+}
+
 // Percent formats a share between 0 and 1: 56.3%.
 func Percent(share float64) string {
 	return fmt.Sprintf("%.1f%%", 100*share)

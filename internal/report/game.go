@@ -22,6 +22,14 @@ func Score(score eval.Score) string {
 	return fmt.Sprintf("#%d", moves)
 }
 
+// ForFirstPlayer returns the first player's view of a side's score.
+func ForFirstPlayer(score eval.Score, of rules.Side) eval.Score {
+	if of == rules.Second {
+		return -score
+	}
+	return score
+}
+
 // Line formats moves from a position in SAN with their numbers: 4... Nf6 5. d4 e6.
 func Line(position rules.Position, moves ...rules.Move) string {
 	var words []string

@@ -36,7 +36,7 @@ func Explain(position *rules.Position, weights *eval.Weights) *Explanation {
 	features, phase := eval.NewExtractor(variant, weights.Groups()).Features(position, nil)
 	slices.SortFunc(features, func(a, b eval.Feature) int { return int(a.Term) - int(b.Term) })
 	explanation := &Explanation{
-		Score: forFirstPlayer(eval.NewEvaluator(weights).Evaluate(position), position.Turn()),
+		Score: report.ForFirstPlayer(eval.NewEvaluator(weights).Evaluate(position), position.Turn()),
 		Phase: float64(phase) / float64(eval.FullPhase),
 	}
 

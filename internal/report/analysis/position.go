@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/report"
@@ -66,19 +65,12 @@ func Search(ctx context.Context, game *rules.Game, settings Settings, progress f
 	for _, found := range result.Lines {
 		analysis.Lines = append(analysis.Lines, Line{
 			Move:  found.Moves[0].String(),
-			Score: forFirstPlayer(found.Score, position.Turn()),
+			Score: report.ForFirstPlayer(found.Score, position.Turn()),
 			SAN:   report.Line(*position, found.Moves...),
 			Moves: report.Coordinates(found.Moves),
 		})
 	}
 	return analysis, ctx.Err()
-}
-
-func forFirstPlayer(score eval.Score, of rules.Side) eval.Score {
-	if of == rules.Second {
-		return -score
-	}
-	return score
 }
 
 // Print writes the analysis for a terminal.
@@ -94,7 +86,7 @@ func (p *Position) Print(w io.Writer, board report.Board) {
 	} else {
 		fmt.Fprintf(w, "%s to move. Depth %d, %s nodes, %s. Scores are in Pawns for %s.\n\n",
 			variant.SideName(position.Turn()), p.Depth, report.Count(p.Nodes),
-			report.Duration(time.Duration(p.Seconds*float64(time.Second))), variant.SideName(rules.First))
+			report.Seconds(p.Seconds), variant.SideName(rules.First))
 		table := report.NewTable()
 		for _, line := range p.Lines {
 			table.Add(fmt.Sprintf("%6s", report.Score(line.Score)), line.SAN)
