@@ -86,6 +86,8 @@ func (s *splitter) splitText(text *textin.Text) error {
 	switch {
 	case bytes.HasPrefix(head, []byte(table.Magic)):
 		return s.splitPackedParquet(text)
+	case text.Ext == ".pgn" || pgnTag.Match(head):
+		return s.splitPGN(text)
 	default:
 		return s.splitLabelled(textin.NewLines(text.Name, text))
 	}

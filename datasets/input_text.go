@@ -98,6 +98,9 @@ func (s *splitter) splitCSV(lines *textin.Lines, header []string, separator rune
 	for err == nil {
 		var b *tableBatch
 		b, err = readCSVBatch(lines.Name(), reader)
+		if b.rows() == 0 {
+			break
+		}
 		b.first = s.next
 		s.next += int64(b.rows())
 		if err := s.emit(b); err != nil {

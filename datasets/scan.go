@@ -108,3 +108,22 @@ func (t *scanTally) report(src *Source) {
 		}
 	}
 }
+
+// JobOptions say how to run a job that reads a whole source.
+type JobOptions struct {
+	// Workers is the number of goroutines that decode; 0 means one a core.
+	Workers int
+	// Progress, if set, is told how many positions have been read, and of how
+	// many; the total is 0 if that is not known.
+	Progress func(done, total int64)
+}
+
+// scan gives the options that read every column of every row.
+func (o JobOptions) scan(src *Source) ScanOptions {
+	total := src.knownPositions()
+	return ScanOptions{Workers: o.Workers, Details: true, Progress: func(done int64) {
+		if o.Progress != nil {
+			o.Progress(done, total)
+		}
+	}}
+}

@@ -10,7 +10,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const lockName = ".lock"
+// LockName is the file that [Lock] keeps in a folder.
+const LockName = ".lock"
 
 // ErrLocked is the cause when another process is working in a folder.
 var ErrLocked = errors.New("in use by another spar process")
@@ -22,7 +23,7 @@ func Lock(dir string) (unlock func(), err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot use %s as a folder: %w", dir, errors.Unwrap(err))
 	}
-	lock := flock.New(filepath.Join(dir, lockName))
+	lock := flock.New(filepath.Join(dir, LockName))
 	switch held, err := lock.TryLock(); {
 	case err != nil:
 		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)

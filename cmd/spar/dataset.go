@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/report"
+)
+
+func init() { register(groupTrain, newDatasetCommand) }
+
+func newDatasetCommand(con *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "dataset",
+		Short: "Describe, check, show, import and export positions",
+		Long: `Describe, check, show, import and export labelled positions.
+
+DATA is a dataset, a file, a folder of files, or - for standard input. A file may be
+Parquet, PGN, CSV or TSV with a header, or lines in one of these forms, and may be
+packed as .gz, .zst or .zip:
+
+  FEN c9 "1-0";    FEN [0.5] score    FEN | score | result    FEN; result    FEN result`,
+	}
+	cmd.AddCommand(
+		newDatasetStatsCommand(con), newDatasetVerifyCommand(con), newDatasetShowCommand(con),
+		newDatasetImportCommand(con), newDatasetExportCommand(con),
+	)
+	return cmd
+}
+
+// addReadFlags adds the flags that say how to read other people's data.
+func addReadFlags(cmd *cobra.Command, options *datasets.ReadOptions) {
+	flags := cmd.Flags()
+	flags.BoolVar(&options.SideToMove, "side-to-move", false, "a file's results and scores are the side to move's, not the first player's")
+	flags.BoolVar(&options.ScoresSideToMove, "scores-side-to-move", false, "only its scores are the side to move's")
+	flags.BoolVar(&options.SkipInvalid, "skip-invalid", false, "count a bad line, row or game and go on")
+}
+
+// A dataJob is what a dataset command does with its open arguments.
+type dataJob func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error
+
+// runOnData makes cmd open its arguments as data and run job on them, under a
+// progress bar with the given label.
+func runOnData(cmd *cobra.Command, con *console, label string, job dataJob) {
+	var (
+		variant string
+		read    = datasets.ReadOptions{Stdin: con.stdin, Warn: con.warn}
+		options datasets.JobOptions
+	)
+	addVariantFlag(cmd, &variant)
+	addReadFlags(cmd, &read)
+	addWorkersFlag(cmd, &options.Workers)
+
+	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
+		if len(paths) == 0 {
+			return usagef("name the data to read: a dataset, a file, or - for standard input")
+		}
+		if read.Variant, err = optionalVariant(variant); err != nil {
+			return err
+		}
+		src, err := datasets.Open(cmd.Context(), paths, read)
+		if err != nil {
+			return err
+		}
+		defer src.Close()
+		bar := con.startProgress(label, "positions")
+		defer bar.finish()
+		options.Progress = bar.update
+		return job(cmd.Context(), src, options)
+	}
+}
+
+func newDatasetVerifyCommand(con *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify DATA...",
+		Short: "Check every shard's hash and schema, and replay every game",
+	}
+	runOnData(cmd, con, "Verifying", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
+		sound, err := datasets.Verify(ctx, src, options)
+		if err != nil {
+			return err
+		}
+		return con.print(sound, func(w io.Writer) {
+			fmt.Fprintf(w, "No faults in %s of %s.\n", positionsInGames(sound.Positions, sound.Games), sound.Variant)
+		})
+	})
+	return cmd
+}
+
+func newDatasetImportCommand(con *console) *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "import DATA... --out DIR",
+		Short: "Make a dataset from labelled text, CSV, PGN or Parquet",
+		Example: `  spar dataset import quiet-labeled.epd games.pgn.zst --variant chess --out data
+  xzcat positions.txt.xz | spar dataset import - --out data`,
+		PreRunE: func(*cobra.Command, []string) error { return requireOut(out) },
+	}
+	cmd.Flags().StringVar(&out, "out", "", "write the dataset to `DIR`")
+	runOnData(cmd, con, "Importing", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
+		result, err := datasets.Import(ctx, src, out, options)
+		if err != nil {
+			return err
+		}
+		return con.print(result, func(w io.Writer) {
+			fmt.Fprintf(w, "Imported %s of %s into %s.\n", positionsInGames(result.Positions, result.Games), result.Variant, out)
+		})
+	})
+	return cmd
+}
+
+func requireOut(out string) error {
+	if out == "" {
+		return usagef("--out is required")
+	}
+	return nil
+}
+
+func positionsInGames(positions, games int64) string {
+	return counted(positions, "position") + " in " + counted(games, "game")
+}
+
+// counted gives "1 game" or "1,000 games".
+func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return report.Count(n) + " " + noun
+}

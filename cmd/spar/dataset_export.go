@@ -1,0 +1,107 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/eval"
+)
+
+// exportFlags are the flags of "dataset export".
+type exportFlags struct {
+	settings datasets.ExportSettings
+	out      string
+	maxPly   int
+	maxScore eval.Score
+	seed     *uint64
+}
+
+func newDatasetExportCommand(con *console) *cobra.Command {
+	var f exportFlags
+	cmd := &cobra.Command{
+		Use:   "export DATA... --format epd|text|csv|pgn --out FILE",
+		Short: "Write positions as labelled EPD, NNUE text, CSV or PGN",
+		Example: `  spar dataset export data --format epd --quiet --no-duplicates --out quiet.epd
+  spar dataset export data --format pgn --sample 0.01 --out sample.pgn.gz`,
+		PreRunE: func(cmd *cobra.Command, _ []string) error { return f.settle(cmd, con) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.out, "out", "", "write to `FILE`, packed if it ends in .gz or .zst, or - for standard output")
+	flags.StringVar((*string)(&f.settings.Format), "format", "", "`FORMAT`: epd, text, csv or pgn (default: what --out ends in)")
+	flags.BoolVar(&f.settings.Quiet, "quiet", false, "keep only quiet positions")
+	flags.IntVar(&f.settings.MinPly, "min-ply", 0, "keep plies from `N` on")
+	flags.IntVar(&f.maxPly, "max-ply", 0, "keep plies up to `N`")
+	flags.Int32Var((*int32)(&f.maxScore), "max-score", 0, "keep scores within `CP` centipawns of zero")
+	flags.Float64Var(&f.settings.Sample, "sample", 1, "keep about this `SHARE` of the positions, or for pgn of the games")
+	flags.BoolVar(&f.settings.NoDuplicates, "no-duplicates", false, "keep only the first of each position, or for pgn of each game")
+	addSeedFlag(cmd, &f.seed)
+
+	runOnData(cmd, con, "Exporting", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
+		if f.out == "-" {
+			_, err := datasets.Export(ctx, src, con.stdout, f.settings, options)
+			return err
+		}
+		result, err := datasets.ExportFile(ctx, src, f.out, f.settings, options)
+		if err != nil {
+			return err
+		}
+		return f.print(con, result)
+	})
+	return cmd
+}
+
+// settle completes and checks the settings.
+func (f *exportFlags) settle(cmd *cobra.Command, con *console) error {
+	if f.out == "-" && con.json {
+		return usagef("--json and --out - both want standard output")
+	}
+	if f.settings.Format == "" {
+		f.settings.Format = formatOfName(f.out)
+	}
+	if cmd.Flags().Changed("max-ply") {
+		f.settings.MaxPly = &f.maxPly
+	}
+	if cmd.Flags().Changed("max-score") {
+		f.settings.MaxScore = &f.maxScore
+	}
+	if f.settings.Sample == 0 {
+		return usagef("--sample 0 would keep nothing")
+	}
+	if f.seed == nil && f.settings.Sample < 1 {
+		f.seed = new(drawSeed())
+	}
+	if f.seed != nil {
+		f.settings.Seed = *f.seed
+	}
+	return cmp.Or(requireOut(f.out), f.settings.Validate())
+}
+
+func formatOfName(path string) datasets.ExportFormat {
+	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")
+	return map[string]datasets.ExportFormat{
+		".epd": datasets.EPD, ".txt": datasets.Text, ".csv": datasets.CSV, ".pgn": datasets.PGN,
+	}[filepath.Ext(name)]
+}
+
+func (f *exportFlags) print(con *console, result datasets.ExportResult) error {
+	return con.print(struct {
+		datasets.ExportResult
+		Seed *uint64 `json:"seed"`
+	}{result, f.seed}, func(w io.Writer) {
+		fmt.Fprintf(w, "Wrote %s to %s", counted(result.Positions, "position"), f.out)
+		if f.settings.Sample < 1 {
+			fmt.Fprintf(w, ", sampled with seed %d", f.settings.Seed)
+		}
+		if f.settings.NoDuplicates {
+			fmt.Fprintf(w, ", without %s", counted(result.Duplicates, "duplicate"))
+		}
+		fmt.Fprintln(w, ".")
+	})
+}

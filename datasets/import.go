@@ -1,0 +1,218 @@
+package datasets
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+
+	"github.com/sparchess/spar/internal/safefile"
+)
+
+const (
+	// importShardRows is the size at which an import ends a shard with its game.
+	importShardRows = 1 << 17
+	// maxGameRows cuts up what a file claims to be one endless game.
+	maxGameRows = 1 << 16
+)
+
+// ImportResult is what [Import] wrote.
+type ImportResult struct {
+	Variant   string `json:"variant"`
+	Games     int64  `json:"games"`
+	Positions int64  `json:"positions"`
+	// Skipped counts the invalid lines, rows or games that were left out.
+	Skipped int64 `json:"skipped"`
+}
+
+// importSettings is the manifest's record of an import.
+type importSettings struct {
+	Files            []string `json:"files"`
+	SideToMove       bool     `json:"side_to_move"`
+	ScoresSideToMove bool     `json:"scores_side_to_move"`
+}
+
+// Import writes the rows of a source to a dataset in dir, with its games
+// numbered from 0. It is all or nothing: an import that fails leaves no dataset,
+// and one that is killed leaves none that can be read, and starts over.
+//
+// A finished dataset is never replaced. Importing the same rows again restores
+// any shard of it that is lost, and other rows are refused.
+func Import(ctx context.Context, src *Source, dir string, options JobOptions) (ImportResult, error) {
+	_, statErr := os.Stat(dir)
+	f, err := lockFolder(dir)
+	if err != nil {
+		return ImportResult{}, err
+	}
+	defer f.unlock()
+
+	im := &importer{folder: f, again: f.manifest != nil && f.manifest.isComplete()}
+	if err := im.start(src); err != nil {
+		return ImportResult{}, err
+	}
+	skipped, err := Scan(ctx, src, options.scan(src), groupRows, im.add)
+	if err == nil {
+		err = im.finish()
+	}
+	if err != nil {
+		if !im.again {
+			im.abandon(errors.Is(statErr, fs.ErrNotExist))
+		}
+		return ImportResult{}, err
+	}
+	totals := f.manifest.Totals()
+	return ImportResult{Variant: f.manifest.Variant, Games: totals.Games, Positions: totals.Positions, Skipped: skipped}, nil
+}
+
+// groupedRows is a batch, ready to store but for the numbers of its games.
+type groupedRows struct {
+	rows        []storedRow
+	startsGame  []bool
+	first, last Row
+}
+
+func groupRows(rows iter.Seq[*Row]) (*groupedRows, error) {
+	g := new(groupedRows)
+	for row := range rows {
+		if len(g.rows) == 0 {
+			g.first = *row
+		}
+		g.startsGame = append(g.startsGame, len(g.rows) == 0 || startsGame(row, &g.last))
+		g.rows, g.last = append(g.rows, store(row)), *row
+	}
+	return g, nil
+}
+
+// startsGame also parts rows that bear one game's number but cannot be one game.
+func startsGame(row, previous *Row) bool {
+	return !row.inGameOf(previous) || row.claimsToFollow(previous) && !row.follows(previous)
+}
+
+// importer cuts a stream of rows into shards.
+type importer struct {
+	*folder
+	again bool // the folder holds a finished import, which this one must repeat
+
+	encoder  *shardEncoder
+	last     *Row
+	games    int64
+	gameRows int
+	shards   int
+}
+
+func (im *importer) start(src *Source) error {
+	settings := importSettings{SideToMove: src.options.SideToMove, ScoresSideToMove: src.options.ScoresSideToMove}
+	for _, in := range src.inputs {
+		settings.Files = append(settings.Files, filepath.Base(in.name))
+	}
+	encoded, err := json.Marshal(settings)
+	if err != nil {
+		return err
+	}
+	wanted := &Manifest{Variant: src.variant.String(), Imported: true, Settings: encoded}
+
+	switch saved := im.manifest; {
+	case saved != nil && !saved.Imported:
+		return fmt.Errorf("%s holds games of self-play; choose another folder", im.dir)
+	case im.again:
+		return safefile.CheckSettings(im.dir, saved, wanted, "games", "shards", "settings.files")
+	}
+	if err := im.removeShards(); err != nil {
+		return err
+	}
+	im.manifest = wanted
+	return im.save()
+}
+
+func (im *importer) add(g *groupedRows) error {
+	if len(g.rows) == 0 {
+		return nil
+	}
+	g.startsGame[0] = im.last == nil || startsGame(&g.first, im.last)
+	im.last = &g.last
+	for i, row := range g.rows {
+		if g.startsGame[i] || im.gameRows == maxGameRows {
+			if err := im.startGame(); err != nil {
+				return err
+			}
+		}
+		row.Game = im.games - 1
+		im.encoder.add(row)
+		im.gameRows++
+	}
+	return nil
+}
+
+func (im *importer) startGame() error {
+	if im.encoder != nil && im.encoder.info.Positions >= importShardRows {
+		if err := im.endShard(); err != nil {
+			return err
+		}
+	}
+	if im.encoder == nil {
+		im.encoder = newShardEncoder(im.games)
+	}
+	im.games, im.gameRows = im.games+1, 0
+	return nil
+}
+
+func (im *importer) endShard() error {
+	shard, err := im.encoder.finish()
+	if err != nil {
+		return err
+	}
+	number := im.shards
+	shard.File = shardName(int64(number))
+	im.encoder, im.shards = nil, number+1
+	if !im.again {
+		return im.commit(shard)
+	}
+	if number >= len(im.manifest.Shards) || im.manifest.Shards[number] != shard.ShardInfo {
+		return im.otherRows()
+	}
+	if _, err := readShard(im.dir, shard.ShardInfo); err == nil {
+		return nil
+	}
+	return safefile.WriteFile(filepath.Join(im.dir, shard.File), shard.Data)
+}
+
+func (im *importer) finish() error {
+	if im.encoder == nil {
+		return errors.New("there is no valid position to import")
+	}
+	if err := im.endShard(); err != nil {
+		return err
+	}
+	if im.shards != len(im.manifest.Shards) {
+		return im.otherRows()
+	}
+	im.manifest.Games = im.games
+	return im.save()
+}
+
+func (im *importer) otherRows() error {
+	return fmt.Errorf("%s already holds an import of other positions; choose another folder", im.dir)
+}
+
+func (im *importer) removeShards() error {
+	names, err := shardFiles(im.dir)
+	for _, name := range names {
+		err = cmp.Or(err, removeIfThere(filepath.Join(im.dir, name)))
+	}
+	return cmp.Or(err, removeJournal(im.dir))
+}
+
+// abandon takes back a failed import. The manifest goes last, so that whatever
+// cannot be removed stays marked as unfinished.
+func (im *importer) abandon(madeFolder bool) {
+	if im.removeShards() != nil || removeIfThere(filepath.Join(im.dir, manifestName)) != nil || !madeFolder {
+		return
+	}
+	_ = os.Remove(filepath.Join(im.dir, safefile.LockName))
+	_ = os.Remove(im.dir)
+}

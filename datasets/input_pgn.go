@@ -1,0 +1,186 @@
+package datasets
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/textin"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/rules/pgn"
+)
+
+// firstPlyTag is the PGN tag for the opening plies that an export leaves out.
+const firstPlyTag = "FirstPly"
+
+// pgnTag finds a tag pair at the start of a line.
+var pgnTag = regexp.MustCompile(`(^|[\r\n])\[\w+ +"`)
+
+// gameBatch is games of PGN.
+type gameBatch struct {
+	name  string
+	first int64
+	games []readGame
+	rows  int64
+}
+
+// readGame is a game or the reason that it could not be read.
+type readGame struct {
+	*pgn.Game
+	err error
+}
+
+func (s *splitter) splitPGN(text *textin.Text) error {
+	reader := pgn.NewReader(text.Name, text, pgn.Options{Variant: s.options.Variant})
+	for {
+		b := &gameBatch{name: text.Name, first: s.next}
+		err := b.fill(reader)
+		s.next += int64(len(b.games))
+		if len(b.games) > 0 {
+			if err := s.emit(b); err != nil {
+				return err
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (b *gameBatch) fill(reader *pgn.Reader) error {
+	for b.rows < batchRows && len(b.games) < batchRows {
+		game, err := reader.Read()
+		if _, justThisGame := errors.AsType[*pgn.Error](err); err != nil && !justThisGame {
+			return err
+		}
+		b.games = append(b.games, readGame{game, err})
+		if err == nil {
+			b.rows += int64(rowsOf(game))
+		}
+	}
+	return nil
+}
+
+// rowsOf counts a row for each move. A set-up position with no moves is a
+// labelled position too, which a forfeit from the usual start is not.
+func rowsOf(game *pgn.Game) int {
+	if len(game.Moves) == 0 && (game.Tags.Get("FEN") != "" || game.Tags.Get(firstPlyTag) != "") {
+		return 1
+	}
+	return len(game.Moves)
+}
+
+func (b *gameBatch) size() Size { return Size{Games: int64(len(b.games)), Positions: b.rows} }
+
+func (b *gameBatch) variant() string {
+	for _, game := range b.games {
+		if game.err == nil {
+			return game.Start.Variant().String()
+		}
+	}
+	return ""
+}
+
+func (b *gameBatch) decode(d *decoder) error {
+	for i, game := range b.games {
+		err := game.err
+		if err == nil {
+			if err = d.game(game.Game, b.first+int64(i)); err != nil {
+				err = &pgn.Error{File: b.name, Line: game.Line, Err: err}
+			}
+		}
+		if err != nil {
+			if err := d.reject(err); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// game decodes the main line of a game.
+func (d *decoder) game(game *pgn.Game, number int64) (err error) {
+	if err := d.checkVariant(game.Start.Variant().String()); err != nil {
+		return err
+	}
+	if game.Result == rules.InPlay {
+		return errors.New("the game has no result to label its positions with")
+	}
+	row := &d.row
+	row.Game, row.Position, row.Result = number, game.Start, float32(game.Result.Score())
+	if row.Termination, err = terminationOf(game); err != nil {
+		return err
+	}
+	firstPly, _ := strconv.ParseUint(game.Tags.Get(firstPlyTag), 10, 16)
+
+	for i := range rowsOf(game) {
+		row.Ply, row.Move, row.Score, row.HasScore = int(firstPly)+i, rules.NoMove, 0, false
+		if i > 0 {
+			row.Position.Play(game.Moves[i-1].Move)
+		}
+		if i < len(game.Moves) {
+			row.Move = game.Moves[i].Move
+			if evaluation, ok := pgn.ParseEvaluation(game.Moves[i].Comment); ok {
+				row.Score, row.HasScore = forMover(scoreOf(evaluation), &row.Position), true
+			}
+		}
+		row.Quiet = row.looksQuiet()
+		if d.wanted() {
+			if err := d.emit(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// terminationOf takes a game's ending from the rules, or else from its tag.
+func terminationOf(game *pgn.Game) (rules.Termination, error) {
+	replayed, err := game.Replay()
+	if err != nil {
+		return "", err
+	}
+	switch outcome := replayed.Outcome(); {
+	case outcome.Result == game.Result:
+		return outcome.Termination, nil
+	case outcome.Result != rules.InPlay && outcome.Result != rules.Draw:
+		return "", fmt.Errorf("the result is %s, but the game ends %s by %s", game.Result, outcome.Result, outcome.Termination)
+	}
+	switch tag := game.Tags.Get("Termination"); {
+	case !strings.EqualFold(tag, "adjudication"):
+		return parseTermination(tag), nil
+	case game.Result == rules.Draw:
+		return rules.AdjudicatedDraw, nil
+	default:
+		return rules.AdjudicatedWin, nil
+	}
+}
+
+func scoreOf(evaluation pgn.Evaluation) eval.Score {
+	const farthestWin = 999 // plies
+	switch plies := max(-farthestWin, min(evaluation.MatePlies, farthestWin)); {
+	case plies > 0:
+		return eval.WinIn(plies)
+	case plies < 0:
+		return eval.LossIn(-plies)
+	default:
+		return eval.Score(max(-int(eval.Mate), min(evaluation.Centipawns, int(eval.Mate))))
+	}
+}
+
+func evaluationOf(score eval.Score) pgn.Evaluation {
+	switch {
+	case !score.IsDecisive() || score.Plies() == 0:
+		return pgn.Evaluation{Centipawns: int(score)}
+	case score > 0:
+		return pgn.Evaluation{MatePlies: score.Plies()}
+	default:
+		return pgn.Evaluation{MatePlies: -score.Plies()}
+	}
+}

@@ -1,0 +1,145 @@
+package datasets
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+)
+
+// referee replays the rows of a shard. The decoder has already found each
+// position valid and each move legal in it.
+type referee struct {
+	// imported rows may lack moves and scores, skip plies, and end anyhow.
+	imported bool
+	nextGame int64
+
+	rows    int64
+	last    Row
+	history []rules.Hash // of the game so far, last included
+}
+
+// see takes the next row.
+func (r *referee) see(row *Row) error {
+	if r.rows == 0 || row.Game != r.last.Game {
+		if err := r.endGame(); err != nil {
+			return err
+		}
+		if row.Game != r.nextGame {
+			return fmt.Errorf("game %d stands where game %d should", row.Game, r.nextGame)
+		}
+		r.nextGame++
+	} else if err := r.checkStep(row); err != nil {
+		return faultAt(row, err)
+	}
+	if err := r.checkLabels(row); err != nil {
+		return faultAt(row, err)
+	}
+	r.rows++
+	r.last, r.history = *row, append(r.history, row.Position.Hash())
+	return nil
+}
+
+func faultAt(row *Row, err error) error {
+	return fmt.Errorf("game %d, ply %d: %w", row.Game, row.Ply, err)
+}
+
+func (r *referee) checkLabels(row *Row) error {
+	_, isResult := row.outcome()
+	switch {
+	case row.Ply < 0:
+		return errors.New("the ply is negative")
+	case !(row.Result >= 0 && row.Result <= 1), !isResult && !r.imported:
+		return fmt.Errorf("%v is not a result", row.Result)
+	case row.Score < -eval.Mate || row.Score > eval.Mate:
+		return fmt.Errorf("%d is not a score", row.Score)
+	case !slices.Contains(terminations, row.Termination):
+		return fmt.Errorf("%q is not a termination", row.Termination)
+	case row.Quiet != row.looksQuiet() && (row.Quiet || !r.imported):
+		return fmt.Errorf("quiet should be %t", !row.Quiet)
+	case !r.imported && (row.Move == rules.NoMove || !row.HasScore):
+		return errors.New("the move or the score is missing")
+	}
+	return nil
+}
+
+// checkStep checks a row against the one before it in its game.
+func (r *referee) checkStep(row *Row) error {
+	last := &r.last
+	if r.imported {
+		if startsGame(row, last) {
+			return fmt.Errorf("the position does not follow from %s", last.Move)
+		}
+		return nil
+	}
+	next := last.Position
+	next.Play(last.Move)
+	switch ending := r.drawAt(&next); {
+	case row.Ply != last.Ply+1:
+		return fmt.Errorf("it comes after ply %d", last.Ply)
+	case next != row.Position:
+		return fmt.Errorf("the position does not follow from %s, which gives %s", last.Move, next.FEN())
+	case row.Result != last.Result || row.Termination != last.Termination:
+		return errors.New("the result or the termination changes within the game")
+	case ending != "":
+		return fmt.Errorf("play goes on after a draw by %s", ending)
+	}
+	return nil
+}
+
+// drawAt gives the rule, if any, that draws the position that follows the last.
+func (r *referee) drawAt(next *rules.Position) rules.Termination {
+	earlier := 0
+	for _, hash := range r.history[max(0, len(r.history)-next.HalfmoveClock()):] {
+		if hash == next.Hash() {
+			earlier++
+		}
+	}
+	if earlier >= 2 {
+		return rules.Repetition
+	}
+	return next.DrawClaim()
+}
+
+// endGame checks that the game so far ends as its rows say.
+func (r *referee) endGame() error {
+	defer func() { r.history = r.history[:0] }()
+	if len(r.history) == 0 || r.imported {
+		return nil
+	}
+	final := r.last.Position
+	final.Play(r.last.Move)
+	ruled := final.Outcome()
+	if rule := r.drawAt(&final); ruled.Result == rules.InPlay && rule != "" {
+		ruled = rules.Outcome{Result: rules.Draw, Termination: rule}
+	}
+	result, _ := r.last.outcome()
+	stated := rules.Outcome{Result: result, Termination: r.last.Termination}
+	switch {
+	case stated == ruled, ruled.Result == rules.InPlay && r.mayStop(stated, &final):
+		return nil
+	case ruled.Result == rules.InPlay:
+		return fmt.Errorf("game %d is recorded as %s by %s, but by the rules it is still in play", r.last.Game, result, stated.Termination)
+	}
+	return fmt.Errorf("game %d is recorded as %s by %s, but by the rules it ends %s by %s",
+		r.last.Game, result, stated.Termination, ruled.Result, ruled.Termination)
+}
+
+// mayStop reports whether a game that its rows leave in play can have ended so.
+func (r *referee) mayStop(stated rules.Outcome, final *rules.Position) bool {
+	drawn := stated.Result == rules.Draw
+	switch stated.Termination {
+	case rules.AdjudicatedWin:
+		return !drawn
+	case rules.AdjudicatedDraw, rules.MaxPlies:
+		return drawn
+	case rules.Repetition:
+		// The position may have stood in the opening, which has no rows.
+		hasOpening := r.last.Ply >= len(r.history)
+		return drawn && hasOpening && final.HalfmoveClock() > len(r.history)
+	default:
+		return false
+	}
+}

@@ -1,0 +1,153 @@
+package datasets
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/sparchess/spar/datasets/internal/table"
+)
+
+// Verification is what [Verify] found sound.
+type Verification struct {
+	Variant   string `json:"variant"`
+	Games     int64  `json:"games"`
+	Positions int64  `json:"positions"`
+	Shards    int    `json:"shards"`
+	// Complete is false if a dataset has games that are still to be played.
+	Complete bool `json:"complete"`
+}
+
+// Verify checks every shard of a dataset against its hash, the schema and the
+// manifest, and replays its games by the rules. Its error names the first fault's
+// shard and game, and the other shards at fault. Of any other input it checks
+// that every position, move and label is valid.
+func Verify(ctx context.Context, src *Source, options JobOptions) (Verification, error) {
+	v := &verifier{Verification: Verification{Variant: src.variant.String(), Complete: true}}
+	for _, in := range src.inputs {
+		v.Complete = v.Complete && (in.manifest == nil || in.manifest.isComplete())
+	}
+	progress, done := options.scan(src).Progress, int64(0)
+	err := inOrder(ctx, options.Workers, src.eachBatch, src.verifyBatch, func(found finding) error {
+		v.add(found)
+		done += found.job.size().Positions
+		progress(done)
+		return nil
+	})
+	return v.Verification, cmp.Or(err, v.fault())
+}
+
+// finding is the verdict on one batch.
+type finding struct {
+	job              job
+	games, positions int64
+	// firstGame and lastGame show when a game spans batches.
+	firstGame, lastGame uint64
+	// fault is that of a shard, after which the other shards are still checked.
+	fault error
+}
+
+func (s *Source) verifyBatch(job job) (finding, error) {
+	d := s.newDecoder(job.input)
+	d.details = true
+	found := finding{job: job}
+	if shard, ok := job.batch.(*shardBatch); ok {
+		found.games, found.positions, found.fault = shard.shard.Count, shard.shard.Positions, shard.verify(d)
+		return found, nil
+	}
+	d.yield = func(row *Row) bool {
+		key := row.GameKey()
+		if found.positions == 0 {
+			found.firstGame = key
+		}
+		if found.positions == 0 || key != found.lastGame {
+			found.games++
+		}
+		found.positions, found.lastGame = found.positions+1, key
+		return true
+	}
+	err := job.decode(d)
+	return found, cmp.Or(err, d.firstSkipped)
+}
+
+func (b *shardBatch) verify(d *decoder) error {
+	file, err := b.open()
+	if err != nil {
+		return err
+	}
+	if err := checkSchema(file); err != nil {
+		return fmt.Errorf("%s: %w", b.path(), err)
+	}
+	referee := referee{imported: b.manifest.Imported, nextGame: b.shard.First}
+	var fault error
+	d.yield = func(row *Row) bool {
+		fault = referee.see(row)
+		return fault == nil
+	}
+	if err := b.decodeFile(file, d); err != nil && !errors.Is(err, errStop) {
+		return err
+	}
+	if fault == nil {
+		fault = referee.endGame()
+	}
+	if games := referee.nextGame - b.shard.First; fault == nil && (games != b.shard.Count || referee.rows != b.shard.Positions) {
+		fault = fmt.Errorf("it has %d games in %d rows, and the manifest says %d in %d", games, referee.rows, b.shard.Count, b.shard.Positions)
+	}
+	if fault != nil {
+		return fmt.Errorf("%s: %w", b.path(), fault)
+	}
+	return nil
+}
+
+func checkSchema(file *table.File) error {
+	for _, want := range schema.Fields() {
+		got, found := file.Schema().Lookup(want.Name())
+		if !found || !parquet.EqualNodes(got.Node, want) {
+			return fmt.Errorf("column %q is missing, or is not the %s of format %d", want.Name(), want.Type(), Format)
+		}
+	}
+	return nil
+}
+
+type verifier struct {
+	Verification
+	lastGame    uint64
+	firstFault  error
+	otherFaults []string // the paths of their shards
+}
+
+func (v *verifier) add(found finding) {
+	shard, isShard := found.job.batch.(*shardBatch)
+	switch {
+	case found.fault != nil && v.firstFault == nil:
+		v.firstFault = found.fault
+		return
+	case found.fault != nil:
+		v.otherFaults = append(v.otherFaults, shard.path())
+		return
+	case isShard:
+		v.Shards++
+	case v.Positions > 0 && found.positions > 0 && found.firstGame == v.lastGame:
+		found.games--
+	}
+	v.Games += found.games
+	v.Positions += found.positions
+	v.lastGame = found.lastGame
+}
+
+func (v *verifier) fault() error {
+	const mostNamed = 5
+	others := len(v.otherFaults)
+	if others == 0 {
+		return v.firstFault
+	}
+	names := strings.Join(v.otherFaults[:min(others, mostNamed)], ", ")
+	if others > mostNamed {
+		names += fmt.Sprintf(" and %d more", others-mostNamed)
+	}
+	return fmt.Errorf("%w (also at fault: %s)", v.firstFault, names)
+}
