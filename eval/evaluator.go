@@ -23,6 +23,7 @@ type Evaluator struct {
 	placed      [16][rules.MaxSquares]packed // piece and square together, for the first player
 	force       [8]int32
 	tempo, lead packed
+	traits      []packed // by trait
 }
 
 // NewEvaluator returns an evaluator for the weights as they are now.
@@ -31,6 +32,9 @@ func NewEvaluator(w *Weights) *Evaluator {
 	e := &Evaluator{extractor: x, force: x.phaser.force, tempo: pack(w.Values[x.layout.tempo])}
 	if x.layout.hasLead {
 		e.lead = pack(w.Values[x.layout.lead])
+	}
+	for _, weight := range w.Values[x.layout.firstTrait:] {
+		e.traits = append(e.traits, pack(weight))
 	}
 	for side := rules.First; side <= rules.Second; side++ {
 		for kind := rules.Pawn; kind <= rules.Royal; kind++ {
@@ -83,8 +87,22 @@ func (e *Evaluator) After(t Tally, p *rules.Position, m rules.Move) Tally {
 
 // Score is Evaluate for a position whose tally is known.
 func (e *Evaluator) Score(p *rules.Position, t Tally) Score {
-	sum := (t.sum+e.lead*packed(p.Lead()))*packed(sign(p.Turn())) + e.tempo
+	sum := t.sum + e.lead*packed(p.Lead())
+	if e.extractor.families != 0 {
+		sum += e.sumTraits(p)
+	}
+	sum = sum*packed(sign(p.Turn())) + e.tempo
 	phase := int64(e.extractor.phaser.phase(t.force))
 	score := (sum.middlegame()*phase + sum.endgame()*(int64(FullPhase)-phase)) / int64(FullPhase)
 	return Score(min(max(score, -int64(maxStatic)), int64(maxStatic)))
+}
+
+func (e *Evaluator) sumTraits(p *rules.Position) (sum packed) {
+	var counts rules.TraitCounts
+	p.CountTraits(e.extractor.families, &counts)
+	// A family that was not counted has no weights.
+	for i, count := range counts[:len(e.traits)] {
+		sum += packed(count) * e.traits[i]
+	}
+	return sum
 }

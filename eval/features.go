@@ -19,6 +19,9 @@ type Extractor struct {
 	squares [16][rules.MaxSquares]termIndex // by piece and square
 
 	withPieces, withSquares, withTempo, withLead bool
+
+	families rules.TraitSet
+	traits   []termIndex // of those families, counted from the first trait
 }
 
 // NewExtractor returns an extractor for the given groups of a variant's terms.
@@ -36,6 +39,12 @@ func NewExtractor(v *rules.Variant, groups []Group) *Extractor {
 			for s := range squareCount(v) {
 				x.squares[rules.PieceOf(side, kind)][s] = x.layout.squares[kind] + termIndex(v.Relative(side, s))
 			}
+		}
+	}
+	for i, trait := range v.Traits() {
+		if slices.Contains(groups, traitGroups[trait.Family]) {
+			x.families |= trait.Family
+			x.traits = append(x.traits, termIndex(i))
 		}
 	}
 	return x
@@ -71,6 +80,15 @@ func (x *Extractor) Features(p *rules.Position, features []Feature) ([]Feature, 
 	}
 	if x.withLead && p.Lead() != 0 {
 		features = append(features, Feature{x.layout.lead, int16(p.Lead())})
+	}
+	if x.families != 0 {
+		var counts rules.TraitCounts
+		p.CountTraits(x.families, &counts)
+		for _, trait := range x.traits {
+			if counts[trait] != 0 {
+				features = append(features, Feature{x.layout.firstTrait + trait, counts[trait]})
+			}
+		}
 	}
 	return features, x.phaser.phase(force)
 }

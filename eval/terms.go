@@ -16,7 +16,17 @@ const (
 	Squares Group = "squares" // a value for each kind on each square
 	Tempo   Group = "tempo"   // having the move
 	Lead    Group = "lead"    // each point of lead under +sixpoint
+
+	Mobility Group = "mobility" // how freely and how well the officers stand
+	Threats  Group = "threats"  // enemy pieces under attack
+	Royal    Group = "royal"    // danger to the royal pieces
+	Pawns    Group = "pawns"    // passed Pawns and Pawn structure
 )
+
+// traitGroups maps the families of [rules.Trait] to their groups.
+var traitGroups = map[rules.TraitSet]Group{
+	rules.MobilityTraits: Mobility, rules.ThreatTraits: Threats, rules.RoyalTraits: Royal, rules.PawnTraits: Pawns,
+}
 
 // Term is one thing that the evaluation counts.
 type Term struct {
@@ -40,6 +50,7 @@ type layout struct {
 	squares     [8]termIndex // by kind: the term for a1
 	tempo, lead termIndex
 	hasLead     bool
+	firstTrait  termIndex // the traits come last
 }
 
 var layouts = func() map[*rules.Variant]*layout {
@@ -72,6 +83,10 @@ func newLayout(v *rules.Variant, hasLead bool) *layout {
 	l.tempo = l.add(Term{Group: Tempo, Name: "move"})
 	if hasLead {
 		l.lead = l.add(Term{Group: Lead, Name: "point"})
+	}
+	l.firstTrait = termIndex(len(l.terms))
+	for _, trait := range v.Traits() {
+		l.add(Term{Group: traitGroups[trait.Family], Name: trait.Name, Kind: trait.Kind})
 	}
 	return l
 }

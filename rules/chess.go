@@ -26,10 +26,10 @@ var chessDesign = design{
 	pieces: &pieceTable{
 		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100,
 			Moves: "Moves one step straight forward, or two from its start, and captures one step diagonally forward, en passant too. It promotes on the last rank."},
-		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, Moves: knightMovesText},
-		bishop: {Kind: bishop, Name: "bishop", Letter: 'B', Value: 300, Moves: "Slides diagonally."},
-		rook:   {Kind: rook, Name: "rook", Letter: 'R', Value: 500, Moves: "Slides orthogonally."},
-		queen:  {Kind: queen, Name: "queen", Letter: 'Q', Value: 900, Moves: "Slides along any line."},
+		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, usualReach: 4, Moves: knightMovesText},
+		bishop: {Kind: bishop, Name: "bishop", Letter: 'B', Value: 300, usualReach: 5, Moves: "Slides diagonally."},
+		rook:   {Kind: rook, Name: "rook", Letter: 'R', Value: 500, usualReach: 6, Moves: "Slides orthogonally."},
+		queen:  {Kind: queen, Name: "queen", Letter: 'Q', Value: 900, usualReach: 9, Moves: "Slides along any line."},
 		Royal: {Kind: Royal, Name: "king", Letter: 'K',
 			Moves: "Steps to any adjacent square, or castles with a Rook if neither has moved, the squares between are empty and it meets no attack on the way."},
 	},
@@ -72,6 +72,21 @@ func (p *Position) chessAttackers(victim Square, by Side, occupied bitboard) bit
 		found |= sliders & orthogonalSlides(victim, occupied)
 	}
 	return found & army
+}
+
+func chessAttacksOf(kind Kind, from Square, occupied bitboard) bitboard {
+	switch kind {
+	case Knight:
+		return knightLeaps.low(from)
+	case bishop:
+		return diagonalSlides(from, occupied)
+	case rook:
+		return orthogonalSlides(from, occupied)
+	case queen:
+		return diagonalSlides(from, occupied) | orthogonalSlides(from, occupied)
+	default:
+		return adjacent.low(from)
+	}
 }
 
 func (p *Position) chessChecks(kind Kind, m Move, king Square) bool {

@@ -52,5 +52,6 @@ type PieceInfo struct {
 	Value  Centipawns // the fixed baseline; zero for the royal piece
 	Moves  string     // how it moves, in a sentence or two
 
-	jumps bool // it captures by passing over its victim
+	usualReach int  // about how many useful squares an officer attacks in play
+	jumps      bool // it captures by passing over its victim
 }

@@ -30,12 +30,12 @@ var princesDesign = design{
 	pieces: &pieceTable{
 		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100,
 			Moves: "Moves or captures one step diagonally forward, and from the river on also straight forward. It promotes on the last rank."},
-		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, Moves: knightMovesText},
-		cannon: {Kind: cannon, Name: "cannon", Letter: 'G', Value: 300,
+		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, usualReach: 3, Moves: knightMovesText},
+		cannon: {Kind: cannon, Name: "cannon", Letter: 'G', Value: 300, usualReach: 3,
 			Moves: "Skips the first square of a diagonal, whatever is there, and slides on from the second, at most one rank past the river."},
-		boat: {Kind: boat, Name: "boat", Letter: 'B', Value: 400,
+		boat: {Kind: boat, Name: "boat", Letter: 'B', Value: 400, usualReach: 6,
 			Moves: "Steps diagonally to an empty square and then slides outward, orthogonally, at least two squares (one under +shortboat)."},
-		chariot: {Kind: chariot, Name: "chariot", Letter: 'C', Value: 800, jumps: true,
+		chariot: {Kind: chariot, Name: "chariot", Letter: 'C', Value: 800, usualReach: 10, jumps: true,
 			Moves: "Slides along any line, at most one rank past the river, and captures only by jumping over its victim to any empty square that runs on beyond."},
 		Royal: {Kind: Royal, Name: "prince", Letter: 'K', jumps: true,
 			Moves: "Leaps as a knight to an empty square or, when not in check, swaps with a friend there. It captures only along a line, never across the river, by jumping to the empty square just beyond its victim."},
@@ -146,6 +146,19 @@ func (p *Position) princesAttackers(victim Square, by Side, occupied SquareSet) 
 		found = found.or(riverJumps.attackers(victim, jumpers, occupied))
 	}
 	return found
+}
+
+func (p *Position) princesAttacksOf(kind Kind, from Square, occupied SquareSet) SquareSet {
+	switch kind {
+	case Knight:
+		return knightLeaps.at(from)
+	case cannon:
+		return cannonReach(from, occupied)
+	case boat:
+		return p.boatReach(from, occupied)
+	default:
+		return jumpAttacks(from, chariotReach(from, occupied), occupied, riverJumps)
+	}
 }
 
 func (p *Position) princesChecks(kind Kind, m Move, prince Square) bool {

@@ -19,12 +19,12 @@ var quangTrungDesign = design{
 	pieces: &pieceTable{
 		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100,
 			Moves: "Moves or captures one step diagonally forward, or one step straight forward instead if any piece stands directly behind it."},
-		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, Moves: knightMovesText},
-		bishop: {Kind: bishop, Name: "bishop", Letter: 'B', Value: 250,
+		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, usualReach: 3, Moves: knightMovesText},
+		bishop: {Kind: bishop, Name: "bishop", Letter: 'B', Value: 250, usualReach: 3,
 			Moves: "Leaps exactly two squares diagonally or three orthogonally."},
-		rook: {Kind: rook, Name: "rook", Letter: 'R', Value: 400, jumps: true,
+		rook: {Kind: rook, Name: "rook", Letter: 'R', Value: 400, usualReach: 6, jumps: true,
 			Moves: "Slides orthogonally, and captures only by jumping over its victim to the empty square just beyond."},
-		queen: {Kind: queen, Name: "queen", Letter: 'Q', Value: 800,
+		queen: {Kind: queen, Name: "queen", Letter: 'Q', Value: 800, usualReach: 9,
 			Moves: "Skips the first square of any line, whatever is there, and slides on from the second."},
 		Royal: {Kind: Royal, Name: "king", Letter: 'K',
 			Moves: "Steps diagonally to an empty square and then one step orthogonally, where it may capture."},
@@ -85,6 +85,21 @@ func (p *Position) quangTrungAttackers(victim Square, by Side, occupied bitboard
 	}
 	return found | queenSkips.lowAttackers(victim, army&w.kinds[queen], occupied) |
 		rookJumps.lowAttackers(victim, army&w.kinds[rook], occupied)
+}
+
+func quangTrungAttacksOf(kind Kind, from Square, occupied SquareSet) SquareSet {
+	switch kind {
+	case Knight:
+		return SquareSet{low: knightLeaps.low(from)}
+	case bishop:
+		return SquareSet{low: bishopLeaps.low(from)}
+	case rook:
+		return jumpAttacks(from, SquareSet{low: orthogonalSlides(from, occupied.low)}, occupied, rookJumps)
+	case queen:
+		return SquareSet{low: queenReach(from, occupied.low)}
+	default:
+		return SquareSet{low: kingReach(from, occupied.low)}
+	}
 }
 
 func (p *Position) quangTrungChecks(kind Kind, m Move, king Square) bool {

@@ -127,3 +127,62 @@ func (p *Position) DrawClaim() Termination {
 	}
 	return ""
 }
+
+// The rest of the seam serves only the traits.
+
+// attacksOf returns the squares that an officer or a royal piece bears on.
+func (p *Position) attacksOf(kind Kind, from Square, occupied SquareSet) SquareSet {
+	switch p.game {
+	case quangTrung:
+		return quangTrungAttacksOf(kind, from, occupied)
+	case princes:
+		return p.princesAttacksOf(kind, from, occupied)
+	default:
+		return SquareSet{low: chessAttacksOf(kind, from, occupied.low)}
+	}
+}
+
+// pawnAttacks returns the squares that side's pawns attack.
+func (p *Position) pawnAttacks(pawns SquareSet, side Side) SquareSet {
+	switch p.game {
+	case quangTrung:
+		return SquareSet{low: quangTrungPawnReach(pawns.low, side, p.words[0].occupied())}
+	case princes:
+		return princesPawnReach(pawns, side)
+	default:
+		return SquareSet{low: pawns.low.forward(side).flanks()}
+	}
+}
+
+// royalSteps returns where a royal piece could go without capturing, if the squares were free.
+func (p *Position) royalSteps(from Square, occupied SquareSet) SquareSet {
+	switch p.game {
+	case quangTrung:
+		return SquareSet{low: kingReach(from, occupied.low)}
+	case princes:
+		return knightLeaps.at(from)
+	default:
+		return adjacent.at(from)
+	}
+}
+
+// checksFromAny reports whether an officer on one of the squares would attack royal.
+func (p *Position) checksFromAny(kind Kind, squares SquareSet, royal Square, occupied SquareSet) bool {
+	if table := p.oneWayCaptures(kind); table != nil {
+		return squares.meets(table.origins.at(royal)) && table.attackers(royal, squares, occupied).any()
+	}
+	return squares.meets(p.attacksOf(kind, royal, occupied))
+}
+
+// oneWayCaptures returns the captures of a kind of officer if they cannot be
+// run backward, and otherwise nil.
+func (p *Position) oneWayCaptures(kind Kind) *captureTable {
+	switch p.game {
+	case quangTrung:
+		return [8]*captureTable{rook: rookJumps, queen: queenSkips}[kind&7]
+	case princes:
+		return [8]*captureTable{cannon: cannonSkips, boat: p.boats(), chariot: riverJumps}[kind&7]
+	default:
+		return nil
+	}
+}

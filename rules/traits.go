@@ -1,0 +1,158 @@
+package rules
+
+// Traits are counts that describe a position through the way that its game's
+// pieces move. They are here because they need the attack tables; what each is
+// worth is for an evaluation to say.
+
+// TraitSet is a choice among the families of traits.
+type TraitSet uint8
+
+// The families of traits.
+const (
+	MobilityTraits TraitSet = 1 << iota // how freely and how well the officers stand
+	ThreatTraits                        // enemy pieces under attack
+	RoyalTraits                         // danger to the enemy's royal piece, and cover for one's own
+	PawnTraits                          // passed Pawns and Pawn structure
+)
+
+// Trait names one count.
+type Trait struct {
+	Family TraitSet
+	Name   string
+	Kind   Kind // the piece that it is about, if any
+}
+
+// TraitCounts holds the first player's count minus the second's for each trait,
+// in the order of [Variant.Traits].
+type TraitCounts [64]int16
+
+type trait uint8
+
+const (
+	officerKinds = trait(Royal - Knight)
+	passedSteps  = 5 // a passed Pawn farther from the last rank counts as this far
+)
+
+// Each trait "by officer" is followed by one for each further kind of officer.
+const (
+	reachByOfficer    trait = 0
+	crampedByOfficer        = reachByOfficer + officerKinds
+	openFileByOfficer       = crampedByOfficer + officerKinds
+	outpostByOfficer        = openFileByOfficer + officerKinds
+	pairByOfficer           = outpostByOfficer + officerKinds
+
+	threatByPawn    = pairByOfficer + officerKinds
+	threatByCheaper = threatByPawn + 1
+	hangingOfficer  = threatByCheaper + 1
+	hangingPawn     = hangingOfficer + 1
+
+	siegeByOfficer = hangingPawn + 1
+	checkByOfficer = siegeByOfficer + officerKinds
+	siegeSquared   = checkByOfficer + officerKinds
+	sameBank       = siegeSquared + 1
+	flights        = sameBank + 1
+	shelter        = flights + 1
+	openLines      = shelter + 1
+	openLandings   = openLines + 1
+
+	passedByStep    = openLandings + 1
+	passedFree      = passedByStep + passedSteps
+	passedGoalBound = passedFree + 1
+	passedOwnRoyal  = passedGoalBound + 1
+	passedFoeRoyal  = passedOwnRoyal + 1
+	supportedPawn   = passedFoeRoyal + 1
+	pawnBeside      = supportedPawn + 1
+	doubledPawn     = pawnBeside + 1
+	isolatedPawn    = doubledPawn + 1
+	stuckPawn       = isolatedPawn + 1
+)
+
+// Traits names the counts of [Position.CountTraits], in order.
+func (v *Variant) Traits() (traits []Trait) {
+	byOfficer := func(family TraitSet, suffixes ...string) {
+		for _, suffix := range suffixes {
+			for kind := Knight; kind < Royal; kind++ {
+				traits = append(traits, Trait{family, v.Piece(kind).Name + "_" + suffix, kind})
+			}
+		}
+	}
+	single := func(family TraitSet, names ...string) {
+		for _, name := range names {
+			traits = append(traits, Trait{Family: family, Name: name})
+		}
+	}
+	byOfficer(MobilityTraits, "reach", "cramped", "open_file", "outpost", "pair")
+	single(ThreatTraits, "by_pawn", "by_cheaper", "hanging_officer", "hanging_pawn")
+	byOfficer(RoyalTraits, "siege", "safe_check")
+	single(RoyalTraits, "siege_squared", "same_bank", "flights", "shelter", "open_lines", "open_landings")
+	single(PawnTraits, "passed_1", "passed_2", "passed_3", "passed_4", "passed_5", "passed_free", "passed_goal_bound",
+		"passed_own_royal_distance", "passed_enemy_royal_distance", "supported", "beside", "doubled", "isolated", "stuck")
+	return traits
+}
+
+// survey is the work in progress of CountTraits.
+type survey struct {
+	p        *Position
+	counts   *TraitCounts
+	occupied SquareSet
+	pawns    [2]bitboard     // short of both back ranks
+	attacks  [2][8]SquareSet // by side and kind; NoKind holds all of a side's
+	siege    [2]int          // attacks on the squares about the enemy's royal piece
+}
+
+// CountTraits sets the counts of the chosen families. What it leaves in the
+// others means nothing.
+func (p *Position) CountTraits(families TraitSet, counts *TraitCounts) {
+	*counts = TraitCounts{}
+	var s survey
+	s.p, s.counts, s.occupied = p, counts, p.occupied()
+	inner := innerRanks[designs[p.game].ranks]
+	for side := First; side <= Second; side++ {
+		pawns := p.side(side).and(p.kind(Pawn))
+		s.pawns[side] = pawns.low & inner
+		s.attacks[side][Pawn] = p.pawnAttacks(pawns, side)
+	}
+	s.officers(First)
+	s.officers(Second)
+	for side := First; side <= Second; side++ {
+		if families&ThreatTraits != 0 {
+			s.threats(side)
+		}
+		if families&RoyalTraits != 0 {
+			s.royal(side)
+		}
+		if families&PawnTraits != 0 {
+			s.pawnStructure(side)
+			s.passedPawns(side)
+		}
+	}
+}
+
+// innerRanks holds, by the height of a board, all but its first and last ranks.
+var innerRanks = [maxRanks + 1]bitboard{8: rankSpan(1, 6).low, 9: rankSpan(1, 7).low}
+
+func (s *survey) add(side Side, t trait, n int) { s.counts[t&63] += int16(n) * (1 - 2*int16(side)) }
+
+// by returns the trait for a kind of officer.
+func (t trait) by(kind Kind) trait { return t + trait(kind-Knight) }
+
+// ahead returns the squares in front of b's, as side's Pawns go straight.
+func (b bitboard) ahead(side Side) bitboard {
+	if side == First {
+		b |= b << 8
+		b |= b << 16
+		return (b | b<<32) << 8
+	}
+	b |= b >> 8
+	b |= b >> 16
+	return (b | b>>32) >> 8
+}
+
+func (b bitboard) flanks() bitboard { return b.east() | b.west() }
+
+// files returns the whole of each file on which b has a square.
+func (b bitboard) files() bitboard {
+	b |= b >> 32
+	b |= b >> 16
+	return (b | b>>8) & rank1 * fileA
+}

@@ -1,0 +1,130 @@
+package rules
+
+// The traits of officers and royal pieces.
+
+// officers counts mobility and siege, and records what side attacks.
+func (s *survey) officers(side Side) {
+	side &= 1
+	p, them, pieces := s.p, side^1, designs[s.p.game].pieces
+	own := p.side(side)
+	useful := rankSpans[designs[p.game].ranks].without(own.or(s.attacks[them][Pawn]))
+	zone := adjacent.at(p.royal[them])
+	// No Pawn of ours closes an open file, and none of theirs can come to attack an outpost.
+	open := ^s.pawns[side].files()
+	outposts := s.attacks[side][Pawn].low & innerRanks[designs[p.game].ranks] &^ s.pawns[them].flanks().ahead(them)
+
+	all := s.attacks[side][Pawn]
+	for kind := Knight; kind < Royal; kind++ {
+		officers := own.and(p.kind(kind))
+		if !officers.any() {
+			continue
+		}
+		var attacks SquareSet
+		var reach, cramped, siege, onOpenFile int
+		usual := pieces[kind].usualReach
+		for o := officers; o.any(); o = o.rest() {
+			from := o.first()
+			squares := p.attacksOf(kind, from, s.occupied)
+			attacks = attacks.or(squares)
+			n := squares.and(useful).count() - usual
+			reach, cramped = reach+n, cramped-min(n+usual/3, 0)
+			siege += squares.and(zone).count()
+			onOpenFile += int(open >> (from & 7) & 1)
+		}
+		s.attacks[side][kind], all = attacks, all.or(attacks)
+		s.siege[side] += siege
+		s.add(side, reachByOfficer.by(kind), reach)
+		s.add(side, crampedByOfficer.by(kind), cramped)
+		s.add(side, siegeByOfficer.by(kind), siege)
+		s.add(side, openFileByOfficer.by(kind), onOpenFile)
+		s.add(side, outpostByOfficer.by(kind), (officers.low & outposts).count())
+		if officers.rest().any() {
+			s.add(side, pairByOfficer.by(kind), 1)
+		}
+	}
+	s.attacks[side][NoKind] = all.or(p.attacksOf(Royal, p.royal[side], s.occupied))
+}
+
+// rankSpans holds the whole board, by its height.
+var rankSpans = [maxRanks + 1]SquareSet{8: rankSpan(0, 7), 9: rankSpan(0, 8)}
+
+func (s *survey) threats(side Side) {
+	p, attacks := s.p, &s.attacks[side&1]
+	enemies := p.side(side.Other()).without(p.kind(Royal))
+	officers := enemies.without(p.kind(Pawn))
+	s.add(side, threatByPawn, officers.and(attacks[Pawn]).count())
+
+	// The first two kinds of officer are worth about the same in every game.
+	minor := attacks[Knight].or(attacks[Knight+1])
+	cheaper := minor.and(p.kind(Knight + 2)).or(minor.or(attacks[Knight+2]).and(p.kind(Knight + 3)))
+	s.add(side, threatByCheaper, officers.and(cheaper).count())
+
+	hanging := enemies.and(attacks[NoKind]).without(s.attacks[side&1^1][NoKind])
+	s.add(side, hangingOfficer, hanging.and(officers).count())
+	s.add(side, hangingPawn, hanging.without(officers).count())
+}
+
+// banks holds, by the height of a board and a rank, the half of the board that the rank is in.
+var banks = func() (table [maxRanks + 1][16]SquareSet) {
+	for _, ranks := range []int{8, 9} {
+		for rank := range ranks {
+			if rank < ranks/2 {
+				table[ranks][rank] = rankSpan(0, ranks/2-1)
+			} else if rank >= (ranks+1)/2 {
+				table[ranks][rank] = rankSpan((ranks+1)/2, ranks-1)
+			}
+		}
+	}
+	return table
+}()
+
+// royal counts side's attack on the enemy's royal piece, and the state of its own.
+func (s *survey) royal(side Side) {
+	side &= 1
+	p, them, ranks := s.p, side^1, designs[s.p.game].ranks
+	own, guarded := p.side(side), s.attacks[them][NoKind]
+	royal, target := p.royal[side], p.royal[them]
+	for kind := Knight; kind < Royal; kind++ {
+		if safe := s.attacks[side][kind].without(guarded.or(own)); safe.any() && p.checksFromAny(kind, safe, target, s.occupied) {
+			s.add(side, checkByOfficer.by(kind), 1)
+		}
+	}
+	s.add(side, siegeSquared, min(s.siege[side]*s.siege[side]/4, 40))
+	s.add(side, sameBank, own.without(p.kind(Pawn).or(p.kind(Royal))).and(banks[ranks][target>>3&15]).count())
+
+	board, near := rankSpans[ranks], adjacent.at(royal)
+	s.add(side, flights, p.royalSteps(royal, s.occupied).and(board).without(own.or(guarded)).count())
+	s.add(side, shelter, (near.low&s.pawns[side]).count()+(near.forward(side).low&s.pawns[side]).count())
+	lines := wideDiagonalSlides(royal, s.occupied).or(wideOrthogonalSlides(royal, s.occupied))
+	s.add(side, openLines, lines.and(board).without(s.occupied).count())
+	// A jumper lands on an empty neighbour, having come by the opposite one.
+	s.add(side, openLandings, near.and(landingsAbout[ranks-8].at(royal)).without(s.occupied).count())
+}
+
+// landingsAbout holds, for boards of eight and nine ranks, the neighbours of a
+// square whose opposite neighbours are on the board too.
+var landingsAbout = func() (tables [2]squareTable) {
+	for i := range tables {
+		board := rankSpan(0, 7+i)
+		for s := range board.All() {
+			for _, d := range compass {
+				if landing := s.shifted(d); board.has(landing) && board.has(s.shifted(step{-d.files, -d.ranks})) {
+					tables[i][s] = tables[i][s].or(only(landing))
+				}
+			}
+		}
+	}
+	return tables
+}()
+
+// jumpAttacks drops from reach the squares on which a jumper could not capture:
+// those with no landing on the board, and pieces whose landing is taken.
+func jumpAttacks(from Square, reach, occupied SquareSet, jumps *captureTable) SquareSet {
+	reach = reach.without(occupied.without(jumps.victims.at(from)))
+	for victims := reach.and(occupied); victims.any(); victims = victims.rest() {
+		if victim := victims.first(); occupied.has(beyond[from][victim]) {
+			reach = reach.without(only(victim))
+		}
+	}
+	return reach
+}

@@ -1,0 +1,80 @@
+package rules_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/sparchess/spar/rules"
+)
+
+const allTraits = rules.MobilityTraits | rules.ThreatTraits | rules.RoyalTraits | rules.PawnTraits
+
+func TestTraits(t *testing.T) {
+	for _, c := range []struct {
+		variant, fen, trait string
+		want                int16
+	}{
+		{"chess", "7k/8/8/8/3N4/8/8/K7 w - -", "knight_reach", 4},
+		{"chess", "7k/8/8/8/8/8/2P5/N6K w - -", "knight_cramped", 2},
+		{"chess", "7k/8/8/8/8/8/2P5/2RR3K w - -", "rook_open_file", 1},
+		{"chess", "7k/7p/8/3N4/2P5/8/8/7K w - -", "knight_outpost", 1},
+		{"chess", "1bb4k/8/8/8/8/8/8/7K w - -", "bishop_pair", -1},
+		{"chess", "7k/8/8/1n1r4/2P5/8/8/7K w - -", "by_pawn", 2},
+		{"chess", "7k/8/8/3r4/8/2N5/8/7K w - -", "by_cheaper", 1},
+		{"quangtrung", "7k/8/8/3n4/8/8/3R4/K7 w - -", "hanging_officer", 1},
+		{"quangtrung", "7k/8/3p4/3n4/8/8/3R4/K7 w - -", "hanging_officer", 0},
+		{"chess", "7k/8/8/8/8/8/8/K5R1 w - -", "rook_siege", 2},
+		{"chess", "7k/8/8/8/8/8/8/KR6 w - -", "rook_safe_check", 1},
+		{"quangtrung", "7k/8/8/8/8/8/8/KR6 w - -", "rook_safe_check", 0},
+		{"princes", "7k/8/2N5/8/8/8/8/8/K7 w - -", "same_bank", 1},
+		{"princes", "7k/8/8/8/8/8/8/3K4/3N4 w - -", "open_landings", 7},
+		{"princes", "7k/8/3P4/8/8/8/8/8/K7 w - -", "passed_2", 1},
+		{"quangtrung", "7k/8/P2P4/8/8/8/8/K7 w - -", "passed_goal_bound", 3},
+		{"chess", "7k/8/8/8/2P5/2P5/8/7K w - -", "doubled", 1},
+		{"chess", "7k/8/8/8/2P5/2P5/8/7K w - -", "isolated", 2},
+		{"chess", "7k/8/8/8/2P5/2P5/8/7K w - -", "stuck", 1},
+	} {
+		p := position(t, c.variant, c.fen)
+		var counts rules.TraitCounts
+		p.CountTraits(allTraits, &counts)
+		i := slices.IndexFunc(p.Variant().Traits(), func(trait rules.Trait) bool { return trait.Name == c.trait })
+		if counts[i] != c.want {
+			t.Errorf("%s %s: %s is %d, want %d", c.variant, c.fen, c.trait, counts[i], c.want)
+		}
+	}
+}
+
+// swapSides reflects a position, so that each side has what the other had.
+func swapSides(p *rules.Position) (rules.Position, error) {
+	fields := strings.Fields(p.FEN())
+	ranks := strings.Split(fields[0], "/")
+	slices.Reverse(ranks)
+	board := strings.Map(func(r rune) rune {
+		if r >= 'A' {
+			return r ^ 0x20
+		}
+		return r
+	}, strings.Join(ranks, "/"))
+	return p.Variant().ParseFEN(board + map[string]string{"w": " b", "b": " w"}[fields[1]] + " - -")
+}
+
+func TestTraitsFavourNeitherSide(t *testing.T) {
+	forPositions(t, allGames, 30, func(t *rapid.T, p *rules.Position) {
+		twin, err := swapSides(p)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var ours, theirs rules.TraitCounts
+		p.CountTraits(allTraits, &ours)
+		twin.CountTraits(allTraits, &theirs)
+		for i, trait := range p.Variant().Traits() {
+			var alone rules.TraitCounts
+			if p.CountTraits(trait.Family, &alone); ours[i] != -theirs[i] || ours[i] != alone[i] {
+				t.Fatalf("%s: %s is %d, reflected %d, and %d if counted alone", p.FEN(), trait.Name, ours[i], theirs[i], alone[i])
+			}
+		}
+	})
+}
