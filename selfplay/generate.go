@@ -3,11 +3,9 @@ package selfplay
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
-	"strconv"
 	"time"
 
 	"github.com/sparchess/spar/datasets"
@@ -64,11 +62,7 @@ func newPlan(settings Settings, options Options) (*job.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := job.SelfPlay(options.Weights, settings.limit(), seed, openings, settings.Adjudication)
-	plan.Entrants[0].Options = map[string]string{}
-	for name, value := range options.Search {
-		plan.Entrants[0].Options[name] = strconv.Itoa(value)
-	}
+	plan := job.SelfPlay(job.Searcher(options.Weights, settings.limit(), options.Search), seed, openings, settings.Adjudication)
 	return plan, plan.Validate()
 }
 
@@ -100,14 +94,11 @@ func newRecipe(ctx context.Context, settings Settings, plan *job.Plan) datasets.
 	recipe := datasets.Recipe{
 		Variant:     plan.Variant,
 		Seed:        plan.Seed,
+		Weights:     player.Weights.Hash(),
 		WeightsFile: player.Weights.Marshal(),
 		Settings:    recordedSettings{player.Limit.Nodes, player.Limit.Depth, plan.Openings, plan.Adjudication, player.Options},
 		ShardGames:  settings.ShardGames,
 	}
-	// The note changes no game, so it is no reason to refuse a resumed run.
-	values := player.Weights.Clone()
-	values.Note = ""
-	recipe.Weights = fmt.Sprintf("%x", sha256.Sum256(values.Marshal()))
 	if recipe.ShardGames == 0 {
 		recipe.ShardGames = shardGamesFor(ctx, player)
 	}

@@ -43,7 +43,8 @@ func (s *study) experiments(i int) ([]experiment, error) {
 		}
 		book, err := opening.NewBook(lines...)
 		spec := &opening.Spec{Book: book, Order: opening.Sequential, RandomPlies: s.RandomPlies, MaxImbalance: s.MaxImbalance}
-		plan := job.SelfPlay(setup.weights, game.Limit{Nodes: nodes}, seedFor(purpose), spec, s.Adjudication)
+		player := job.Searcher(setup.weights, game.Limit{Nodes: nodes}, s.options.Search)
+		plan := job.SelfPlay(player, seedFor(purpose), spec, s.Adjudication)
 		list = append(list, experiment{setup.name, plan, games, tally})
 		return err
 	}

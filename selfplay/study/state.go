@@ -1,12 +1,9 @@
 package study
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -23,8 +20,9 @@ type state struct {
 // recipe is what a resumed study must not change, but for playing more games.
 type recipe struct {
 	Settings
-	Seed   uint64        `json:"seed"`
-	Setups []setupRecipe `json:"setups"`
+	Seed   uint64         `json:"seed"`
+	Search map[string]int `json:"search,omitempty"`
+	Setups []setupRecipe  `json:"setups"`
 }
 
 type setupRecipe struct {
@@ -39,14 +37,13 @@ type setupTally struct {
 	Odds       *oddsTally      `json:"odds"`
 }
 
-func newState(settings Settings, setups []setup, seed *uint64) *state {
-	s := &state{Recipe: recipe{Settings: settings, Seed: job.DrawSeed()}}
-	if seed != nil {
-		s.Recipe.Seed = *seed
+func newState(settings Settings, options Options, setups []setup) *state {
+	s := &state{Recipe: recipe{Settings: settings, Seed: job.DrawSeed(), Search: options.Search}}
+	if options.Seed != nil {
+		s.Recipe.Seed = *options.Seed
 	}
 	for _, setup := range setups {
-		digest := sha256.Sum256(setup.weights.Marshal())
-		s.Recipe.Setups = append(s.Recipe.Setups, setupRecipe{setup.weights.Variant.String(), setup.start.FEN(), fmt.Sprintf("%.8x", digest)})
+		s.Recipe.Setups = append(s.Recipe.Setups, setupRecipe{setup.weights.Variant.String(), setup.start.FEN(), setup.weights.Hash()})
 		tally := setupTally{FirstMoves: moveTally{}, Odds: &oddsTally{}}
 		for range settings.Nodes {
 			tally.Budgets = append(tally.Budgets, newBalanceTally())
@@ -61,7 +58,7 @@ func (s *state) resume(dir string, seedGiven bool) error {
 	var saved state
 	err := safefile.LoadState(filepath.Join(dir, stateFile), format, &saved)
 	if errors.Is(err, os.ErrNotExist) {
-		return requireEmpty(dir)
+		return safefile.RequireEmpty(dir, "study")
 	}
 	if err != nil {
 		return err
@@ -75,16 +72,6 @@ func (s *state) resume(dir string, seedGiven bool) error {
 	was.OddsGames = max(was.OddsGames, now.OddsGames)
 	s.Tallies = saved.Tallies
 	return safefile.CheckSettings(dir, was, now)
-}
-
-func requireEmpty(dir string) error {
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if !strings.ContainsAny(entry.Name()[:1], "._") {
-			return fmt.Errorf("%s holds %s and no study to resume; choose an empty folder", dir, entry.Name())
-		}
-	}
-	return err
 }
 
 // save does nothing for a study without a folder.

@@ -24,7 +24,7 @@ func Run(ctx context.Context, settings Settings, options Options) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
-	s := &study{Settings: settings, options: options, setups: setups, state: newState(settings, setups, options.Seed)}
+	s := &study{Settings: settings, options: options, setups: setups, state: newState(settings, options, setups)}
 	if options.Dir != "" {
 		unlock, err := safefile.Lock(options.Dir)
 		if err != nil {

@@ -62,7 +62,7 @@ const (
 )
 
 // Fault is a player's failure that loses it the game.
-type Fault struct {
+type Fault struct { //nolint:errname // It is also the record of a forfeit.
 	Cause  Cause
 	Detail string
 }

@@ -23,7 +23,7 @@ type Record struct {
 }
 
 // Forfeit says who lost a game by a fault, and how.
-type Forfeit struct {
+type Forfeit struct { //nolint:errname // It has an Error method only by embedding.
 	Side rules.Side
 	Fault
 }

@@ -75,15 +75,25 @@ type Runner interface {
 // Stop is returned by a deliver function that wants no more games.
 var Stop = errors.New("no more games are wanted") //nolint:errname,revive,staticcheck // A signal, named like fs.SkipAll.
 
-// SelfPlay returns the plan in which one set of weights plays itself.
-func SelfPlay(weights *eval.Weights, limit game.Limit, seed uint64, openings *opening.Spec, adjudication game.Adjudication) *Plan {
+// Searcher returns the entrant that searches in process, with the given
+// parameters in place of their defaults.
+func Searcher(weights *eval.Weights, limit game.Limit, params map[string]int) Entrant {
+	options := make(map[string]string, len(params))
+	for name, value := range params {
+		options[name] = strconv.Itoa(value)
+	}
+	return Entrant{Name: "spar", Limit: limit, Weights: weights, Options: options}
+}
+
+// SelfPlay returns the plan in which a searcher plays itself.
+func SelfPlay(player Entrant, seed uint64, openings *opening.Spec, adjudication game.Adjudication) *Plan {
 	return &Plan{
-		Variant:      weights.Variant,
+		Variant:      player.Weights.Variant,
 		Seed:         seed,
-		Entrants:     []Entrant{{Name: "self", Limit: limit, Weights: weights}},
+		Entrants:     []Entrant{player},
 		Round:        [][2]int{{0, 0}},
 		Openings:     openings,
-		Judge:        weights,
+		Judge:        player.Weights,
 		Adjudication: adjudication,
 	}
 }

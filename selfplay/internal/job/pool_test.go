@@ -17,7 +17,7 @@ import (
 
 func quickPlan() *Plan {
 	weights := eval.Material(rules.Variants()[0])
-	return SelfPlay(weights, game.Limit{Depth: 1}, 1, &opening.Spec{RandomPlies: 6, MaxImbalance: 100}, game.Adjudication{MaxPlies: 30})
+	return SelfPlay(Searcher(weights, game.Limit{Depth: 1}, nil), 1, &opening.Spec{RandomPlies: 6, MaxImbalance: 100}, game.Adjudication{MaxPlies: 30})
 }
 
 func fingerprints(t *testing.T, workers int, games Range) []uint64 {
