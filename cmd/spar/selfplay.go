@@ -43,6 +43,7 @@ or damaged, and with more games extends the dataset.`,
 	addConfigFlag(cmd, &configSource)
 	addSeedFlag(cmd, &config.Seed)
 	addWorkersFlag(cmd, &options.Workers)
+	server := addSubmitterFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if options.Dir == "" {
@@ -60,6 +61,10 @@ or damaged, and with more games extends the dataset.`,
 		if options.Weights, err = weightsFor(con, weightsSource, config.Variant); err != nil {
 			return err
 		}
+		if options.Runner, err = server.runner(cmd, con, options.Dir); err != nil {
+			return err
+		}
+		defer server.close()
 		bar := con.startProgress("Playing", "games")
 		defer bar.finish()
 		options.Seed, options.Search, options.Progress = config.Seed, config.Search, bar.update

@@ -51,6 +51,7 @@ pieces are worth in games from unequal armies.`,
 	addConfigFlag(cmd, &configSource)
 	addSeedFlag(cmd, &config.Seed)
 	addWorkersFlag(cmd, &options.Workers)
+	server := addSubmitterFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if err := flagsWin(cmd, func() error { return config.Apply(configSource) }); err != nil {
@@ -65,9 +66,13 @@ pieces are worth in games from unequal armies.`,
 		if options.Setups, err = studySetups(con, weightsSource, variants, fens); err != nil {
 			return err
 		}
+		if options.Runner, err = server.runner(cmd, con, options.Dir); err != nil {
+			return err
+		}
+		defer server.close()
 		bar := con.startProgress("Playing", "games")
 		defer bar.finish()
-		options.Seed, options.Progress = config.Seed, bar.update
+		options.Seed, options.Search, options.Progress = config.Seed, config.Search, bar.update
 		result, err := study.Run(cmd.Context(), *settings, options)
 		if err != nil {
 			return err

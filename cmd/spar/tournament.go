@@ -19,6 +19,7 @@ type tournamentCommand struct {
 	con     *console
 	config  configs.Config
 	options tournament.Options
+	server  *serverFlags
 
 	specs                      []string
 	configSource, weights, log string
@@ -53,19 +54,25 @@ With --out the games are kept, and the same command resumes.
 	addConfigFlag(cmd, &t.configSource)
 	addSeedFlag(cmd, &t.config.Seed)
 	addWorkersFlag(cmd, &t.options.Workers)
+	t.server = addSubmitterFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("server", "log")
 	return cmd
 }
 
-func (t *tournamentCommand) run(cmd *cobra.Command, _ []string) error {
+func (t *tournamentCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	if err := t.load(cmd); err != nil {
 		return err
 	}
+	if t.options.Runner, err = t.server.runner(cmd, t.con, t.options.Dir); err != nil {
+		return err
+	}
+	defer t.server.close()
 	settings := t.config.Tournament
 	board := newScoreboard(t.con)
 	t.options.Seed, t.options.Progress, t.options.Warn = t.config.Seed, board.show, board.warn
 
 	var result tournament.Result
-	err := withEngineLog(t.log, func(log io.Writer) (err error) {
+	err = withEngineLog(t.log, func(log io.Writer) (err error) {
 		defer board.clear()
 		t.options.Log = log
 		result, err = tournament.Run(cmd.Context(), settings, t.options)

@@ -24,6 +24,7 @@ type trainCommand struct {
 	config                      configs.Config
 	options                     train.Options
 	configSource, weightsSource string
+	server                      *serverFlags
 
 	bar   *progress
 	shown string // the bar's label
@@ -57,6 +58,7 @@ time: the same command resumes, and with more generations extends the run.`,
 	addConfigFlag(cmd, &t.configSource)
 	addSeedFlag(cmd, &t.config.Seed)
 	addWorkersFlag(cmd, &t.options.Workers)
+	t.server = addSubmitterFlags(cmd)
 	return cmd
 }
 
@@ -67,6 +69,10 @@ func (t *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	t.options.Seed, t.options.Progress, t.options.Finished, t.options.Warn = t.config.Seed, t.showProgress, t.showGeneration, t.con.warn
 	t.options.Dir = cmp.Or(t.options.Dir, filepath.Join(runsFolder, t.options.Start.Variant.String()))
+	if t.options.Runner, err = t.server.runner(cmd, t.con, t.options.Dir); err != nil {
+		return err
+	}
+	defer t.server.close()
 	t.bar = t.con.startProgress("", "")
 	result, err := train.Run(cmd.Context(), plan, t.options)
 	t.bar.finish()

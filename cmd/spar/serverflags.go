@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/internal/report"
+	"github.com/sparchess/spar/internal/textin"
+	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/cluster"
+)
+
+// A secret never comes as a flag's value, which other users could read in the
+// list of processes.
+const (
+	tokenVariable       = "SPAR_TOKEN"
+	credentialsVariable = "SPAR_CREDS"
+)
+
+// serverFlags say how to reach a NATS server.
+type serverFlags struct {
+	access    cluster.Access
+	tokenFile string
+	lease     time.Duration
+
+	client *cluster.Client // of the runner, if there is one
+}
+
+// addServerFlags adds --server and the flags that go with it.
+func addServerFlags(cmd *cobra.Command, usage string) *serverFlags {
+	var s serverFlags
+	flags := cmd.Flags()
+	flags.StringVar(&s.access.URL, "server", "", usage)
+	flags.StringVar(&s.tokenFile, "token-file", "", "read the server's token from `FILE` (default: $"+tokenVariable+")")
+	flags.StringVar(&s.access.Credentials, "creds", "", "NATS credentials `FILE` (default: $"+credentialsVariable+")")
+	flags.StringVar(&s.access.TLS.CA, "tls-ca", "", "trust the server's certificate if the CA in `FILE` signed it")
+	flags.StringVar(&s.access.TLS.Cert, "tls-cert", "", "client certificate `FILE`, for a server that asks for one")
+	flags.StringVar(&s.access.TLS.Key, "tls-key", "", "key `FILE` of the client certificate")
+	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	return &s
+}
+
+// addSubmitterFlags lets a command that plays games use a cluster.
+func addSubmitterFlags(cmd *cobra.Command) *serverFlags {
+	s := addServerFlags(cmd, "play on the workers of the NATS server at `URL`, and not here")
+	cmd.Flags().DurationVar(&s.lease, "lease", cluster.DefaultLease, "give a job to another worker when its own is silent for `D`")
+	return s
+}
+
+func (s *serverFlags) connect(ctx context.Context, con *console) (*cluster.Client, error) {
+	if s.access.URL == "" {
+		return nil, usagef("--server is required")
+	}
+	access := s.access
+	access.Credentials = cmp.Or(access.Credentials, os.Getenv(credentialsVariable))
+	var err error
+	if access.Token, err = readToken(s.tokenFile); err != nil {
+		return nil, err
+	}
+	return cluster.Connect(ctx, access, func(message string) { con.note(report.Printable(message)) })
+}
+
+// runner returns where a command's games are played, which without --server is
+// nil: here. Dir is where they are kept, if anywhere. Call close when done.
+func (s *serverFlags) runner(cmd *cobra.Command, con *console, dir string) (_ selfplay.Runner, err error) {
+	const leastLease = 100 * time.Millisecond
+	if !cmd.Flags().Changed("server") {
+		return nil, nil
+	}
+	if s.lease < leastLease {
+		return nil, usagef("--lease must be at least %v, not %v", leastLease, s.lease)
+	}
+	settings := cluster.RunSettings{Title: strings.TrimSpace(cmd.Name() + " " + dir), Lease: s.lease}
+	if dir != "" {
+		if settings.Folder, err = filepath.Abs(dir); err != nil {
+			return nil, err
+		}
+	}
+	if s.client, err = s.connect(cmd.Context(), con); err != nil {
+		return nil, err
+	}
+	return s.client.Runner(settings), nil
+}
+
+func (s *serverFlags) close() {
+	if s.client != nil {
+		s.client.Close()
+	}
+}
+
+// readToken returns the token in a file or, without one, in the environment.
+func readToken(path string) (string, error) {
+	if path == "" {
+		return strings.TrimSpace(os.Getenv(tokenVariable)), nil
+	}
+	const maxTokenBytes = 4096
+	var token string
+	err := textin.Read(path, func(text *textin.Text) error {
+		data, err := io.ReadAll(io.LimitReader(text, maxTokenBytes+1))
+		token = strings.TrimSpace(string(data))
+		if err == nil && (token == "" || len(data) > maxTokenBytes || strings.ContainsAny(token, "\r\n")) {
+			err = fmt.Errorf("%s: want a token alone on one line", path)
+		}
+		return err
+	})
+	return token, err
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/internal/report"
+	"github.com/sparchess/spar/selfplay/cluster"
+)
+
+func init() { register(groupCluster, newStatusCommand) }
+
+func newStatusCommand(con *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "status --server URL",
+		Short:   "Show a server's workers and runs",
+		Example: "  spar status --server nats://HOST:4222",
+		Args:    cobra.NoArgs,
+	}
+	server := addServerFlags(cmd, "`URL` of the NATS server")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		client, err := server.connect(cmd.Context(), con)
+		if err != nil {
+			return err
+		}
+		defer client.Close()
+		status, err := client.Status(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return con.print(status, func(w io.Writer) {
+			printWorkers(w, status.Workers)
+			fmt.Fprintln(w)
+			printRuns(w, status.Runs)
+		})
+	}
+	return cmd
+}
+
+func printWorkers(w io.Writer, workers []cluster.WorkerStatus) {
+	if len(workers) == 0 {
+		fmt.Fprintln(w, "No workers.")
+		return
+	}
+	table := report.NewTable("Worker", "Cores", "Busy", "Games", "Games/s", "Nodes/s", "Build")
+	for _, worker := range workers {
+		table.Add(worker.Name, report.Count(worker.Cores), report.Count(worker.Busy), report.Count(worker.Games),
+			report.Rate(worker.GamesPerSecond), report.Rate(worker.NodesPerSecond), worker.Build)
+	}
+	table.Print(w)
+}
+
+func printRuns(w io.Writer, runs []cluster.RunStatus) {
+	if len(runs) == 0 {
+		fmt.Fprintln(w, "No runs.")
+		return
+	}
+	table := report.NewTable("Run", "Variant", "Games", "Of", "Games/s", "Build")
+	for _, run := range runs {
+		total := "-"
+		if run.Total > 0 {
+			total = report.Count(run.Total)
+		}
+		table.Add(run.Title, run.Variant, report.Count(run.Games), total, report.Rate(run.GamesPerSecond), run.Build)
+	}
+	table.Print(w)
+}

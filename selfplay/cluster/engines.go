@@ -1,0 +1,54 @@
+package cluster
+
+import (
+	"fmt"
+	"maps"
+	"os/exec"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sparchess/spar/internal/tomlfile"
+)
+
+// Engine is an outside UCI program that a worker is willing to run.
+type Engine struct {
+	Command string   `toml:"cmd"`
+	Args    []string `toml:"args"`
+	// Options are the names of the UCI options that a run may set. Others are
+	// refused, since an option can make an engine read or write a file.
+	Options []string `toml:"options"`
+}
+
+// LoadEngines reads a worker's config: one [engines.NAME] table for each program.
+func LoadEngines(path string) (map[string]Engine, error) {
+	file, err := tomlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	var config struct {
+		Engines map[string]Engine `toml:"engines"`
+	}
+	if err := file.Decode(&config); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(config.Engines)) {
+		if _, err := exec.LookPath(config.Engines[name].Command); err != nil {
+			return nil, file.Errorf("engines."+name+".cmd", "engine %s cannot be run: %v", name, err)
+		}
+	}
+	return config.Engines, nil
+}
+
+// permits reports the first option that a run may not set.
+func (e Engine) permits(options map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		if !slices.ContainsFunc(e.Options, func(listed string) bool { return strings.EqualFold(listed, name) }) {
+			return fmt.Errorf("the worker's config does not list its option %q", name)
+		}
+		if strings.ContainsFunc(options[name], unicode.IsControl) {
+			return fmt.Errorf("the value of option %q holds a control character", name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,92 @@
+package cluster
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay/internal/game"
+	"github.com/sparchess/spar/selfplay/internal/job"
+)
+
+// result is what a worker returns for a job.
+type result struct {
+	Plan    string // its hash
+	Worker  string
+	Elapsed time.Duration
+	Games   []wireGame
+}
+
+// wireGame is a record without its start position, which the submitter knows.
+type wireGame struct {
+	Index   int64
+	Opening []rules.Move
+	Plies   []game.Ply
+	Outcome rules.Outcome
+	Forfeit *game.Forfeit
+}
+
+func (r *result) add(record *game.Record) {
+	r.Games = append(r.Games, wireGame{record.Index, record.Opening.Moves, record.Plies, record.Outcome, record.Forfeit})
+}
+
+func (r *result) encode() ([]byte, error) {
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(r)
+	return data.Bytes(), err
+}
+
+func decodeResult(data []byte) (*result, error) {
+	var r result
+	return &r, gob.NewDecoder(bytes.NewReader(data)).Decode(&r)
+}
+
+// records returns the result's games if they are the ones asked for, and legal.
+func (r *result) records(plan *job.Plan, planHash string, want job.Range) ([]game.Record, error) {
+	if r.Plan != planHash {
+		return nil, errors.New("it belongs to another run")
+	}
+	if int64(len(r.Games)) != want.Len() {
+		return nil, fmt.Errorf("it holds %d games, not %d", len(r.Games), want.Len())
+	}
+	records := make([]game.Record, len(r.Games))
+	for i, sent := range r.Games {
+		index := want.First + int64(i)
+		if sent.Index != index {
+			return nil, fmt.Errorf("it holds game %d in place of game %d", sent.Index, index)
+		}
+		var err error
+		if records[i], err = sent.record(plan); err != nil {
+			return nil, fmt.Errorf("game %d: %w", index, err)
+		}
+	}
+	return records, nil
+}
+
+func (g wireGame) record(plan *job.Plan) (game.Record, error) {
+	number, seats := plan.Schedule(g.Index)
+	line, err := plan.Openings.Base(plan.Variant, plan.Seed, number)
+	if err != nil {
+		return game.Record{}, err
+	}
+	// A book line that is already decided gets no random plies.
+	random := len(g.Opening) - len(line.Moves)
+	rightLength := random == plan.Openings.RandomPlies || random == 0 && plan.Openings.Book != nil
+	if !rightLength || !slices.Equal(g.Opening[:len(line.Moves)], line.Moves) {
+		return game.Record{}, errors.New("it has the wrong opening")
+	}
+	if f := g.Forfeit; f != nil && (f.Side > rules.Second || !plan.Entrants[seats[f.Side]].Outside()) {
+		return game.Record{}, errors.New("it is forfeited by a player that cannot forfeit")
+	}
+	if slices.ContainsFunc(g.Plies, func(ply game.Ply) bool { return ply.Score < -eval.Mate || ply.Score > eval.Mate }) {
+		return game.Record{}, errors.New("it has a score out of range")
+	}
+	line.Moves = g.Opening
+	record := game.Record{Index: g.Index, Opening: line, Plies: g.Plies, Outcome: g.Outcome, Forfeit: g.Forfeit}
+	return record, record.Check(plan.Adjudication)
+}

@@ -1,0 +1,160 @@
+package cluster
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay/internal/game"
+	"github.com/sparchess/spar/selfplay/internal/job"
+	"github.com/sparchess/spar/selfplay/internal/opening"
+)
+
+// maxJobGames bounds a job, and so the size of its result.
+const maxJobGames = 1000
+
+func formatRange(games job.Range) string { return fmt.Sprintf("%d-%d", games.First, games.End) }
+
+func parseRange(text string) (job.Range, error) {
+	var games job.Range
+	_, err := fmt.Sscanf(text, "%d-%d", &games.First, &games.End)
+	if err != nil || games.First < 0 || games.End <= games.First || games.Len() > maxJobGames {
+		return job.Range{}, fmt.Errorf("%.40q is not a range of 1 to %d games", text, maxJobGames)
+	}
+	return games, nil
+}
+
+func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// wirePlan is a plan as it travels: weights and book are named by hash, and an
+// outside engine by its name alone.
+type wirePlan struct {
+	Variant      string
+	Seed         uint64
+	Entrants     []wireEntrant
+	Round        [][2]int
+	Openings     opening.Spec
+	Judge        string
+	Adjudication game.Adjudication
+}
+
+type wireEntrant struct {
+	Name    string
+	Limit   game.Limit
+	Weights string // empty for an outside engine
+	Options map[string]string
+}
+
+// inputs are the files that a run's jobs need, by hash.
+type inputs map[string][]byte
+
+func (in inputs) add(data []byte) string {
+	hash := hashOf(data)
+	in[hash] = data
+	return hash
+}
+
+func (in inputs) addWeights(weights *eval.Weights) string {
+	if weights == nil {
+		return ""
+	}
+	return in.add(weights.Marshal())
+}
+
+// encodePlan returns the hash that names the plan, and with it all its inputs.
+func encodePlan(plan *job.Plan) (string, inputs, error) {
+	in := inputs{}
+	wire := wirePlan{
+		Variant: plan.Variant.String(), Seed: plan.Seed, Round: plan.Round,
+		Openings: *plan.Openings, Judge: in.addWeights(plan.Judge), Adjudication: plan.Adjudication,
+	}
+	if book := plan.Openings.Book; book != nil {
+		in[book.Digest()] = book.Bytes()
+	}
+	for _, entrant := range plan.Entrants {
+		sent := wireEntrant{Name: entrant.Name, Limit: entrant.Limit, Options: entrant.Options}
+		if !entrant.Outside() {
+			sent.Weights = in.addWeights(entrant.Weights)
+		}
+		wire.Entrants = append(wire.Entrants, sent)
+	}
+	data, err := json.Marshal(wire)
+	return in.add(data), in, err
+}
+
+// planReader rebuilds a plan on a worker.
+type planReader struct {
+	fetch   func(hash string) ([]byte, error)
+	engines map[string]Engine
+}
+
+func (r planReader) input(hash string) ([]byte, error) {
+	data, err := r.fetch(hash)
+	if err == nil && hashOf(data) != hash {
+		err = fmt.Errorf("input %.12s does not match its hash", hash)
+	}
+	return data, err
+}
+
+func (r planReader) weights(hash string) (*eval.Weights, error) {
+	data, err := r.input(hash)
+	if err != nil {
+		return nil, err
+	}
+	return eval.Parse("weights", data)
+}
+
+func (r planReader) entrant(sent wireEntrant) (entrant job.Entrant, err error) {
+	entrant = job.Entrant{Name: sent.Name, Limit: sent.Limit, Options: sent.Options}
+	if sent.Weights != "" {
+		entrant.Weights, err = r.weights(sent.Weights)
+		return entrant, err
+	}
+	engine, listed := r.engines[sent.Name]
+	if !listed {
+		return entrant, fmt.Errorf("the worker's config lists no engine named %q", sent.Name)
+	}
+	if err := engine.permits(sent.Options); err != nil {
+		return entrant, fmt.Errorf("engine %q: %w", sent.Name, err)
+	}
+	entrant.Command = append([]string{engine.Command}, engine.Args...)
+	return entrant, nil
+}
+
+func (r planReader) plan(hash string) (*job.Plan, error) {
+	data, err := r.input(hash)
+	if err != nil {
+		return nil, err
+	}
+	var wire wirePlan
+	if err := json.Unmarshal(data, &wire); err != nil {
+		return nil, err
+	}
+	plan := &job.Plan{Seed: wire.Seed, Round: wire.Round, Openings: &wire.Openings, Adjudication: wire.Adjudication}
+	if plan.Variant, err = rules.ParseVariant(wire.Variant); err != nil {
+		return nil, err
+	}
+	if book := wire.Openings.Book; book != nil {
+		if data, err = r.input(book.Digest()); err != nil {
+			return nil, err
+		}
+		if plan.Openings.Book, err = opening.ParseBook(data); err != nil {
+			return nil, err
+		}
+	}
+	if wire.Judge != "" {
+		if plan.Judge, err = r.weights(wire.Judge); err != nil {
+			return nil, err
+		}
+	}
+	for _, sent := range wire.Entrants {
+		entrant, err := r.entrant(sent)
+		if err != nil {
+			return nil, err
+		}
+		plan.Entrants = append(plan.Entrants, entrant)
+	}
+	return plan, plan.Validate()
+}

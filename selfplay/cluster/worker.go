@@ -1,0 +1,81 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// WorkerSettings configure a worker.
+type WorkerSettings struct {
+	// Name is what messages and status reports call it; empty means HOST:PID.
+	Name string
+	// Cores is the number of jobs played at once; zero means all.
+	Cores int
+	// Engines are the only outside programs that the worker will run, by the
+	// names that a tournament gives them.
+	Engines map[string]Engine
+}
+
+// worker is one process's share in the cluster.
+type worker struct {
+	*Client
+	name  string
+	board *board
+
+	busy, games, nodes atomic.Int64
+}
+
+// Work plays the jobs of every run on the server until ctx ends, and then hands
+// back those that it holds and returns ctx's error.
+func (c *Client) Work(ctx context.Context, settings WorkerSettings) error {
+	if settings.Name == "" {
+		host, _ := os.Hostname() // Without one, the process ID has to do.
+		settings.Name = fmt.Sprintf("%s:%d", host, os.Getpid())
+	}
+	if settings.Cores <= 0 {
+		settings.Cores = runtime.GOMAXPROCS(0)
+	}
+	w := &worker{Client: c, name: settings.Name}
+	w.board = &board{Client: c, engines: settings.Engines, runs: map[string]*openRun{}, changed: make(chan struct{})}
+
+	group, ctx := errgroup.WithContext(ctx)
+	stopRuns, err := listen(c, runsSubject, func(notice runNotice) { w.board.hear(ctx, notice) })
+	if err != nil {
+		return err
+	}
+	defer stopRuns()
+	withdraw, err := w.advertise(settings.Cores)
+	if err != nil {
+		return err
+	}
+	defer withdraw()
+
+	c.callRoll()
+	for range settings.Cores {
+		group.Go(func() error { return newCore(w).run(ctx) })
+	}
+	return group.Wait()
+}
+
+// advertise announces the worker until it is withdrawn.
+func (w *worker) advertise(cores int) (withdraw func(), err error) {
+	notice := workerNotice{ID: rand.Text(), WorkerStatus: WorkerStatus{Name: w.name, Build: w.build.String(), Cores: cores}}
+	var games, nodes meter
+	stop, err := w.announce(func() {
+		notice.Refusals = w.board.review()
+		notice.Busy, notice.Games = int(w.busy.Load()), w.games.Load()
+		notice.GamesPerSecond, notice.NodesPerSecond = games.rate(notice.Games), nodes.rate(w.nodes.Load())
+		w.say(workersSubject, notice)
+	})
+	return func() {
+		stop()
+		notice.Left = true
+		w.say(workersSubject, notice)
+	}, err
+}
