@@ -173,7 +173,7 @@ func TestClusterGivesTheLocalCounts(t *testing.T) {
 		t.Errorf("the study gives %+v here and %+v on the cluster", here, there)
 	}
 
-	training := strings.Fields("train --variant chess --seed 1 --generations 1 --games 40 --nodes 20 --gate-games 4 --final-games 4 --match-nodes 20 --out")
+	training := strings.Fields("train --variant princes --seed 1 --generations 1 --games 40 --nodes 200 --gate-games 4 --final-games 4 --match-nodes 20 --out")
 	mine := sparJSON[train.Result](t, append(slices.Clip(training), t.TempDir())...)
 	theirs := sparJSON[train.Result](t, c.args(append(training, t.TempDir())...)...)
 	if mine.History[0].Candidate != theirs.History[0].Candidate || mine.Final.Pentanomial != theirs.Final.Pentanomial {
