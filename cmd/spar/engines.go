@@ -115,10 +115,10 @@ func withEngineLog(path string, run func(log io.Writer) error) error {
 	if path == "" {
 		return run(nil)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil { //nolint:gosec // The user's umask decides.
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666) //nolint:gosec // The same.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return err
 	}

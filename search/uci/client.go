@@ -227,12 +227,12 @@ func (e *Engine) exchange(ctx context.Context, command, last string, patience ti
 // send writes the queued commands and this one at once. An engine that cannot
 // take them will not answer either, which is how the failure comes to light.
 func (e *Engine) send(command string) {
-	commands := append(e.queued, command) //nolint:gocritic // The queue is emptied below.
+	e.queued = append(e.queued, command)
 	if e.log != nil {
-		for _, line := range commands {
+		for _, line := range e.queued {
 			e.log(Stdin, line)
 		}
 	}
-	_, _ = io.WriteString(e.process.stdin, strings.Join(commands, "\n")+"\n")
-	e.queued = commands[:0]
+	_, _ = io.WriteString(e.process.stdin, strings.Join(e.queued, "\n")+"\n")
+	e.queued = e.queued[:0]
 }

@@ -41,7 +41,7 @@ func startProcess(program Program) (*process, error) {
 
 	ctx, kill := context.WithCancel(context.Background())
 	p := &process{stdout: stdout, stderr: &stderrTail{log: program.Log}, kill: kill, killed: ctx.Done(), exited: make(chan struct{})}
-	cmd := exec.CommandContext(ctx, program.Command[0], program.Command[1:]...) //nolint:gosec // The user names the engine.
+	cmd := exec.CommandContext(ctx, program.Command[0], program.Command[1:]...)
 	cmd.Stdout, cmd.Stderr = engineStdout, p.stderr
 	cmd.SysProcAttr = ownGroup()
 	cmd.Cancel = func() error { return killGroup(cmd.Process) }

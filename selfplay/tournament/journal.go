@@ -59,7 +59,7 @@ func openJournal(path string, saved mark) (*journal, error) {
 	if err := saved.check(path); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666) //nolint:gosec // The user's umask decides.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}

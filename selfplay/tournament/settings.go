@@ -79,7 +79,7 @@ func (s Settings) Test() (*rating.SPRT, error) {
 	case !isRate(s.Beta):
 		return nil, tomlfile.Invalid("beta", "must be above 0 and below 0.5, not %g", s.Beta)
 	case s.SPRT == "":
-		return nil, nil //nolint:nilnil // No test is a valid choice.
+		return nil, nil
 	}
 	test, err := rating.ParseSPRT(s.SPRT)
 	if err == nil {

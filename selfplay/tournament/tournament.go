@@ -174,7 +174,7 @@ func (t *tournament) count(record *game.Record) error {
 		t.warn("game %d: %s forfeits (%s): %s", record.Index+1, t.plan.Entrants[seats[forfeit.Side]].Name, forfeit.Cause, forfeit.Detail)
 	}
 	// The same moves by other players are another game.
-	fingerprint := record.Fingerprint() ^ opening.Mix(uint64(record.Index%int64(len(t.plan.Round)))) //nolint:gosec // Never negative.
+	fingerprint := record.Fingerprint() ^ opening.Mix(uint64(record.Index%int64(len(t.plan.Round))))
 	t.distinct.Add(fingerprint)
 
 	now := time.Now()

@@ -3,13 +3,9 @@ package engine
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"slices"
-
-	"github.com/sparchess/spar/eval"
 )
 
 // Identity is what a folder remembers of a player, so that a resumed run is not
@@ -25,8 +21,8 @@ type Identity struct {
 	Limit   Limit             `json:"limit"`
 }
 
-// digestBytes is enough of a hash to tell files apart, and short enough to read.
-const digestBytes = 8
+// digestLength is enough of a hash to tell files apart, and short enough to read.
+const digestLength = 16
 
 // Identify returns the player's identity under the conditions.
 func Identify(spec Spec, conditions Conditions) Identity {
@@ -34,26 +30,9 @@ func Identify(spec Spec, conditions Conditions) Identity {
 	if len(spec.Command) > 0 {
 		identity.Program = programDigest(spec.Command[0])
 	} else if spec.Weights != nil {
-		identity.Weights = weightsDigest(spec.Weights)
+		identity.Weights = spec.Weights.Hash()[:digestLength]
 	}
 	return identity
-}
-
-// weightsDigest hashes the terms that are not zero, by name, so that it stays
-// the same when a file's note changes or a later release adds terms.
-func weightsDigest(weights *eval.Weights) string {
-	var lines []string
-	for i, term := range eval.Terms(weights.Variant) {
-		if value := weights.Values[i]; value != (eval.Pair{}) {
-			lines = append(lines, fmt.Sprintf("%s %s %d %d %d %d\n", term.Group, term.Name, term.Kind, term.Square, value.Middlegame, value.Endgame))
-		}
-	}
-	slices.Sort(lines)
-	hash := sha256.New()
-	for _, line := range lines {
-		hash.Write([]byte(line))
-	}
-	return hex.EncodeToString(hash.Sum(nil)[:digestBytes])
 }
 
 // programDigest hashes a program's file, or returns "" if that cannot be read.
@@ -71,5 +50,5 @@ func programDigest(program string) string {
 	if _, err := io.Copy(hash, file); err != nil {
 		return ""
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:digestBytes])
+	return hex.EncodeToString(hash.Sum(nil))[:digestLength]
 }
