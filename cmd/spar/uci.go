@@ -49,7 +49,12 @@ func uciConfig(con *console, variantName, configSource, weights string) (uci.Con
 	if weights == configs.Tuned || weights == configs.Material {
 		variantName = cmp.Or(variantName, "chess")
 	}
-	first, err := weightsFor(con, weights, variantName)
+	variant, err := optionalVariant(variantName)
+	if err != nil {
+		return uci.Config{}, err
+	}
+	// Any notice about the weights comes when the server loads them.
+	first, err := configs.Weights(weights, variant, nil)
 	if err != nil {
 		return uci.Config{}, err
 	}

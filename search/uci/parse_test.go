@@ -85,6 +85,16 @@ func TestGoLines(t *testing.T) {
 	}
 }
 
+func TestTheClockKeepsAReserve(t *testing.T) {
+	for remaining, want := range map[time.Duration]time.Duration{time.Second: 850 * time.Millisecond, 100 * time.Millisecond: 25 * time.Millisecond} {
+		var command goCommand
+		command.Clocks[rules.First].Remaining = remaining
+		if got := command.limits(rules.First, defaultOverhead).Clock.Remaining; got != want {
+			t.Errorf("of %v the search may use %v, want %v", remaining, got, want)
+		}
+	}
+}
+
 // FuzzParsers gives one line to every parser of either end.
 func FuzzParsers(f *testing.F) {
 	for _, line := range []string{

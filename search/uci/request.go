@@ -153,6 +153,11 @@ func leadingMoves(words []string, position *rules.Position) (moves []rules.Move,
 	return moves, nil
 }
 
+// reserveOverheads is how many move overheads of the clock are kept from the
+// search. A long game on increment settles near that reserve, and a busy machine
+// now and then stalls an engine for many times the usual delay.
+const reserveOverheads = 15
+
 // limits returns the command's limits for the side to move.
 func (c goCommand) limits(turn rules.Side, overhead time.Duration) search.Limits {
 	limits := search.Limits{Depth: c.Depth, HardNodes: c.Nodes, MoveTime: c.MoveTime, Moves: c.moves}
@@ -160,8 +165,9 @@ func (c goCommand) limits(turn rules.Side, overhead time.Duration) search.Limits
 	if limits.Clock.Remaining == 0 {
 		limits.Clock = c.Clocks[turn.Other()]
 	}
-	if limits.Clock.Remaining > 0 {
-		limits.Clock.Overhead = overhead
+	if clock := &limits.Clock; clock.Remaining > 0 {
+		clock.Overhead = overhead
+		clock.Remaining -= min(reserveOverheads*overhead, clock.Remaining*3/4)
 	}
 	return limits
 }

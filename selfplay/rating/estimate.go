@@ -61,7 +61,7 @@ func (s sample) caveat() string {
 	case s.sweep:
 		return "one side won every game, so the Elo difference has no finite estimate"
 	case !s.hasSpread():
-		return "the score never varied, so it has no interval; do the openings differ?"
+		return "the score never varied, so it has no interval; do the engines and the openings differ?"
 	case s.trials < roughTrials:
 		return "too few games for more than a rough interval"
 	}
