@@ -15,19 +15,19 @@ import (
 
 // How far weights are expected to lie from their start at a ridge of 1: standard
 // deviations in logits, of which a Pawn is usually worth about a half.
-var (
-	pieceSpread        = 0.3  // for any piece
-	pieceSpreadPerPawn = 0.25 // and for each Pawn of its nominal value
-	rankSpread         = 0.15 // shared by the squares of a rank
-	areaSpread         = 0.08 // shared with nearby squares and their mirror images
-	squareSpread       = 0.04 // a square's own
-	termSpread         = 0.2  // of the score, from any other term at its usual count
+const (
+	pieceSpread        = 0.3   // for any piece
+	pieceSpreadPerPawn = 0.25  // and for each Pawn of its nominal value
+	rankSpread         = 0.15  // shared by the squares of a rank
+	areaSpread         = 0.15  // shared with nearby squares and their mirror images
+	squareSpread       = 0.035 // a square's own
+	termSpread         = 0.2   // of the score, from any other term at its usual count
 
-	likenessRange = 1.5 // in squares
+	likenessRange = 1.7 // in squares
 
 	// The correlation between a term's middlegame and endgame changes.
-	pieceCorrelation = 0.95
-	termCorrelation  = 0.5
+	pieceCorrelation = 0.8
+	termCorrelation  = 0.4
 )
 
 const (

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/tomlfile"
 )
 
@@ -72,7 +73,7 @@ const (
 )
 
 // Validate returns an error that names the first impossible setting. Names of
-// terms depend on the game, so [Run] checks those.
+// terms depend on the game, so [Settings.Check] checks those.
 func (s Settings) Validate() error {
 	switch {
 	case !within(s.Lambda, 0, 1):
@@ -93,6 +94,16 @@ func (s Settings) Validate() error {
 		return tomlfile.Invalid("max_passes", "must be at least 2, not %d", s.MaxPasses)
 	}
 	return nil
+}
+
+// Check is Validate, and also checks the names of terms against the game of the
+// starting weights. Run does the same; Check is for a caller with games to play first.
+func (s Settings) Check(start *eval.Weights) error {
+	if err := s.Validate(); err != nil {
+		return err
+	}
+	_, err := newModel(start, s, func(string) {})
+	return err
 }
 
 // within is false for NaN.
