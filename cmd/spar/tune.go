@@ -1,0 +1,256 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/report"
+	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/tune"
+)
+
+func init() { register(groupTrain, newTuneCommand) }
+
+// tuneCommand holds what the flags of "spar tune" say.
+type tuneCommand struct {
+	con                         *console
+	config                      configs.Config
+	read                        datasets.ReadOptions
+	configSource, weightsSource string
+	out, errorsOut              string
+	workers                     int
+}
+
+func newTuneCommand(con *console) *cobra.Command {
+	t := &tuneCommand{con: con, config: configs.Default(), weightsSource: configs.Tuned}
+	cmd := &cobra.Command{
+		Use:   "tune DATA... --out FILE",
+		Short: "Fit weights to the results of games",
+		Long: `Tune fits evaluation weights to the results of games by Texel's method, starting from
+--weights, and gives each piece's value with its 95% interval.
+
+DATA is datasets, or any file that "spar dataset import" reads; - is standard input.`,
+		Example: `  spar tune data --out new.toml
+  spar tune labelled.epd.gz --weights material --terms pieces,squares --symmetric --out new.toml`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("name the DATA to tune on")
+			}
+			return nil
+		},
+		RunE: t.run,
+	}
+	cmd.Flags().StringVar(&t.out, "out", "", "write the new weights to `FILE`")
+	cmd.Flags().StringVar(&t.errorsOut, "errors", "", "write each weight's standard error and observations to a CSV `FILE`")
+	addTuneFlags(cmd, &t.config.Tune)
+	addReadFlags(cmd, &t.read)
+	addVariantFlag(cmd, &t.config.Variant)
+	addWeightsFlag(cmd, &t.weightsSource)
+	addConfigFlag(cmd, &t.configSource)
+	addSeedFlag(cmd, &t.config.Seed)
+	cmd.Flags().Lookup("seed").Usage = "seed `N` that picks the games to sample and hold out (default 0)"
+	addWorkersFlag(cmd, &t.workers)
+	return cmd
+}
+
+func addTuneFlags(cmd *cobra.Command, s *tune.Settings) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&s.Terms, "terms", s.Terms, "`GROUPS` of terms that the new weights have, or all (default: pieces, squares, tempo, lead and any that --weights uses)")
+	flags.StringSliceVar(&s.Freeze, "freeze", s.Freeze, "`TERMS` that keep their weights, such as tempo, pieces.pawn or squares.knight")
+	flags.BoolVar(&s.Symmetric, "symmetric", s.Symmetric, "make each square table the same on the left and the right")
+	flags.Float64Var(&s.Lambda, "lambda", s.Lambda, "share `X` of the search score in the target; 0 is results alone")
+	flags.StringVar((*string)(&s.Loss), "loss", string(s.Loss), "`LOSS` to minimise: squared or cross-entropy")
+	flags.Float64Var(&s.K, "k", s.K, "fix the sigmoid's `K`, and with it the scale (default: fitted)")
+	flags.Var(ridgeValue{&s.Ridge}, "ridge", "strength `X` of the pull toward --weights, or auto (default: auto, by cross-validation)")
+	flags.Float64Var(&s.Holdout, "holdout", s.Holdout, "share `X` of games kept out of the fit, to judge it by")
+	flags.Int64Var(&s.MaxPositions, "max-positions", s.MaxPositions, "use at most `N` positions, from an even sample of whole games")
+	flags.BoolVar(&s.Resolve, "resolve", s.Resolve, "play out each position's captures, and so use those that are not quiet too")
+	flags.StringVar((*string)(&s.Method), "method", string(s.Method), "`OPTIMISER`: lbfgs, bfgs or cg")
+	flags.IntVar(&s.MaxPasses, "max-passes", s.MaxPasses, "stop a fit after `N` passes over the data")
+}
+
+// ridgeValue is a flag whose variable is nil for "auto".
+type ridgeValue struct{ ridge **float64 }
+
+func (ridgeValue) Type() string { return "float" }
+
+func (v ridgeValue) String() string {
+	if *v.ridge == nil {
+		return ""
+	}
+	return fmt.Sprint(**v.ridge)
+}
+
+func (v ridgeValue) Set(text string) error {
+	if text == "" || text == "auto" {
+		*v.ridge = nil
+		return nil
+	}
+	ridge, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return errors.New("want a number or auto")
+	}
+	*v.ridge = &ridge
+	return nil
+}
+
+func (t *tuneCommand) run(cmd *cobra.Command, paths []string) error {
+	if err := flagsWin(cmd, func() error { return t.config.Apply(t.configSource) }); err != nil {
+		return err
+	}
+	if err := t.config.Tune.Validate(); err != nil {
+		return blameFlag(cmd, err)
+	}
+	if err := t.checkOutputs(paths); err != nil {
+		return err
+	}
+	result, err := t.tune(cmd.Context(), paths)
+	if err != nil {
+		// Names of terms are checked only once the data has told the game.
+		if !cmd.Flags().Changed("terms") && !cmd.Flags().Changed("freeze") {
+			return t.config.Locate("tune", err)
+		}
+		return blameFlag(cmd, err)
+	}
+	if err := result.Weights.Save(t.out); err != nil {
+		return err
+	}
+	if t.errorsOut != "" {
+		if err := safefile.Write(t.errorsOut, func(w io.Writer) error { return writeEstimates(w, result.Terms) }); err != nil {
+			return err
+		}
+	}
+	output := struct {
+		tune.Result
+		Path string `json:"weights"`
+	}{result, t.out}
+	return t.con.print(output, func(w io.Writer) { printTuning(w, result, t.out) })
+}
+
+// checkOutputs fails before the work if its results could not be kept, or would
+// replace its data.
+func (t *tuneCommand) checkOutputs(paths []string) error {
+	if t.out == "" {
+		return usagef("--out is required")
+	}
+	if t.out == t.errorsOut {
+		return usagef("--out and --errors are the same file")
+	}
+	for _, out := range []string{t.out, cmp.Or(t.errorsOut, t.out)} {
+		for _, path := range paths {
+			if isSameFile(out, path) {
+				return usagef("%s is the data to tune on; write to another file", out)
+			}
+		}
+		if err := safefile.CheckWritable(out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isSameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+func (t *tuneCommand) tune(ctx context.Context, paths []string) (result tune.Result, err error) {
+	// The heap is mostly positions, which hold no pointers and never die, so
+	// collecting often costs little and keeps the peak near their size.
+	const gcPercent = 25
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+
+	if t.read.Variant, err = optionalVariant(t.config.Variant); err != nil {
+		return result, err
+	}
+	t.read.Stdin, t.read.Warn = t.con.stdin, t.con.warn
+	source, err := datasets.Open(ctx, paths, t.read)
+	if err != nil {
+		return result, err
+	}
+	defer source.Close()
+	start, err := configs.Weights(t.weightsSource, source.Variant(), t.con.warn)
+	if err != nil {
+		return result, err
+	}
+
+	bars := tuneBars{con: t.con}
+	defer bars.finish()
+	options := tune.Options{Workers: t.workers, Progress: bars.update, Warn: t.con.warn}
+	if t.config.Seed != nil {
+		options.Seed = *t.config.Seed
+	}
+	return tune.Run(ctx, source, start, t.config.Tune, options)
+}
+
+// tuneBars shows each stage of a tuning as a progress bar of its own.
+type tuneBars struct {
+	con   *console
+	stage tune.Stage
+	bar   *progress
+}
+
+func (b *tuneBars) update(p tune.Progress) {
+	if p.Stage != b.stage {
+		b.stage, b.bar = p.Stage, b.con.startProgress(report.Capitalize(string(p.Stage)), tuneUnit(p.Stage))
+	}
+	b.bar.update(p.Done, p.Total)
+}
+
+func (b *tuneBars) finish() {
+	if b.bar != nil {
+		b.bar.finish()
+	}
+}
+
+func printTuning(w io.Writer, result tune.Result, path string) {
+	pieces := report.NewTable("Piece", "Value", "95% interval")
+	for _, piece := range result.Weights.Variant.Pieces() {
+		switch p, ok := result.Pieces[piece.Name]; {
+		case !ok:
+		case p.Value == nil:
+			pieces.Add(piece.Name, "-", "-")
+		case p.CI95 == nil || piece.Kind == rules.Pawn:
+			pieces.Add(piece.Name, fmt.Sprintf("%.0f", *p.Value), "-")
+		default:
+			pieces.Add(piece.Name, fmt.Sprintf("%.0f", *p.Value), fmt.Sprintf("%.0f to %.0f", *p.Low, *p.High))
+		}
+	}
+	pieces.Print(w)
+	fmt.Fprintln(w)
+
+	table := report.NewTable()
+	table.Add("Variant", result.Variant)
+	table.Add("Positions", fmt.Sprintf("%s of %s games, %s held out",
+		report.Count(result.Positions), report.Count(result.Games), report.Count(result.HoldoutPositions)))
+	table.Add("K", fmt.Sprintf("%.3f", result.K))
+	table.Add("Ridge", fmt.Sprintf("%.3g", result.Ridge))
+	table.Add("Training loss", fmt.Sprintf("%.6f", result.TrainLoss))
+	table.Add("Held-out loss", fmt.Sprintf("%.6f, from %.6f", result.HoldoutLoss, result.HoldoutLossBefore))
+	table.Add("Stop", fmt.Sprintf("%s after %d passes", result.Stop, result.Passes))
+	table.Add("Time", report.Seconds(result.Seconds))
+	table.Add("Weights", path)
+	table.Print(w)
+}
+
+func writeEstimates(w io.Writer, terms []tune.TermEstimate) error {
+	rows := [][]string{{"term", "middlegame", "middlegame_error", "endgame", "endgame_error", "observations"}}
+	for _, t := range terms {
+		rows = append(rows, []string{t.Term, fmt.Sprint(t.Middlegame), fmt.Sprint(t.MiddlegameError),
+			fmt.Sprint(t.Endgame), fmt.Sprint(t.EndgameError), fmt.Sprint(t.Observations)})
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

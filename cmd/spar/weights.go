@@ -1,0 +1,166 @@
+package main
+
+import (
+	"fmt"
+	"go/token"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/report/weights"
+	"github.com/sparchess/spar/internal/safefile"
+)
+
+func init() { register(groupLook, newWeightsCommand) }
+
+func newWeightsCommand(con *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "weights",
+		Short: "Show, compare and export evaluation weights",
+		Long:  "Show, compare and export evaluation weights. WEIGHTS is a file, tuned or material.",
+	}
+	cmd.AddCommand(newWeightsShowCommand(con), newWeightsDiffCommand(con), newWeightsExportCommand(con))
+	return cmd
+}
+
+// addWeightsOperand lets cmd name its weights by an argument or by --weights,
+// and returns the function that loads them.
+func addWeightsOperand(cmd *cobra.Command, con *console) func(args []string) (*eval.Weights, error) {
+	variant, source := "", configs.Tuned
+	cmd.Args = cobra.MaximumNArgs(1)
+	addVariantFlag(cmd, &variant)
+	addWeightsFlag(cmd, &source)
+	return func(args []string) (*eval.Weights, error) {
+		if len(args) == 0 {
+			return weightsFor(con, source, variant)
+		}
+		if cmd.Flags().Changed("weights") {
+			return nil, usagef("name the weights once: as an argument or with --weights")
+		}
+		return weightsFor(con, args[0], variant)
+	}
+}
+
+func newWeightsShowCommand(con *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "show [WEIGHTS]",
+		Short:   "Print piece values, terms and square tables",
+		Example: "  spar weights show run/best.toml\n  spar weights show --variant princes",
+	}
+	load := addWeightsOperand(cmd, con)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		w, err := load(args)
+		if err != nil {
+			return err
+		}
+		sheet := weights.NewSheet(w)
+		return con.print(sheet, sheet.Print)
+	}
+	return cmd
+}
+
+func newWeightsDiffCommand(con *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "diff OLD NEW",
+		Short:   "Print the new weights minus the old",
+		Example: "  spar weights diff tuned run/best.toml",
+		Args:    cobra.ExactArgs(2),
+	}
+	var variant string
+	addVariantFlag(cmd, &variant)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		// A file tells the game that a name such as "tuned" then stands for.
+		order := []int{0, 1}
+		if args[0] == configs.Tuned || args[0] == configs.Material {
+			order = []int{1, 0}
+		}
+		var sets [2]*eval.Weights
+		for _, i := range order {
+			var err error
+			if sets[i], err = weightsFor(con, args[i], variant); err != nil {
+				return err
+			}
+			variant = sets[i].Variant.String()
+		}
+		diff, err := weights.NewDiff(sets[0], sets[1])
+		if err != nil {
+			return err
+		}
+		return con.print(diff, diff.Print)
+	}
+	return cmd
+}
+
+func newWeightsExportCommand(con *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "export [WEIGHTS]",
+		Short:   "Write weights as Go, C or JSON tables for another engine",
+		Example: "  spar weights export run/best.toml --out weights.h\n  spar weights export --variant chess --format go --merge",
+	}
+	load := addWeightsOperand(cmd, con)
+	var options weights.ExportOptions
+	var out string
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&options.Format), "format", "", "`FORMAT`: go, c, json or toml (default: by the ending of --out)")
+	flags.StringVar(&out, "out", "", "write to `FILE` instead of standard output")
+	flags.StringVar(&options.Package, "package", "weights", "`NAME` of the package for Go")
+	flags.BoolVar(&options.Merge, "merge", false, "add each piece's value into its square table")
+
+	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
+		if options.Format, err = weightsFormat(options.Format, out); err != nil {
+			return err
+		}
+		if !token.IsIdentifier(options.Package) {
+			return usagef("--package %q is no Go identifier", options.Package)
+		}
+		w, err := load(args)
+		if err != nil {
+			return err
+		}
+		text, err := weights.Export(w, options)
+		if err != nil {
+			return err
+		}
+		return deliverWeights(con, text, options.Format, out)
+	}
+	return cmd
+}
+
+// weightsFormat returns the format that was asked for, or that out's name implies.
+func weightsFormat(given weights.Format, out string) (weights.Format, error) {
+	format := weights.Format(strings.ToLower(string(given)))
+	if given == "" {
+		format = weights.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(out), ".")))
+	}
+	switch {
+	case format == "h":
+		return weights.C, nil
+	case slices.Contains(weights.Formats(), format):
+		return format, nil
+	case given == "":
+		return "", usagef("--format is required: go, c, json or toml")
+	default:
+		return "", usagef("--format must be go, c, json or toml, not %q", given)
+	}
+}
+
+func deliverWeights(con *console, text []byte, format weights.Format, out string) error {
+	result := struct {
+		Format weights.Format `json:"format"`
+		Out    string         `json:"out,omitempty"`
+		Text   string         `json:"text,omitempty"`
+	}{Format: format, Out: out}
+	if out == "" {
+		result.Text = string(text)
+		return con.print(result, func(w io.Writer) { fmt.Fprint(w, result.Text) })
+	}
+	if err := safefile.WriteFile(out, text); err != nil {
+		return err
+	}
+	return con.print(result, func(w io.Writer) { fmt.Fprintf(w, "Wrote %s\n", out) })
+}

@@ -1,0 +1,53 @@
+package weights
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/sparchess/spar/eval"
+)
+
+// A Diff is one set of weights minus another.
+type Diff struct {
+	// Changed counts the terms that differ, and Largest names the one that
+	// differs most; it is empty if none does.
+	Changed int    `json:"changed"`
+	Largest string `json:"largest"`
+	// Difference is the new weights minus the old.
+	Difference *Sheet `json:"difference"`
+}
+
+// NewDiff compares two sets of weights of one game.
+func NewDiff(before, after *eval.Weights) (*Diff, error) {
+	change, err := after.For(before.Variant)
+	if err != nil {
+		return nil, err
+	}
+	change.Note = ""
+	var d Diff
+	var most eval.Score
+	for i, t := range eval.Terms(change.Variant) {
+		pair := &change.Values[i]
+		pair.Middlegame -= before.Values[i].Middlegame
+		pair.Endgame -= before.Values[i].Endgame
+		size := max(pair.Middlegame, -pair.Middlegame, pair.Endgame, -pair.Endgame)
+		if size > 0 {
+			d.Changed++
+		}
+		if size > most {
+			most, d.Largest = size, t.Key()
+		}
+	}
+	d.Difference = NewSheet(change)
+	return &d, nil
+}
+
+// Print writes the differences as a sheet.
+func (d *Diff) Print(w io.Writer) {
+	if d.Changed == 0 {
+		fmt.Fprintln(w, "The weights are the same.")
+		return
+	}
+	fmt.Fprintf(w, "New minus old. Terms that differ: %d, most of all %s.\n", d.Changed, d.Largest)
+	d.Difference.print(w, "%+d")
+}
