@@ -58,6 +58,8 @@ type shardWriter struct {
 func newShardWriter(ctx context.Context, writer *datasets.Writer, games job.Range, shardGames int64) (*shardWriter, context.Context) {
 	w := &shardWriter{writer: writer, end: games.End, shardGames: shardGames, turn: make(chan struct{})}
 	close(w.turn)
+	// Working out the build now keeps it from the end of the run, when cores idle.
+	go job.ThisBuild()
 	w.saved.Store(games.First)
 	w.encoders, ctx = errgroup.WithContext(ctx)
 	w.encoders.SetLimit(min(runtime.GOMAXPROCS(0), maxEncoders))

@@ -50,10 +50,10 @@ func moduleVersion() string {
 	return ""
 }
 
-// signature hashes each variant's search parameters and the first moves of a
-// game, played with a weight on every term so that all of the evaluation has a say.
+// signature hashes each variant's search parameters and a short search, made
+// with a weight on every term so that all of the evaluation has a say.
 func signature() string {
-	const plies, nodes = 2, 1000
+	const nodes = 600
 	limits := search.NodeBudget(nodes)
 	hash := sha256.New()
 	for _, variant := range rules.Variants() {
@@ -63,13 +63,9 @@ func signature() string {
 			weights.Values[i].Endgame += eval.Score(1 + i%5)
 		}
 		searcher := search.New(weights, search.Options{TableBytes: search.TableBytesFor(limits)})
+		found := searcher.Search(context.Background(), rules.NewGame(variant.Start()), limits, nil)
 		params := search.DefaultParams(variant)
-		fmt.Fprintln(hash, params.List())
-		game := rules.NewGame(variant.Start())
-		for range plies {
-			found := searcher.Search(context.Background(), game, limits, nil)
-			fmt.Fprintln(hash, uint32(found.Move), int(found.Score), found.Nodes, game.Play(found.Move))
-		}
+		fmt.Fprintln(hash, uint32(found.Move), int(found.Score), found.Nodes, params.List())
 	}
 	return fmt.Sprintf("%.6x", hash.Sum(nil))
 }
