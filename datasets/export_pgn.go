@@ -56,7 +56,7 @@ func writeGame(text *bytes.Buffer, run []Row) error {
 		}
 		move := pgn.Move{Move: row.Move}
 		if row.HasScore {
-			move.Comment = evaluationOf(forMover(row.Score, &row.Position)).String()
+			move.Comment = pgn.Evaluation{Score: int32(forMover(row.Score, &row.Position))}.String()
 		}
 		game.Moves = append(game.Moves, move)
 	}

@@ -127,7 +127,7 @@ func (d *decoder) game(game *pgn.Game, number int64) (err error) {
 		if i < len(game.Moves) {
 			row.Move = game.Moves[i].Move
 			if evaluation, ok := pgn.ParseEvaluation(game.Moves[i].Comment); ok {
-				row.Score, row.HasScore = forMover(scoreOf(evaluation), &row.Position), true
+				row.Score, row.HasScore = forMover(eval.Score(evaluation.Score), &row.Position), true
 			}
 		}
 		row.Quiet = row.looksQuiet()
@@ -159,28 +159,5 @@ func terminationOf(game *pgn.Game) (rules.Termination, error) {
 		return rules.AdjudicatedDraw, nil
 	default:
 		return rules.AdjudicatedWin, nil
-	}
-}
-
-func scoreOf(evaluation pgn.Evaluation) eval.Score {
-	const farthestWin = 999 // plies
-	switch plies := max(-farthestWin, min(evaluation.MatePlies, farthestWin)); {
-	case plies > 0:
-		return eval.WinIn(plies)
-	case plies < 0:
-		return eval.LossIn(-plies)
-	default:
-		return eval.Score(max(-int(eval.Mate), min(evaluation.Centipawns, int(eval.Mate))))
-	}
-}
-
-func evaluationOf(score eval.Score) pgn.Evaluation {
-	switch {
-	case !score.IsDecisive() || score.Plies() == 0:
-		return pgn.Evaluation{Centipawns: int(score)}
-	case score > 0:
-		return pgn.Evaluation{MatePlies: score.Plies()}
-	default:
-		return pgn.Evaluation{MatePlies: -score.Plies()}
 	}
 }

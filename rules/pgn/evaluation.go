@@ -12,25 +12,27 @@ import (
 // match runners write after it: {+0.35/12 0.123s} or {-M6/20 0.004s}. Scores
 // are for the side that made the move.
 type Evaluation struct {
-	Centipawns int
-	// MatePlies is the distance to a forced win or, if negative, a forced loss.
-	// Centipawns counts only when it is zero.
-	MatePlies int
-	Depth     int
+	// Score is in centipawns. As everywhere in Spar, a forced win in n plies is
+	// 32000 − n, and a forced loss the negative of that.
+	Score int32
+	Depth int
 	// Elapsed is left out of the comment when zero.
 	Elapsed time.Duration
 }
+
+// A score within farthestWin of mate is a forced result.
+const mate, farthestWin = 32000, 1000
 
 // String returns the text of the comment.
 func (e Evaluation) String() string {
 	var text string
 	switch {
-	case e.MatePlies > 0:
-		text = fmt.Sprintf("+M%d/%d", e.MatePlies, e.Depth)
-	case e.MatePlies < 0:
-		text = fmt.Sprintf("-M%d/%d", -e.MatePlies, e.Depth)
+	case e.Score >= mate-farthestWin:
+		text = fmt.Sprintf("+M%d/%d", max(mate-e.Score, 0), e.Depth)
+	case e.Score <= farthestWin-mate:
+		text = fmt.Sprintf("-M%d/%d", max(mate+e.Score, 0), e.Depth)
 	default:
-		text = fmt.Sprintf("%+.2f/%d", float64(e.Centipawns)/100, e.Depth)
+		text = fmt.Sprintf("%+.2f/%d", float64(e.Score)/100, e.Depth)
 	}
 	if e.Elapsed > 0 {
 		text += fmt.Sprintf(" %.3fs", e.Elapsed.Seconds())
@@ -38,7 +40,7 @@ func (e Evaluation) String() string {
 	return text
 }
 
-var evaluationPattern = regexp.MustCompile(`^(?:([+-]?)M(\d{1,4})|([+-]?\d{1,5}\.\d+))/(\d{1,4})(?: (\d{1,6}(?:\.\d+)?)s)?(?:$|[ ,])`)
+var evaluationPattern = regexp.MustCompile(`^([+-]?)(?:M(\d{1,4})|(\d{1,5}\.\d+))/(\d{1,4})(?: (\d{1,6}(?:\.\d+)?)s)?(?:$|[ ,])`)
 
 // ParseEvaluation reads the evaluation that opens a comment, if one does.
 func ParseEvaluation(comment string) (Evaluation, bool) {
@@ -51,10 +53,12 @@ func ParseEvaluation(comment string) (Evaluation, bool) {
 		value, _ := strconv.ParseFloat(text, 64)
 		return int(math.Round(value * scale))
 	}
-	return Evaluation{
-		MatePlies:  scaled(match[1]+match[2], 1),
-		Centipawns: scaled(match[3], 100),
-		Depth:      scaled(match[4], 1),
-		Elapsed:    time.Duration(scaled(match[5], 1000)) * time.Millisecond,
-	}, true
+	score := min(scaled(match[3], 100), mate-farthestWin-1)
+	if match[2] != "" {
+		score = mate - min(scaled(match[2], 1), farthestWin)
+	}
+	if match[1] == "-" {
+		score = -score
+	}
+	return Evaluation{Score: int32(score), Depth: scaled(match[4], 1), Elapsed: time.Duration(scaled(match[5], 1000)) * time.Millisecond}, true
 }

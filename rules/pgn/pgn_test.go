@@ -213,7 +213,7 @@ func TestPGNExtractAcceptsOurGames(t *testing.T) {
 	var text strings.Builder
 	for _, game := range randomGames(must(rules.ParseVariant("chess")), count) {
 		game.Tags.Set("White", `a "quoted" \ name`)
-		game.Moves[0].Comment = pgn.Evaluation{Centipawns: -35, Depth: 7, Elapsed: time.Second}.String()
+		game.Moves[0].Comment = pgn.Evaluation{Score: -35, Depth: 7, Elapsed: time.Second}.String()
 		text.WriteString(written(game))
 	}
 	path := filepath.Join(t.TempDir(), "games.pgn")
@@ -230,10 +230,10 @@ func TestPGNExtractAcceptsOurGames(t *testing.T) {
 
 func TestEvaluationComments(t *testing.T) {
 	for text, want := range map[string]pgn.Evaluation{
-		"+0.35/12 0.123s": {Centipawns: 35, Depth: 12, Elapsed: 123 * time.Millisecond},
-		"-0.07/3":         {Centipawns: -7, Depth: 3},
-		"+M5/20":          {MatePlies: 5, Depth: 20},
-		"-M6/20 2.000s":   {MatePlies: -6, Depth: 20, Elapsed: 2 * time.Second},
+		"+0.35/12 0.123s": {Score: 35, Depth: 12, Elapsed: 123 * time.Millisecond},
+		"-0.07/3":         {Score: -7, Depth: 3},
+		"+M5/20":          {Score: 31995, Depth: 20},
+		"-M6/20 2.000s":   {Score: -31994, Depth: 20, Elapsed: 2 * time.Second},
 	} {
 		if got, ok := pgn.ParseEvaluation(text + ", White wins"); !ok || got != want || want.String() != text {
 			t.Errorf("%s: read %+v, wrote %s", text, got, want)

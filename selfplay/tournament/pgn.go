@@ -58,14 +58,7 @@ func comment(ply game.Ply) string {
 	if !ply.Scored {
 		return fmt.Sprintf("%.3fs", ply.Elapsed.Seconds())
 	}
-	evaluation := pgn.Evaluation{Centipawns: int(ply.Score), Depth: ply.Depth, Elapsed: max(ply.Elapsed, time.Nanosecond)}
-	if ply.Score.IsDecisive() {
-		evaluation.MatePlies = max(ply.Score.Plies(), 1)
-		if ply.Score < 0 {
-			evaluation.MatePlies = -evaluation.MatePlies
-		}
-	}
-	return evaluation.String()
+	return pgn.Evaluation{Score: int32(ply.Score), Depth: ply.Depth, Elapsed: max(ply.Elapsed, time.Nanosecond)}.String()
 }
 
 func timeControlTag(clock game.TimeControl) string {

@@ -126,11 +126,5 @@ func expectedPoints(score eval.Score) float64 {
 }
 
 func evaluation(score eval.Score, depth int) string {
-	e := pgn.Evaluation{Centipawns: int(score), Depth: depth}
-	if score.IsDecisive() {
-		if e.MatePlies = score.Plies(); score < 0 {
-			e.MatePlies = -e.MatePlies
-		}
-	}
-	return e.String()
+	return pgn.Evaluation{Score: int32(score), Depth: depth}.String()
 }
