@@ -14,7 +14,7 @@ import (
 )
 
 func TestWrongUsageIsOneLine(t *testing.T) {
-	spar(t, "verison").wantError(t, exitUsage, `"verison"`, "did you mean version")
+	spar(t, "verison", "--games", "5").wantError(t, exitUsage, `"verison"`, "did you mean version")
 	spar(t, "version", "--colour").wantError(t, exitUsage, "--colour", "spar version --help")
 	spar(t, "version", "extra").wantError(t, exitUsage, "extra")
 }

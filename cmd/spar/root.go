@@ -48,6 +48,14 @@ Start with "spar train".`,
 	root.SetErr(con.stderr)
 	root.SetVersionTemplate("spar {{.Version}}\n")
 
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		// The flags of a misspelt command are unknown too, but are not the fault.
+		if words := cmd.Flags().Args(); cmd.HasSubCommands() && len(words) > 0 {
+			return helpOrUnknown(cmd, words)
+		}
+		return err
+	})
+
 	flags := root.PersistentFlags()
 	flags.BoolVar(&con.json, "json", false, "print the result as one JSON object")
 	cpuProfile := flags.String("cpuprofile", "", "write a CPU profile to `FILE`")

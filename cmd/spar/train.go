@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/internal/report"
+	"github.com/sparchess/spar/internal/report/page"
 	"github.com/sparchess/spar/selfplay/train"
 	"github.com/sparchess/spar/tune"
 )
@@ -79,7 +81,26 @@ func (t *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return t.con.print(result, func(w io.Writer) { t.printResult(w, result) })
+	reportPath := t.writeReport(cmd.Context())
+	return t.con.print(struct {
+		train.Result
+		Report string `json:"report,omitempty"`
+	}{result, reportPath}, func(w io.Writer) { t.printResult(w, result, reportPath) })
+}
+
+// writeReport returns the path of the run's page, or "" if it could not be
+// written, which is no reason to withhold the run's result.
+func (t *trainCommand) writeReport(ctx context.Context) string {
+	path := filepath.Join(t.options.Dir, "report.html")
+	loaded, err := page.Load(ctx, t.options.Dir, page.Options{})
+	if err == nil {
+		err = loaded.Save(path)
+	}
+	if err != nil {
+		t.con.warn("no report was written: " + oneLine(err))
+		return ""
+	}
+	return path
 }
 
 // load reads the config twice: once to learn the game, and then over that game's preset.
@@ -139,7 +160,7 @@ func (t *trainCommand) showGeneration(g train.Generation) {
 		g.Number, report.Count(g.Positions), g.HoldoutLossBefore, g.HoldoutLoss, report.Elo(g.Gate.Elo, g.Gate.Elo95), verdict))
 }
 
-func (t *trainCommand) printResult(w io.Writer, result train.Result) {
+func (t *trainCommand) printResult(w io.Writer, result train.Result, reportPath string) {
 	table := report.NewTable()
 	table.Add("Variant", result.Variant)
 	table.Add("Trained", fmt.Sprintf("%d generations, %s games, %s positions, in %s", result.Generations, report.Count(result.Games),
@@ -161,6 +182,9 @@ func (t *trainCommand) printResult(w io.Writer, result train.Result) {
 		report.Elo(result.Elo, result.Elo95), final.Wins, final.Draws, final.Losses))
 	table.Add("Seed", fmt.Sprint(result.Seed))
 	table.Add("Weights", result.Weights)
+	if reportPath != "" {
+		table.Add("Report", reportPath)
+	}
 	table.Add("Run", t.options.Dir)
 	table.Print(w)
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,6 +29,26 @@ func ForFirstPlayer(score eval.Score, of rules.Side) eval.Score {
 		return -score
 	}
 	return score
+}
+
+// Worth returns a piece's value midway between middlegame and endgame, plus the
+// mean of its table over the squares that it can reach. Moving centipawns between
+// a value and its table changes no score, and does not change this.
+func Worth(weights *eval.Weights, kind rules.Kind) eval.Score {
+	var value eval.Pair
+	for i, term := range eval.Terms(weights.Variant) {
+		if term.Group == eval.Pieces && term.Kind == kind {
+			value = weights.Values[i]
+		}
+	}
+	var total, halves float64
+	for square, bonus := range weights.Table(kind) {
+		if weights.Variant.CanStand(kind, rules.Square(square)) {
+			total += float64(value.Middlegame + bonus.Middlegame + value.Endgame + bonus.Endgame)
+			halves += 2
+		}
+	}
+	return eval.Score(math.Round(total / halves))
 }
 
 // Line formats moves from a position in SAN with their numbers: 4... Nf6 5. d4 e6.

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sparchess/spar/internal/testenv"
+)
+
+// A browser is one tab of a headless Chromium, driven through the DevTools
+// protocol on a pair of pipes.
+type browser struct {
+	t        *testing.T
+	commands *os.File
+	replies  *bufio.Reader
+	session  string
+	sent     int
+
+	requests []string // URLs that the page asked for, itself included
+	problems []string // console messages and exceptions
+}
+
+// A devtoolsMessage is a reply, which has an ID, or an event.
+type devtoolsMessage struct {
+	ID                    int
+	Method                string
+	Params, Result, Error json.RawMessage
+}
+
+func newBrowser(t *testing.T) *browser {
+	t.Helper()
+	chromium := testenv.Program(t, "chromium")
+	// Chromium's helpers may write to the profile after it has gone, which would fail t.TempDir.
+	profile, profileErr := os.MkdirTemp("", "spar-chromium") //nolint:usetesting // as above
+	theirCommands, commands, commandsErr := os.Pipe()
+	replies, theirReplies, repliesErr := os.Pipe()
+
+	// The sandbox cannot start as root, and the only pages are the test's own.
+	process := exec.CommandContext(t.Context(), chromium, "--headless", "--no-sandbox", "--disable-gpu",
+		"--remote-debugging-pipe", "--user-data-dir="+profile,
+		"--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND")
+	process.ExtraFiles = []*os.File{theirCommands, theirReplies}
+	process.Cancel = commands.Close // at which Chromium shuts down in order
+	process.WaitDelay = 10 * time.Second
+	if err := errors.Join(profileErr, commandsErr, repliesErr, process.Start(), theirCommands.Close(), theirReplies.Close()); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _, _, _ = process.Wait(), replies.Close(), os.RemoveAll(profile) })
+
+	b := &browser{t: t, commands: commands, replies: bufio.NewReader(replies)}
+	var tab struct{ TargetID, SessionID string }
+	b.call("Target.createTarget", params{"url": "about:blank"}, &tab)
+	b.call("Target.attachToTarget", params{"targetId": tab.TargetID, "flatten": true}, &tab)
+	b.session = tab.SessionID
+	for _, domain := range []string{"Page", "Network", "Runtime", "Log"} {
+		b.call(domain+".enable", params{}, nil)
+	}
+	return b
+}
+
+type params = map[string]any
+
+// call sends a command and decodes its result, unless that is nil.
+func (b *browser) call(method string, arguments params, result any) {
+	b.t.Helper()
+	b.sent++
+	command := params{"id": b.sent, "method": method, "params": arguments}
+	if b.session != "" {
+		command["sessionId"] = b.session
+	}
+	encoded, err := json.Marshal(command)
+	if _, writeErr := b.commands.Write(append(encoded, 0)); err != nil || writeErr != nil {
+		b.t.Fatal(method, err, writeErr)
+	}
+	reply := b.receive()
+	for reply.ID != b.sent {
+		reply = b.receive()
+	}
+	if reply.Error != nil || result != nil && json.Unmarshal(reply.Result, result) != nil {
+		b.t.Fatalf("%s: %s%s", method, reply.Error, reply.Result)
+	}
+}
+
+// receive reads one message, and takes note of it if it is an event.
+func (b *browser) receive() (message devtoolsMessage) {
+	b.t.Helper()
+	encoded, err := b.replies.ReadBytes(0)
+	if err == nil {
+		err = json.Unmarshal(encoded[:len(encoded)-1], &message)
+	}
+	if err != nil {
+		b.t.Fatal("chromium: ", err)
+	}
+	switch message.Method {
+	case "Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded":
+		b.problems = append(b.problems, string(message.Params))
+	case "Network.requestWillBeSent":
+		var event struct{ Request struct{ URL string } }
+		if err := json.Unmarshal(message.Params, &event); err != nil || !strings.HasPrefix(event.Request.URL, "data:") {
+			b.requests = append(b.requests, event.Request.URL)
+		}
+	}
+	return message
+}
+
+// open loads a file in a window of the given width, and waits for it.
+func (b *browser) open(path string, width int) {
+	b.t.Helper()
+	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}, nil)
+	b.requests = nil
+	b.call("Page.navigate", params{"url": (&url.URL{Scheme: "file", Path: path}).String()}, nil)
+	b.evaluate(`new Promise(done => document.readyState === "complete" ? done() : addEventListener("load", done))`)
+}
+
+// evaluate returns the value of a JavaScript expression as text.
+func (b *browser) evaluate(expression string) string {
+	b.t.Helper()
+	var reply struct {
+		Result           struct{ Value any }
+		ExceptionDetails json.RawMessage
+	}
+	b.call("Runtime.evaluate", params{"expression": expression, "awaitPromise": true, "returnByValue": true}, &reply)
+	if reply.ExceptionDetails != nil {
+		b.t.Fatalf("%s: %s", expression, reply.ExceptionDetails)
+	}
+	return fmt.Sprint(reply.Result.Value)
+}
+
+func (b *browser) press(key string) {
+	b.t.Helper()
+	b.call("Input.dispatchKeyEvent", params{"type": "keyDown", "key": key}, nil)
+}

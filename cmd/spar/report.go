@@ -1,0 +1,76 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/internal/report/page"
+	"github.com/sparchess/spar/internal/safefile"
+)
+
+func init() { register(groupLook, newReportCommand) }
+
+type reportCommand struct {
+	con          *console
+	out, variant string
+	workers      int
+}
+
+func newReportCommand(con *console) *cobra.Command {
+	r := &reportCommand{con: con}
+	cmd := &cobra.Command{
+		Use:   "report PATH",
+		Short: "Turn a run, dataset, weights file, tournament or study into an HTML page",
+		Long: `Write one HTML file, which needs no network, about what is at PATH: the --out folder
+of train, selfplay, tournament or study, a file of positions or games, or weights
+(a .toml file, tuned or material).`,
+		Example: `  spar report run --out run.html
+  spar report tuned --variant princes --out princes.html`,
+		Args: cobra.ExactArgs(1),
+		RunE: r.run,
+	}
+	cmd.Flags().StringVar(&r.out, "out", "report.html", "write the page to `FILE`")
+	addVariantFlag(cmd, &r.variant)
+	addWorkersFlag(cmd, &r.workers)
+	return cmd
+}
+
+func (r *reportCommand) run(cmd *cobra.Command, args []string) error {
+	variant, err := optionalVariant(r.variant)
+	if err != nil {
+		return err
+	}
+	if err := r.checkOut(); err != nil {
+		return err
+	}
+	progress := r.con.startProgress("Reading", "positions")
+	defer progress.finish()
+	loaded, err := page.Load(cmd.Context(), args[0], page.Options{
+		Variant: variant, Workers: r.workers, Progress: progress.update, Warn: r.con.warn,
+	})
+	if err != nil {
+		return err
+	}
+	if err := loaded.Save(r.out); err != nil {
+		return err
+	}
+	result := struct {
+		Kind page.Kind `json:"kind"`
+		Out  string    `json:"out"`
+	}{loaded.Kind, r.out}
+	return r.con.print(result, func(w io.Writer) { fmt.Fprintf(w, "Wrote the %s report to %s\n", result.Kind, r.out) })
+}
+
+// checkOut keeps a slip of the hand from putting a page in the place of a result.
+func (r *reportCommand) checkOut() error {
+	isPage := strings.HasPrefix(strings.ToLower(filepath.Ext(r.out)), ".htm")
+	if info, err := os.Stat(r.out); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !isPage {
+		return usagef("--out %s exists and is not an .html file", r.out)
+	}
+	return safefile.CheckWritable(r.out)
+}
