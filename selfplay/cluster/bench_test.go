@@ -9,7 +9,7 @@ import (
 )
 
 // BenchmarkSubmitter times all that a submitter does, one job after another, for
-// a job of games of about 150 plies: queue it, fetch and replay it, delete it.
+// a job of a few games: queue it, fetch and replay it, delete it.
 func BenchmarkSubmitter(b *testing.B) {
 	server := must(StartServer(ServerSettings{Listen: anyLoopbackPort, Store: b.TempDir()}, nil))
 	defer server.Close()

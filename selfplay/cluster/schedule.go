@@ -20,6 +20,7 @@ const (
 type schedule struct {
 	next, end int64
 	gameTime  time.Duration // recent mean; zero until a job has come back
+	timed     int64         // games that gameTime has learnt from
 	stored    []job.Range   // results that an earlier submitter left on the server
 }
 
@@ -39,7 +40,8 @@ func (s *schedule) cut(cores int) (games job.Range, stored bool) {
 	if s.gameTime > 0 {
 		// Jobs shrink toward the end, so that all cores finish together.
 		share := (s.end - s.next) / int64(2*max(cores, 1))
-		size = max(min(int64(jobTime/s.gameTime), share, maxJobGames), 1)
+		// They grow only with the evidence, since one game may end at its first move.
+		size = max(min(int64(jobTime/s.gameTime), share, s.timed, maxJobGames), 1)
 	}
 	games = job.Range{First: s.next, End: s.next + size}
 	for _, old := range s.stored {
@@ -61,5 +63,5 @@ func (s *schedule) observe(games job.Range, elapsed time.Duration) {
 	if s.gameTime > 0 {
 		gameTime = (3*s.gameTime + gameTime) / 4
 	}
-	s.gameTime = gameTime
+	s.gameTime, s.timed = gameTime, s.timed+games.Len()
 }
