@@ -17,7 +17,7 @@ type Settings struct {
 	Openings     Openings     `toml:"openings" json:"openings"`
 	Adjudication Adjudication `toml:"adjudication" json:"adjudication"`
 	// ShardGames is the number of games in each file of a new dataset. Zero
-	// means as many as one core plays in under a minute, up to 1,000.
+	// means as many as one core plays in about a minute, up to 1,000.
 	ShardGames int64 `toml:"shard_games" json:"shard_games"`
 }
 

@@ -16,7 +16,7 @@ import (
 
 const (
 	// shardBudget is a shard's games times their nodes a move. One core plays
-	// that in well under a minute, which is then all that a kill can cost.
+	// that in at most about a minute, which is then all that a kill can cost.
 	shardBudget = 250_000
 	// usualShardGames is enough for a shard's fixed costs to vanish.
 	usualShardGames = 1000
