@@ -5,7 +5,6 @@ package weights
 import (
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -89,7 +88,7 @@ func (s *Sheet) print(w io.Writer, format string) {
 	pieces := report.NewTable("Piece", "Middlegame", "Endgame", "With table's mean")
 	for _, piece := range variant.Pieces() {
 		if pair, ok := s.Pieces[piece.Name]; ok {
-			pieces.Add(piece.Name, number(pair.Middlegame), number(pair.Endgame), number(s.worth(piece)))
+			pieces.Add(piece.Name, number(pair.Middlegame), number(pair.Endgame), number(report.Worth(s.weights, piece.Kind)))
 		}
 	}
 	fmt.Fprintf(w, "\n%s", pieces)
@@ -108,20 +107,6 @@ func (s *Sheet) print(w io.Writer, format string) {
 			s.printBoards(w, piece, number)
 		}
 	}
-}
-
-// worth is the piece's value midway between middlegame and endgame, plus the
-// mean of its table over the squares that it can reach.
-func (s *Sheet) worth(piece rules.PieceInfo) eval.Score {
-	pair := s.Pieces[piece.Name]
-	var total, halves float64
-	for square, bonus := range s.weights.Table(piece.Kind) {
-		if s.weights.Variant.CanStand(piece.Kind, rules.Square(square)) {
-			total += float64(pair.Middlegame + bonus.Middlegame + pair.Endgame + bonus.Endgame)
-			halves += 2
-		}
-	}
-	return eval.Score(math.Round(total / halves))
 }
 
 // printBoards writes a piece's middlegame table beside its endgame table.
