@@ -23,6 +23,9 @@ const (
 	// Ridges are tried at powers of ridgeStep, up to ridgeSteps either way from 1.
 	ridgeStep  = 3
 	ridgeSteps = 6
+	topRidge   = 729
+	// cautiousRidge holds even the piece values near their start.
+	cautiousRidge = 100 * topRidge
 	// The training games are cut into folds, and as many take their turn at
 	// being left out as it takes to judge a ridge by about judgedPositions.
 	folds           = 5

@@ -86,6 +86,21 @@ func (c *calculator) noise(data buckets, m *model, weights []float64) *mat.Dense
 	return noise
 }
 
+// agreement returns how far the side that weights favour tends to win, in
+// standard errors clustered by bucket.
+func (c *calculator) agreement(data buckets, weights []float64) float64 {
+	// Where every prediction is even, the loss falls along weights that agree.
+	c.sumWithGradient(data, make([]float64, len(weights)))
+	falls := make([]float64, len(data))
+	for i := range data {
+		falls[i] = -floats.Dot(c.gradients[i], weights)
+	}
+	if spread := floats.Norm(falls, 2); spread > 0 {
+		return floats.Sum(falls) / spread
+	}
+	return 0
+}
+
 // curvature returns the second derivatives of the total loss by parameter,
 // estimated from an even sample of about limit positions.
 func (c *calculator) curvature(ctx context.Context, data buckets, m *model, weights []float64, limit int64) (*mat.SymDense, error) {

@@ -127,11 +127,12 @@ func squareCovariance(a, b rules.Square) float64 {
 
 func square(x float64) float64 { return x * x }
 
-// strength is the family's multiplier. A strong ridge means that the tables
-// have little to learn, and is no reason to hold the piece values back.
+// strength is the family's multiplier. When cross-validation picks a strong
+// ridge, the tables have little to learn, which is no reason to hold the piece
+// values back. Only a ridge beyond its range does that.
 func (f family) strength(ridge float64) float64 {
 	if f.isPieces {
-		ridge = min(ridge, 1)
+		ridge = max(min(ridge, 1), ridge/topRidge)
 	}
 	return max(ridge, leastRidge)
 }

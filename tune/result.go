@@ -52,7 +52,8 @@ type Result struct {
 
 // PieceValue is a piece's worth, with a Pawn as 100: the mean of its middlegame
 // and endgame values, its table's mean included. The interval is nil if the data
-// cannot tell the Pawn's worth from zero, and Value too if that came out negative.
+// cannot tell the Pawn's worth from zero or a ridge above 729 overrules it. Value
+// is nil if the Pawn's worth came out negative.
 type PieceValue struct {
 	Value *float64 `json:"value"`
 	// CI95 is half the width of the 95% interval from Low to High, which with

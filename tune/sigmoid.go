@@ -46,29 +46,36 @@ func fitSlope(scores []float64, results []float32, loss Loss) float64 {
 // fitStartSlope returns the slope for the starting weights, and refuses labels
 // that no tuning can use.
 func (t *tuning) fitStartSlope() (float64, error) {
+	// In standard errors: less than faint is no evidence, and plain is beyond doubt.
+	const faint, plain = 1, 3
 	blocks, _ := t.train.sample(slopeSample)
 	results := targetsOf(blocks)
 	if t.train.uniform() && (t.settings.K == 0 || t.settings.Lambda == 0) {
 		return 0, fmt.Errorf("every game is %s, so the results teach nothing; tune on games with different results", describeResult(results[0]))
 	}
-	scores := t.calculator.scores(blocks, t.model.start)
-	slope := fitSlope(scores, results, t.settings.Loss)
-	switch {
-	case slope < 0:
+	switch agreement := t.calculator.agreement(t.train, t.model.start); {
+	case agreement < -plain:
 		return 0, errors.New("the results run against the starting weights: the side that they favour tends to lose; " +
-			"are the labels inverted, or for the side to move (--side-to-move), or are the games very few?")
+			"are the labels inverted, or for the side to move (--side-to-move)?")
 	case t.settings.K != 0:
 		return t.settings.K * slopePerK, nil
-	case slope == 0:
-		return 0, errors.New("the starting weights predict none of the results, so K cannot be fitted; give more games, or fix it with --k")
-	case slope < weakK*slopePerK:
-		t.warn(fmt.Sprintf("the starting weights barely predict the results (K = %.3f); are the labels for the side to move (--side-to-move)?", slope/slopePerK))
+	case agreement < faint:
+		t.uninformed = true
+		t.warn("the starting weights do not predict these results, so K cannot be fitted and the weights stay near their start; " +
+			"are the games too few, or the labels inverted or for the side to move (--side-to-move)?")
+		return usualK * slopePerK, nil
+	}
+	slope := fitSlope(t.calculator.scores(blocks, t.model.start), results, t.settings.Loss)
+	if slope < weakK*slopePerK {
+		t.warn("the starting weights barely predict the results; are the labels for the side to move (--side-to-move)?")
 	}
 	return max(slope, minK*slopePerK), nil
 }
 
-// weakK is the K at which five Pawns up is worth a score of only 57%.
-const weakK = 0.1
+const (
+	usualK = 1
+	weakK  = 0.1 // five Pawns up is then worth a score of only 57%
+)
 
 func describeResult(result float32) string {
 	switch result {
@@ -135,8 +142,8 @@ func (t *tuning) scoreSlope() (float64, error) {
 	if len(scores) == 0 {
 		return 0, errors.New("the data has no search scores to blend in; use --lambda 0")
 	}
-	if t.settings.K != 0 {
-		return t.settings.K * slopePerK, nil
+	if t.settings.K != 0 || t.uninformed {
+		return t.slope, nil
 	}
 	slope := fitSlope(scores, results, t.settings.Loss)
 	if slope < minK*slopePerK {

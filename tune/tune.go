@@ -61,6 +61,7 @@ type tuning struct {
 	calculator     *calculator
 	usage          []sparse.Usage // by term, in the training games
 	slope          float64        // of the starting weights, in logits a centipawn
+	uninformed     bool           // the results gave no sign of that slope
 
 	// shown is a sample of the held-out games, with their results unblended.
 	shown        []*sparse.Block
@@ -130,10 +131,15 @@ func (t *tuning) run(ctx context.Context, data buckets) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if t.settings.Ridge != nil {
+	switch {
+	case t.settings.Ridge != nil:
 		result.Ridge = *t.settings.Ridge
-	} else if result.Ridge, result.RidgeTrials, err = fitter.chooseRidge(ctx); err != nil {
-		return Result{}, err
+	case t.uninformed:
+		result.Ridge = cautiousRidge
+	default:
+		if result.Ridge, result.RidgeTrials, err = fitter.chooseRidge(ctx); err != nil {
+			return Result{}, err
+		}
 	}
 	parameters, err := fitter.fit(ctx, &result)
 	if err != nil {

@@ -241,7 +241,6 @@ func TestUselessDataGetsAMessage(t *testing.T) {
 	}{
 		{changed(func(r *row) { r.Result = 0.5 }), "every game is a draw", nil},
 		{changed(func(r *row) { r.Result = 1 - r.Result }), "are the labels inverted", nil},
-		{changed(func(r *row) { r.Position = chess.Start() }), "K cannot be fitted", nil},
 		{changed(func(r *row) { r.Score = eval.WinIn(3) }), "none of the 400 positions is valid and quiet", nil},
 		{asText(good[:2]), "too few games", nil},
 		{changed(func(r *row) { r.HasScore = false }), "no search scores", func(s *Settings) { s.Lambda = 0.5 }},
@@ -270,6 +269,21 @@ func TestDoubtsGetAWarning(t *testing.T) {
 	wantWarning(t, result, "the starting weights are all zero")
 	wantWarning(t, result, "too little data")
 	wantWarning(t, result, "raise --max-passes")
+}
+
+func TestResultsThatSayNothingLeaveTheWeightsNearTheirStart(t *testing.T) {
+	for seed := range uint64(10) {
+		// Each position is won once and lost once.
+		rows := labelByChance(repeat(wander(seed, 30, 1), 2), eval.Material(chess), seed)
+		for i := range rows {
+			rows[i].Game, rows[i].Result = int64(i), float32(i%2)
+		}
+		result := mustTune(t, rows, eval.Material(chess), piecesOnly())
+		wantWarning(t, result, "stay near their start")
+		if d := distance(result.Weights, eval.Material(chess)); d > 40 || result.Pieces["rook"].CI95 != nil {
+			t.Errorf("seed %d: moved by %d, with a rook of %v", seed, d, result.Pieces["rook"])
+		}
+	}
 }
 
 func TestMaxPositionsSamplesWholeGamesEvenly(t *testing.T) {

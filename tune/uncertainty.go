@@ -9,8 +9,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// errorSample is enough positions for a curvature that sets the errors.
-const errorSample = 1 << 21
+// The curvature that sets the errors takes one position in errorStride, but at
+// least errorSample of them.
+const errorStride, errorSample = 4, 1 << 19
 
 // An errorModel is the error of the fitted weights as a sum of independent
 // parts: each row is one standard deviation of one part, by weight, in logits.
@@ -18,6 +19,8 @@ const errorSample = 1 << 21
 type errorModel struct {
 	parts   [][]float64
 	freedom float64 // degrees of freedom of the estimate
+	// pinned says that the ridge, and not the data, set the piece values.
+	pinned bool
 }
 
 // errorModel has two kinds of part. With A the penalised curvature, the luck of
@@ -26,7 +29,7 @@ type errorModel struct {
 // from the start as it expects; without that, a square that was never seen
 // would seem exactly known.
 func (f *fitter) errorModel(ctx context.Context, ridge float64, weights []float64) (errorModel, error) {
-	curvature, err := f.calculator.curvature(ctx, f.train, f.model, weights, errorSample)
+	curvature, err := f.calculator.curvature(ctx, f.train, f.model, weights, max(errorSample, f.train.positions()/errorStride))
 	if err != nil {
 		return errorModel{}, err
 	}
@@ -41,7 +44,7 @@ func (f *fitter) errorModel(ctx context.Context, ridge float64, weights []float6
 	inverse := mat.DenseCopyOf(&symmetric)
 
 	clusters := float64(len(f.train))
-	e := errorModel{freedom: clusters - 1}
+	e := errorModel{freedom: clusters - 1, pinned: ridge > topRidge}
 	add := func(scale float64, shocks mat.Matrix, response mat.Matrix) {
 		var parts mat.Dense
 		parts.Mul(shocks, response)
@@ -106,7 +109,7 @@ func (e errorModel) pieceValues(a appraiser, weights []float64) map[string]Piece
 		switch {
 		case pawn <= 0:
 			values[p.Name] = PieceValue{}
-		case bound <= 0:
+		case bound <= 0 || e.pinned:
 			values[p.Name] = PieceValue{Value: new(pawnValue * piece / pawn)}
 		default:
 			middle := piece*pawn - t2*floats.Dot(moves, pawnMoves)

@@ -168,11 +168,6 @@ func isSameFile(a, b string) bool {
 }
 
 func (t *tuneCommand) tune(ctx context.Context, paths []string) (result tune.Result, err error) {
-	// The heap is mostly positions, which hold no pointers and never die, so
-	// collecting often costs little and keeps the peak near their size.
-	const gcPercent = 25
-	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
-
 	if t.read.Variant, err = optionalVariant(t.config.Variant); err != nil {
 		return result, err
 	}
@@ -185,6 +180,17 @@ func (t *tuneCommand) tune(ctx context.Context, paths []string) (result tune.Res
 	start, err := configs.Weights(t.weightsSource, source.Variant(), t.con.warn)
 	if err != nil {
 		return result, err
+	}
+
+	size, err := source.Count(ctx)
+	if err != nil {
+		return result, err
+	}
+	// A large heap is mostly positions, which hold no pointers and never die, so
+	// collecting often costs little and keeps the peak near their size.
+	const manyPositions, gcPercent = 2_000_000, 20
+	if size.Positions > manyPositions {
+		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	}
 
 	bars := tuneBars{con: t.con}
