@@ -115,7 +115,7 @@ func (b *browser) receive() (message devtoolsMessage) {
 func (b *browser) open(path string, width int) {
 	b.t.Helper()
 	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}, nil)
-	b.requests = nil
+	b.requests, b.problems = nil, nil
 	b.call("Page.navigate", params{"url": (&url.URL{Scheme: "file", Path: path}).String()}, nil)
 	b.evaluate(`new Promise(done => document.readyState === "complete" ? done() : addEventListener("load", done))`)
 }

@@ -141,7 +141,7 @@ func TestReportRefusesBadInputAndOverwritesNothing(t *testing.T) {
 	}
 	spar(t, "report", weights, "--out", out).wantError(t, exitFailed, "weights.toml:1")
 	spar(t, "report", filepath.Join(dir, "missing"), "--out", out).wantError(t, exitFailed, "missing")
-	spar(t, "report", t.TempDir(), "--out", out).wantError(t, exitFailed)
+	spar(t, "report", dir, "--out", out).wantError(t, exitFailed, "holds no train run")
 	spar(t, "report", "material", "--out", weights).wantError(t, exitUsage, "not an .html file")
 	if readFileText(t, weights) != "old" || readFileText(t, out) != "old" {
 		t.Error("a file was replaced")

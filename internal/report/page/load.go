@@ -2,8 +2,10 @@ package page
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sparchess/spar/configs"
@@ -24,8 +26,8 @@ type Options struct {
 }
 
 // Load makes the page for what is at path, and changes nothing there. It takes the
-// folder of a train run, a tournament or a study; a weights file or name; or
-// anything that [datasets.Open] reads.
+// folder of a train run, a dataset, a tournament or a study; a weights file or name;
+// or any file that [datasets.Open] reads.
 func Load(ctx context.Context, path string, options Options) (*Page, error) {
 	switch {
 	case train.IsFolder(path):
@@ -40,9 +42,18 @@ func Load(ctx context.Context, path string, options Options) (*Page, error) {
 			return nil, err
 		}
 		return weightsPage(baseName(path), weights), nil
+	case isOtherFolder(path):
+		return nil, fmt.Errorf("%s holds no train run, dataset, tournament or finished study", path)
 	default:
 		return datasetPage(ctx, path, options)
 	}
+}
+
+// isOtherFolder reports whether path is a folder without shards. Reading all that
+// lies under such a folder as one dataset would mix things that do not belong together.
+func isOtherFolder(path string) bool {
+	entries, err := os.ReadDir(path)
+	return err == nil && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == ".parquet" })
 }
 
 func exists(path string) bool {

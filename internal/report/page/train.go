@@ -95,19 +95,17 @@ func eloCard(result train.Result) card {
 }
 
 func generationLossCard(history []train.Generation) card {
-	var numbers []string
-	series := make([][]point, 3)
-	for _, g := range history {
-		numbers = append(numbers, fmt.Sprint(g.Number))
-		for i, loss := range []float64{g.TrainLoss, g.HoldoutLoss, g.HoldoutLossBefore} {
-			series[i] = append(series[i], point{y: loss})
-		}
-	}
 	if len(history) == 0 {
 		return card{}
 	}
-	c := compare("Loss", numbers, []string{"Training", "Held out", "Held out, before tuning"}, series)
-	c.plot.X.Label.Text = "Generation"
+	c := newChart("Generation", "Loss").counted()
+	c.legend = []string{"Training", "Held out", "Held out, before tuning"}
+	for _, g := range history {
+		for series, loss := range []float64{g.TrainLoss, g.HoldoutLoss, g.HoldoutLossBefore} {
+			c.dots(series, []point{{x: float64(g.Number), y: loss}})
+		}
+	}
+	c.plot.X.Min, c.plot.X.Max = 0.5, float64(len(history))+0.5
 	return card{
 		Title: "Loss by generation", Size: halfRow, Chart: c.draw(),
 		Caption: "Each generation has other games, so compare losses within one, not across them.",
