@@ -32,3 +32,9 @@ func unmarkedEncoding(data []byte) encoding.Encoding {
 		return unicode.UTF8
 	}
 }
+
+// withPlainSpaces replaces the no-break spaces of text pasted from a web page.
+// They may be meant inside a string, so it is only for text that does not parse.
+func withPlainSpaces(text []byte) []byte {
+	return bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
+}

@@ -60,14 +60,21 @@ func Parse(name string, data []byte) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	f := &File{name: name, text: text, lines: map[string]int{}}
-	var document map[string]any
-	if err := toml.Unmarshal(text, &document); err != nil {
-		return nil, f.syntaxError(err)
+	if f.checkSyntax() != nil {
+		f.text = withPlainSpaces(text)
+		if err := f.checkSyntax(); err != nil {
+			return nil, f.syntaxError(err)
+		}
 	}
 	if err := f.indexKeys(); err != nil {
 		return nil, err
 	}
 	return f, nil
+}
+
+func (f *File) checkSyntax() error {
+	var document map[string]any
+	return toml.Unmarshal(f.text, &document)
 }
 
 // Decode fills target, a pointer to a struct or a map. Fields that the file

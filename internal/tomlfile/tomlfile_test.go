@@ -55,6 +55,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 		"CRLF":               strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":                 strings.ReplaceAll(clean, "\n", "\r"),
 		"Latin-1":            strings.ReplaceAll(clean, "é", "\xe9"),
+		"no-break spaces":    strings.ReplaceAll(clean, " ", "\u00a0"),
 		"capitals":           strings.ReplaceAll(clean, "games", "Games"),
 		"UTF-16 LE":          utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16 BE":          utf16(unicode.BigEndian, unicode.UseBOM),
