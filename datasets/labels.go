@@ -5,8 +5,9 @@ import (
 )
 
 const (
-	// labelSample is how many rows of a batch are held against their material.
-	labelSample = 512
+	// The first rows of a batch are all held against their material, which is
+	// enough for a small file, and after them one in every few.
+	firstLabels, labelStride = 128, 16
 	// clearLead is a material lead, in centipawns, that usually wins.
 	clearLead = 200
 	// enoughLabels is how many labels must contradict before it is worth saying.
@@ -39,7 +40,7 @@ func (a agreement) plus(b agreement) agreement {
 func (a agreement) contradicts() bool { return a.against >= enoughLabels && a.against > 2*a.with }
 
 func (t *labelTally) add(row *Row) {
-	if t.seen++; t.seen > labelSample {
+	if t.seen++; t.seen > firstLabels && t.seen%labelStride != 0 {
 		return
 	}
 	if lead := materialLead(&row.Position); max(lead, -lead) >= clearLead {

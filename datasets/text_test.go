@@ -3,6 +3,7 @@ package datasets
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -233,6 +234,7 @@ func TestVariantOfUnnamedPositions(t *testing.T) {
 func TestLabelsOfTheSideToMove(t *testing.T) {
 	var first, mover, moverScores, inverted strings.Builder
 	for _, row := range readRows(t, newDataset(t, chess, 6)) {
+		row.Result = float32(1+cmp.Compare(row.Score, 0)) / 2
 		moverResult := row.Result
 		if row.Position.Turn() == rules.Second {
 			moverResult = 1 - row.Result
