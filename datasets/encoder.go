@@ -8,6 +8,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
+	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -24,10 +25,14 @@ type storedRow struct {
 	Quiet       bool    `parquet:"quiet"`
 }
 
+var schema = parquet.SchemaOf(storedRow{})
+
+// The codecs are shared because they pool their compressors, which are large.
 var (
-	schema = parquet.SchemaOf(storedRow{})
-	// codec is shared because it pools its compressors, which are costly to make.
-	codec = &zstd.Codec{Level: zstd.SpeedBetterCompression}
+	// tightCodec saves a tenth on games, and costs little beside their search.
+	tightCodec = &zstd.Codec{Level: zstd.SpeedBestCompression}
+	// quickCodec is twice as fast, for imports, which have nothing else to do.
+	quickCodec = &zstd.Codec{Level: zstd.SpeedBetterCompression}
 )
 
 const (
@@ -61,18 +66,23 @@ type shardEncoder struct {
 	err     error
 }
 
-func newShardEncoder(firstGame int64) *shardEncoder {
+func newShardEncoder(firstGame int64, codec *zstd.Codec) *shardEncoder {
 	e := &shardEncoder{info: ShardInfo{Range: Range{First: firstGame}}, pending: make([]storedRow, 0, writeRows)}
-	e.writer = parquet.NewGenericWriter[storedRow](&e.file,
+	options := []parquet.WriterOption{
 		&parquet.WriterConfig{CreatedBy: blankSeal},
 		parquet.Compression(codec),
 		parquet.PageBufferSize(pageBytes),
 		parquet.WriteBufferSize(0),
-		// Nobody filters on a range of FENs, and in a small shard these add up.
 		parquet.DataPageStatistics(false),
-		parquet.SkipPageBounds("fen"),
-		parquet.SkipPageBounds("move"),
-	)
+	}
+	// Only the range of games lets a query skip a shard, and in a small shard
+	// the other columns' bounds add up.
+	for column := range record.Column(record.Width) {
+		if column != record.Game {
+			options = append(options, parquet.SkipPageBounds(column.String()))
+		}
+	}
+	e.writer = parquet.NewGenericWriter[storedRow](&e.file, options...)
 	return e
 }
 

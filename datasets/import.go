@@ -155,7 +155,7 @@ func (im *importer) startGame() error {
 		}
 	}
 	if im.encoder == nil {
-		im.encoder = newShardEncoder(im.games)
+		im.encoder = newShardEncoder(im.games, quickCodec)
 	}
 	im.games, im.gameRows = im.games+1, 0
 	return nil

@@ -59,7 +59,7 @@ func EncodeShard(first int64, games []Game) (*Shard, error) {
 	if len(games) == 0 {
 		return nil, errors.New("a shard needs at least one game")
 	}
-	encoder := newShardEncoder(first)
+	encoder := newShardEncoder(first, tightCodec)
 	for i, game := range games {
 		index := first + int64(i)
 		if len(game.Turns) == 0 || game.Outcome.Result == rules.InPlay {

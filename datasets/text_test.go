@@ -146,7 +146,7 @@ func TestBadTables(t *testing.T) {
 	}
 }
 
-func exported(t *testing.T, settings ExportSettings, paths ...string) string {
+func exported(t testing.TB, settings ExportSettings, paths ...string) string {
 	t.Helper()
 	var text strings.Builder
 	must(Export(t.Context(), open(t, ReadOptions{}, paths...), &text, settings, JobOptions{}))

@@ -42,10 +42,12 @@ func scriptedGame(moves string, openingPlies int, outcome rules.Outcome) Game {
 }
 
 // datasetOf commits a shard as it is, so that its hash is right whatever it holds.
-func datasetOf(t *testing.T, shard *Shard) string {
+func datasetOf(t testing.TB, shard *Shard) string {
 	t.Helper()
 	dir := t.TempDir()
-	w := must(OpenWriter(t.Context(), dir, testRecipe(chess), shard.Count, nil))
+	recipe := testRecipe(chess)
+	recipe.ShardGames = shard.Count
+	w := must(OpenWriter(t.Context(), dir, recipe, shard.Count, nil))
 	check(w.Commit(shard))
 	check(w.Close())
 	return dir
@@ -89,7 +91,7 @@ func TestVerifyNamesTheRowAtFault(t *testing.T) {
 		"cannot be mixed":      func(r *storedRow) { r.Variant = "quangtrung" },
 		"40000 is not a score": func(r *storedRow) { r.Score = new(int32(40000)) },
 	} {
-		encoder := newShardEncoder(0)
+		encoder := newShardEncoder(0, quickCodec)
 		for i := range sound {
 			row := store(&sound[i])
 			if i == at {

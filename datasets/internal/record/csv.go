@@ -37,10 +37,11 @@ func newCSVReader(r io.Reader, separator rune) *csv.Reader {
 
 // CSVReader reads the rows under a header.
 type CSVReader struct {
-	feed   *feed
-	csv    *csv.Reader
-	header Header
-	width  int
+	feed     *feed
+	csv      *csv.Reader
+	header   Header
+	width    int
+	fenTitle string
 }
 
 // NewCSVReader reads on from the current line, which [SplitHeader] has split.
@@ -50,7 +51,10 @@ func NewCSVReader(lines *textin.Lines, titles []string, separator rune) (*CSVRea
 		return nil, lines.Errorf("%w", err)
 	}
 	feed := &feed{lines: lines}
-	return &CSVReader{feed: feed, csv: newCSVReader(feed, separator), header: header, width: len(titles)}, nil
+	return &CSVReader{
+		feed: feed, csv: newCSVReader(feed, separator),
+		header: header, width: len(titles), fenTitle: titles[header[FEN]],
+	}, nil
 }
 
 // Read reads the next row into rec and gives its line. If just that row is
@@ -69,7 +73,7 @@ func (r *CSVReader) Read(rec *Record) (line int, bad, err error) {
 		if err != nil {
 			return line, nil, err
 		}
-		if place := r.header[FEN]; place < len(fields) && isFENTitle(fields[place]) {
+		if place := r.header[FEN]; place < len(fields) && fields[place] == r.fenTitle {
 			continue // the header again, where files were joined
 		}
 		return line, r.fill(rec, fields), nil

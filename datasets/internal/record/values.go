@@ -20,7 +20,9 @@ func ParseResult(cell table.Cell) (float32, error) {
 		return 0, errors.New("the result is missing")
 	}
 	if cell.Kind == table.Text {
-		cell.Text = typography.Replace(strings.Trim(cell.Text, "\"'“”[] "))
+		if !isPlain(cell.Text) {
+			cell.Text = typography.Replace(strings.Trim(cell.Text, "\"'“”[] "))
+		}
 		switch cell.Text {
 		case "1-0", "1:0":
 			return 1, nil
@@ -36,6 +38,9 @@ func ParseResult(cell table.Cell) (float32, error) {
 	}
 	return float32(math.Abs(x)), nil // -0 is 0
 }
+
+// isPlain is the quick test for text that needs no tidying.
+func isPlain(text string) bool { return strings.TrimLeft(text, "0123456789./-") == "" }
 
 // ParseWhole reads a whole number from low to high. A fraction is refused: as
 // a score it is probably in pawns.

@@ -42,10 +42,10 @@ func (f *File) NewReader(names []string) (_ *Reader, err error) {
 // Read fills cells with whole rows, one cell for each name given to
 // [File.NewReader], and returns the number of rows, which is 0 at the end. It
 // does not touch the cells of columns that were left out.
-func (r *Reader) Read(cells []Cell) (rows int, err error) {
+func (r *Reader) Read(cells []Cell) (_ int, err error) {
 	defer catch(&err)
 	width := len(r.columns)
-	rows = int(min(r.left, int64(len(cells)/width)))
+	rows := int(min(r.left, int64(len(cells)/width)))
 	for i, column := range r.columns {
 		if column == nil || rows == 0 {
 			continue
@@ -152,9 +152,6 @@ func (c *cursor) nextPage() error {
 	}
 	c.page, c.values, c.pageLeft = page, page.Values(), int(page.NumValues())
 	c.groupLeft -= page.NumValues()
-	if c.groupLeft < 0 {
-		return damaged("it has more values than its row group has rows")
-	}
 	return nil
 }
 
@@ -166,7 +163,7 @@ func (c *cursor) nextChunk() error {
 	if group.NumRows() == 0 {
 		return nil
 	}
-	if err := vetPages(c.file.data, metadata, c.column.Compression().CompressionCodec()); err != nil {
+	if err := vetPages(c.file.data, metadata, c.column.Compression().CompressionCodec(), group.NumRows()); err != nil {
 		return err
 	}
 	c.pages, c.groupLeft = group.ColumnChunks()[index].Pages(), group.NumRows()

@@ -50,8 +50,9 @@ func vetFooter(data io.ReaderAt, size int64) error {
 	return nil
 }
 
-// vetPages checks the size of every page of a column chunk.
-func vetPages(data io.ReaderAt, chunk *format.ColumnMetaData, codec format.CompressionCodec) error {
+// vetPages checks the size of every page of a column chunk, and that together
+// they hold a value for each row.
+func vetPages(data io.ReaderAt, chunk *format.ColumnMetaData, codec format.CompressionCodec, rows int64) error {
 	start := chunk.DataPageOffset
 	if chunk.DictionaryPageOffset != 0 {
 		start = chunk.DictionaryPageOffset
@@ -70,6 +71,10 @@ func vetPages(data io.ReaderAt, chunk *format.ColumnMetaData, codec format.Compr
 			return err
 		}
 		offset += int64(length) + body.Size()
+		rows -= int64(header.DataPageHeader.V.NumValues) + int64(header.DataPageHeaderV2.V.NumValues)
+	}
+	if rows != 0 {
+		return damaged("its pages do not add up to its row group")
 	}
 	return nil
 }

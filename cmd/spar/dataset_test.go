@@ -1,0 +1,118 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sparchess/spar/datasets"
+)
+
+const (
+	frozenDataset = "../../datasets/testdata/format1"
+	labelledLines = `rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 | 20 | 1.0
+5rk1/2q2ppp/8/8/8/8/6PP/6K1 b - - 0 30 | -1500 | 0.0
+`
+)
+
+type dataCounts struct{ Games, Positions int64 }
+
+func TestDatasetCommandsAgreeOnCounts(t *testing.T) {
+	want := sparJSON[dataCounts](t, "dataset", "stats", frozenDataset)
+	file, imported := filepath.Join(t.TempDir(), "all.csv.gz"), filepath.Join(t.TempDir(), "data")
+	if got := sparJSON[dataCounts](t, "dataset", "export", frozenDataset, "--out", file); got.Positions != want.Positions || want.Games == 0 {
+		t.Errorf("export: %+v, want %+v", got, want)
+	}
+	for _, args := range [][]string{
+		{"verify", frozenDataset}, {"show", frozenDataset}, {"import", file, "--out", imported}, {"verify", imported},
+	} {
+		if got := sparJSON[dataCounts](t, append([]string{"dataset"}, args...)...); got != want {
+			t.Errorf("%s: %+v, want %+v", args[0], got, want)
+		}
+	}
+}
+
+func TestDatasetReadsAndWritesPipes(t *testing.T) {
+	got := sparWithInput(t, labelledLines, "dataset", "export", "-", "--format", "epd", "--min-ply", "1", "--side-to-move", "--out", "-")
+	if want := "5rk1/2q2ppp/8/8/8/8/6PP/6K1 b - - 0 30 c9 \"1-0\";\n"; got.stdout != want {
+		t.Errorf("got %q, want %q", got.stdout, want)
+	}
+	if !strings.Contains(got.stderr, "is read as chess") {
+		t.Errorf("the guess goes unsaid: %q", got.stderr)
+	}
+}
+
+func TestDatasetText(t *testing.T) {
+	const game = "[Result \"0-1\"]\n\n1. f3 e5 {+0.50/9} 2. g4 Qh4# 0-1"
+	for command, fragments := range map[string][]string{
+		"stats": {"0 won by White, 0 drawn, 1 won by Black", "checkmate", "100.0%"},
+		"show":  {"Black plays e5 (e7e5), score -0.50", "Final position: rnb1kbnr/", "Result: 0 for White (checkmate)"},
+	} {
+		got := sparWithInput(t, game, "dataset", command, "-")
+		for _, fragment := range fragments {
+			if !strings.Contains(got.stdout, fragment) {
+				t.Errorf("%s lacks %q:\n%s%s", command, fragment, got.stdout, got.stderr)
+			}
+		}
+	}
+}
+
+func TestDatasetErrors(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out")
+	for _, c := range []struct {
+		args []string
+		code int
+		want string
+	}{
+		{[]string{"stats"}, exitUsage, "name the data"},
+		{[]string{"stats", "nowhere"}, exitFailed, "nowhere"},
+		{[]string{"stats", frozenDataset, "--variant", "chess"}, exitFailed, "cannot be mixed"},
+		{[]string{"show", frozenDataset, "--game", "99"}, exitFailed, "no game 99"},
+		{[]string{"import", frozenDataset}, exitUsage, "--out is required"},
+		{[]string{"import", "-", "--out", out}, exitFailed, "standard input holds no positions"},
+		{[]string{"export", frozenDataset, "--out", out}, exitUsage, "want epd, text, csv or pgn"},
+		{[]string{"export", frozenDataset, "--out", out + ".epd", "--sample", "NaN"}, exitUsage, "sample"},
+		{[]string{"export", frozenDataset, "--out", out + ".epd", "--min-ply", "9", "--max-ply", "0"}, exitUsage, "plies"},
+		{[]string{"export", frozenDataset, "--out", out + ".epd", "--min-ply", "9999"}, exitFailed, "no position passes"},
+	} {
+		spar(t, append([]string{"dataset"}, c.args...)...).wantError(t, c.code, c.want)
+	}
+	if left, _ := os.ReadDir(filepath.Dir(out)); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestKilledImportStartsOver(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "data")
+	args := []string{"dataset", "import", "-", "--variant", "chess", "--out", out}
+	process := sparProcess(t, args...)
+	stdin, err := process.StdinPipe()
+	if err == nil {
+		err = process.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The pipe stays open, so the import cannot finish.
+	if _, err := stdin.Write([]byte(strings.Repeat(labelledLines, 5000))); err != nil {
+		t.Fatal(err)
+	}
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
+		if _, err := datasets.ReadManifest(out); err == nil {
+			break
+		} else if time.Now().After(deadline) {
+			t.Fatal(err)
+		}
+	}
+	sparWithInput(t, labelledLines, args...).wantError(t, exitFailed, "in use by another spar process")
+
+	_ = process.Process.Kill()
+	_ = process.Wait()
+	spar(t, "dataset", "stats", out).wantError(t, exitFailed, "did not finish")
+	sparWithInput(t, labelledLines, args...)
+	if got := sparJSON[dataCounts](t, "dataset", "verify", out); got != (dataCounts{2, 2}) {
+		t.Errorf("after the rerun: %+v", got)
+	}
+}

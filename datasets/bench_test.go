@@ -1,0 +1,57 @@
+package datasets
+
+import (
+	"io"
+	"iter"
+	"path/filepath"
+	"testing"
+)
+
+const benchGames = 300
+
+func reportPerRow(b *testing.B, rows int64) {
+	b.Helper()
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(int64(b.N)*rows), "ns/row")
+}
+
+func BenchmarkEncodeShard(b *testing.B) {
+	games := randomGames(chess, Range{0, benchGames})
+	var shard *Shard
+	for b.Loop() {
+		shard = must(EncodeShard(0, games))
+	}
+	reportPerRow(b, shard.Positions)
+}
+
+func BenchmarkRead(b *testing.B) {
+	shard := randomShard(chess, Range{0, benchGames})
+	dir, oneCore := datasetOf(b, shard), JobOptions{Workers: 1}
+	run := func(name, path string, job func(*Source)) {
+		b.Run(name, func(b *testing.B) {
+			src := open(b, asChess, path)
+			b.ReportAllocs()
+			for b.Loop() {
+				job(src)
+			}
+			reportPerRow(b, shard.Positions)
+		})
+	}
+	scan := func(src *Source) {
+		count := func(rows iter.Seq[*Row]) (n int, _ error) {
+			for range rows {
+				n++
+			}
+			return n, nil
+		}
+		must(Scan(b.Context(), src, ScanOptions{Workers: 1}, count, func(int) error { return nil }))
+	}
+
+	run("scan/dataset", dir, scan)
+	run("scan/parquet", filepath.Join(dir, shardName(0)), scan)
+	for _, format := range []ExportFormat{EPD, Text, CSV, PGN} {
+		run("scan/"+string(format), writeFile(b, "data", exported(b, ExportSettings{Format: format}, dir)), scan)
+	}
+	run("verify", dir, func(src *Source) { must(Verify(b.Context(), src, oneCore)) })
+	run("stats", dir, func(src *Source) { must(Summarize(b.Context(), src, oneCore)) })
+	run("export", dir, func(src *Source) { must(Export(b.Context(), src, io.Discard, ExportSettings{Format: Text}, oneCore)) })
+}
