@@ -27,9 +27,8 @@ type decoder struct {
 	keep    func(*Row) bool // nil keeps all
 	yield   func(*Row) bool
 
-	row      Row
-	previous Row // of a file without games, once started
-	started  bool
+	row   Row
+	games gameGuesser
 
 	positions    int64 // valid ones, in files other than shards
 	skipped      int64
@@ -95,16 +94,11 @@ func (d *decoder) foreign(rec *record.Record, number int64, moverScore bool) err
 		return err
 	}
 	row := &d.row
-	switch game := rec[record.Game]; {
-	case game.Kind != table.Null:
+	if game := rec[record.Game]; game.Kind != table.Null {
 		row.Game = record.ParseGame(game)
-	case d.started && row.resembles(&d.previous):
-		row.Game = d.previous.Game
-	default:
-		row.Game = number
+	} else {
+		d.games.assign(row, number)
 	}
-	d.previous, d.started = *row, true
-
 	d.labels.add(row)
 	if !d.wanted() {
 		return nil
@@ -184,23 +178,4 @@ func parseTermination(text string) rules.Termination {
 		}
 	}
 	return rules.Unknown
-}
-
-// resembles reports whether r looks like a later position from the game of
-// previous. It finds the games in a file that lists them in order without naming
-// them, which a tuner must know, or it would hold out what it also learns from.
-func (r *Row) resembles(previous *Row) bool {
-	const maxGap, maxChanged = 10, 16 // plies, and squares
-	gap := r.Ply - previous.Ply
-	if r.Result != previous.Result || gap < 1 || gap > maxGap {
-		return false
-	}
-	changed := 0
-	for square := range rules.Square(r.Position.Variant().Ranks() * rules.Files) {
-		if r.Position.At(square) != previous.Position.At(square) {
-			changed++
-		}
-	}
-	// A jump capture changes three squares, and castling four.
-	return changed > 0 && changed <= min(3*gap+1, maxChanged)
 }

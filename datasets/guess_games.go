@@ -1,0 +1,42 @@
+package datasets
+
+import "github.com/sparchess/spar/rules"
+
+// gameGuesser finds the games in a file that lists them in order without naming
+// them. A tuner must know, or it would hold out positions from the very games
+// that it learns from.
+type gameGuesser struct {
+	previous        Row
+	seen, following int
+}
+
+// assign puts row in the game of the row before it, or in a new one with the
+// given number. Unless most rows follow on, the file is shuffled, and one that
+// seems to is chance.
+func (g *gameGuesser) assign(row *Row, number int64) {
+	row.Game = number
+	if g.seen > 0 && row.resembles(&g.previous) {
+		if g.following++; 2*g.following >= g.seen {
+			row.Game = g.previous.Game
+		}
+	}
+	g.previous = *row
+	g.seen++
+}
+
+// resembles reports whether r looks like a position a little after previous.
+func (r *Row) resembles(previous *Row) bool {
+	const maxGap, maxChanged = 10, 16 // plies, and squares
+	gap := r.Ply - previous.Ply
+	if r.Result != previous.Result || gap < 1 || gap > maxGap {
+		return false
+	}
+	changed := 0
+	for square := range rules.Square(r.Position.Variant().Ranks() * rules.Files) {
+		if r.Position.At(square) != previous.Position.At(square) {
+			changed++
+		}
+	}
+	// A jump capture changes three squares, and castling four.
+	return changed > 0 && changed <= min(3*gap+1, maxChanged)
+}
