@@ -32,22 +32,31 @@ type batch interface {
 	decode(d *decoder) error
 }
 
+// pass is what an input is being read for.
+type pass int
+
+const (
+	scanning pass = iota // the last use of a pipe
+	probing              // for the first batch
+	counting             // for the sizes of batches, which are not decoded
+)
+
 // splitter cuts one input into batches.
 type splitter struct {
 	options *ReadOptions
+	pass    pass
 	emit    func(batch) error
 	next    int64 // numbers the records, or games of PGN, through all of an archive
 }
 
-// read hands emit the input's batches in order. If again is set, the input will
-// be read once more.
-func (in *input) read(options *ReadOptions, again bool, emit func(batch) error) error {
-	s := &splitter{options: options, emit: emit}
+// read hands emit the input's batches in order.
+func (in *input) read(options *ReadOptions, pass pass, emit func(batch) error) error {
+	s := &splitter{options: options, pass: pass, emit: emit}
 	switch {
 	case in.manifest != nil:
 		return s.splitDataset(in.name, in.manifest)
 	case in.stream != nil:
-		r, err := in.stream.reader(again)
+		r, err := in.stream.reader(pass != scanning)
 		if err != nil {
 			return fmt.Errorf("%s: %w", in.name, err)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/datasets/internal/table"
@@ -42,25 +43,36 @@ func (s *splitter) splitLabelled(lines *textin.Lines) error {
 
 // lineBatch is labelled lines.
 type lineBatch struct {
-	name    string
-	first   int64
-	text    []byte
-	ends    []int // of each line in text
-	numbers []int
+	name  string
+	first int64
+	rows  int64
+	text  strings.Builder
+	lines []lineEnd
 }
+
+// lineEnd is where a line ends in its batch's text, and its number in its file.
+type lineEnd struct{ end, number int }
 
 // splitLines starts at the current line.
 func (s *splitter) splitLines(lines *textin.Lines) error {
-	for more, textBytes := true, 0; more; {
-		b := &lineBatch{name: lines.Name(), first: s.next, text: make([]byte, 0, textBytes)}
-		for ; more && len(b.ends) < batchRows && len(b.text) < maxBatchBytes; more = lines.Scan() {
-			if line := lines.Bytes(); record.StartsLikeBoard(line) || !record.IsFiller(string(line)) {
-				b.text = append(b.text, line...)
-				b.ends, b.numbers = append(b.ends, len(b.text)), append(b.numbers, lines.Number())
+	for more, lastBytes := true, 0; more; {
+		b := &lineBatch{name: lines.Name(), first: s.next}
+		if s.pass != counting {
+			b.text.Grow(lastBytes + lastBytes/8)
+			b.lines = make([]lineEnd, 0, batchRows)
+		}
+		for ; more && b.rows < batchRows && b.text.Len() < maxBatchBytes; more = lines.Scan() {
+			line := lines.Bytes()
+			if !record.StartsLikeBoard(line) && record.IsFiller(string(line)) {
+				continue
+			}
+			if b.rows++; s.pass != counting {
+				b.text.Write(line)
+				b.lines = append(b.lines, lineEnd{b.text.Len(), lines.Number()})
 			}
 		}
-		textBytes = len(b.text) + len(b.text)/8
-		s.next += int64(len(b.ends))
+		lastBytes = b.text.Len()
+		s.next += b.rows
 		if err := s.emit(b); err != nil {
 			return err
 		}
@@ -68,7 +80,7 @@ func (s *splitter) splitLines(lines *textin.Lines) error {
 	return lines.Err()
 }
 
-func (b *lineBatch) size() Size      { return Size{Positions: int64(len(b.ends))} }
+func (b *lineBatch) size() Size      { return Size{Positions: b.rows} }
 func (b *lineBatch) variant() string { return "" }
 
 func (b *lineBatch) decode(d *decoder) error {
@@ -77,18 +89,18 @@ func (b *lineBatch) decode(d *decoder) error {
 		counters++
 	}
 	var line record.Line
-	text, start := string(b.text), 0
-	for i, end := range b.ends {
-		err := line.Parse(text[start:end], counters)
+	text, start := b.text.String(), 0
+	for i, at := range b.lines {
+		err := line.Parse(text[start:at.end], counters)
 		if err == nil {
 			err = d.foreign(&line.Record, b.first+int64(i), line.MoverScore)
 		}
 		if err != nil {
-			if err := d.reject(fmt.Errorf("%s:%d: %w", b.name, b.numbers[i], err)); err != nil {
+			if err := d.reject(fmt.Errorf("%s:%d: %w", b.name, at.number, err)); err != nil {
 				return err
 			}
 		}
-		start = end
+		start = at.end
 	}
 	return nil
 }

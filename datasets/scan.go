@@ -73,7 +73,7 @@ type job struct {
 
 func (s *Source) eachBatch(emit func(job) error) error {
 	for i, in := range s.inputs {
-		if err := in.read(&s.options, false, func(b batch) error { return emit(job{b, i}) }); err != nil {
+		if err := in.read(&s.options, scanning, func(b batch) error { return emit(job{b, i}) }); err != nil {
 			return err
 		}
 	}

@@ -90,7 +90,7 @@ func (s *Source) Count(ctx context.Context) (Size, error) {
 	for _, in := range s.inputs {
 		if in.size == nil {
 			var size Size
-			err := in.read(&s.options, true, func(b batch) error {
+			err := in.read(&s.options, counting, func(b batch) error {
 				size.Games += b.size().Games
 				size.Positions += b.size().Positions
 				return ctx.Err()
@@ -204,6 +204,7 @@ func (s *Source) addDataset(dir string, info fs.FileInfo) error {
 // addFolder adds the data files and datasets below dir, in the order of their names.
 func (s *Source) addFolder(ctx context.Context, dir string) error {
 	found := 0
+	var others []string
 	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		hidden := err == nil && isHidden(entry.Name()) && filepath.Clean(path) != filepath.Clean(dir)
 		switch {
@@ -217,7 +218,7 @@ func (s *Source) addFolder(ctx context.Context, dir string) error {
 		case entry.IsDir() || hidden || isDocumentation(entry.Name()):
 			return nil
 		case !hasDataExtension(entry.Name()):
-			s.warn("leaving out %s, which is not named like a data file", path)
+			others = append(others, path)
 			return nil
 		}
 		found++
@@ -225,6 +226,9 @@ func (s *Source) addFolder(ctx context.Context, dir string) error {
 	})
 	if err == nil && found == 0 {
 		return fmt.Errorf("%s is not a dataset, and holds no data files", dir)
+	}
+	if len(others) > 0 {
+		s.warn("leaving out what is not named like data: %s", listSome(others))
 	}
 	return err
 }
@@ -240,4 +244,13 @@ func hasDataExtension(name string) bool {
 func isDocumentation(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
 	return stem == "readme" || stem == "license" || stem == "licence"
+}
+
+// listSome joins the first few names, and counts the rest.
+func listSome(names []string) string {
+	const most = 5
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }

@@ -79,7 +79,7 @@ func (s *Source) probe(in *input) (clue, error) {
 }
 
 func (s *Source) firstBatch(in *input) (first batch, err error) {
-	err = in.read(&s.options, true, func(b batch) error {
+	err = in.read(&s.options, probing, func(b batch) error {
 		if b.size().Positions == 0 && s.options.SkipInvalid {
 			return nil
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -140,14 +139,8 @@ func (v *verifier) add(found finding) {
 }
 
 func (v *verifier) fault() error {
-	const mostNamed = 5
-	others := len(v.otherFaults)
-	if others == 0 {
+	if len(v.otherFaults) == 0 {
 		return v.firstFault
 	}
-	names := strings.Join(v.otherFaults[:min(others, mostNamed)], ", ")
-	if others > mostNamed {
-		names += fmt.Sprintf(" and %d more", others-mostNamed)
-	}
-	return fmt.Errorf("%w (also at fault: %s)", v.firstFault, names)
+	return fmt.Errorf("%w (also at fault: %s)", v.firstFault, listSome(v.otherFaults))
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	frozenDataset = "../../datasets/testdata/format1"
-	labelledLines = `rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 | 20 | 1.0
+	twoChessLines = `rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 | 20 | 1.0
 5rk1/2q2ppp/8/8/8/8/6PP/6K1 b - - 0 30 | -1500 | 0.0
 `
 )
@@ -35,7 +35,7 @@ func TestDatasetCommandsAgreeOnCounts(t *testing.T) {
 }
 
 func TestDatasetReadsAndWritesPipes(t *testing.T) {
-	got := sparWithInput(t, labelledLines, "dataset", "export", "-", "--format", "epd", "--min-ply", "1", "--side-to-move", "--out", "-")
+	got := sparWithInput(t, twoChessLines, "dataset", "export", "-", "--format", "epd", "--min-ply", "1", "--side-to-move", "--out", "-")
 	if want := "5rk1/2q2ppp/8/8/8/8/6PP/6K1 b - - 0 30 c9 \"1-0\";\n"; got.stdout != want {
 		t.Errorf("got %q, want %q", got.stdout, want)
 	}
@@ -96,7 +96,7 @@ func TestKilledImportStartsOver(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The pipe stays open, so the import cannot finish.
-	if _, err := stdin.Write([]byte(strings.Repeat(labelledLines, 5000))); err != nil {
+	if _, err := stdin.Write([]byte(strings.Repeat(twoChessLines, 5000))); err != nil {
 		t.Fatal(err)
 	}
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
@@ -106,12 +106,12 @@ func TestKilledImportStartsOver(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	sparWithInput(t, labelledLines, args...).wantError(t, exitFailed, "in use by another spar process")
+	sparWithInput(t, twoChessLines, args...).wantError(t, exitFailed, "in use by another spar process")
 
 	_ = process.Process.Kill()
 	_ = process.Wait()
 	spar(t, "dataset", "stats", out).wantError(t, exitFailed, "did not finish")
-	sparWithInput(t, labelledLines, args...)
+	sparWithInput(t, twoChessLines, args...)
 	if got := sparJSON[dataCounts](t, "dataset", "verify", out); got != (dataCounts{2, 2}) {
 		t.Errorf("after the rerun: %+v", got)
 	}

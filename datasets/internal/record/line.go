@@ -12,7 +12,18 @@ import (
 // The fields of a FEN before its counters.
 const boardFields = 4
 
-const separators = "|;,\t"
+const (
+	separators   = "|;,\t"
+	noBreakSpace = "\u00a0"
+)
+
+var (
+	spaces    = setOf(" ")
+	blanks    = setOf(" \t")
+	gaps      = setOf(separators + " ")
+	wrapping  = setOf(" \t\"")
+	fieldEnds = setOf(separators + ` ["`)
+)
 
 var errNoLabel = errors.New(`the position has no result; want a line like FEN c9 "1-0"; or FEN [0.5] or FEN | score | result`)
 
@@ -64,18 +75,17 @@ type Line struct {
 // The label is never searched for: a FEN can hold "1/2" and "0 1" itself.
 func (l *Line) Parse(line string, counters int) error {
 	*l = Line{}
-	if strings.Contains(line, "\u00a0") {
-		line = strings.ReplaceAll(line, "\u00a0", " ")
+	if strings.IndexByte(line, noBreakSpace[1]) >= 0 {
+		line = strings.ReplaceAll(line, noBreakSpace, " ")
 	}
-	line = strings.TrimRight(trimComment(strings.TrimSpace(line)), separators+" ")
-	fen, rest, err := cutFEN(line, counters)
+	fen, rest, err := cutFEN(gaps.trimRight(trimComment(blanks.trimLeft(line))), counters)
 	if err != nil {
 		return err
 	}
 	l.Record[FEN] = text(fen)
 
-	rest = strings.TrimLeft(rest, " ")
-	fields := strings.TrimLeft(rest, separators+" ")
+	rest = spaces.trimLeft(rest)
+	fields := gaps.trimLeft(rest)
 	switch {
 	case fields == "":
 		return errNoLabel
@@ -84,13 +94,12 @@ func (l *Line) Parse(line string, counters int) error {
 		if !closed {
 			return fmt.Errorf("%s has no closing bracket", Quote(fields))
 		}
-		l.Record[Result], l.Record[Score] = text(result), text(strings.TrimLeft(score, separators+" "))
+		l.Record[Result], l.Record[Score] = text(result), text(gaps.trimLeft(score))
 		return nil
 	case isLetter(fields[0]) && rest[0] != '|':
 		return l.parseOperations(fields)
 	case strings.IndexByte(separators, rest[0]) >= 0:
-		rest = strings.TrimLeft(rest, "\t ")
-		return l.parseFields(rest)
+		return l.parseFields(blanks.trimLeft(rest))
 	}
 	l.Record[Result] = text(rest)
 	return nil
@@ -98,12 +107,17 @@ func (l *Line) Parse(line string, counters int) error {
 
 // trimComment drops a remark at the end of a line.
 func trimComment(line string) string {
-	for _, mark := range []string{" # ", " //"} {
-		if before, after, found := strings.Cut(line, mark); found && !strings.Contains(after, `"`) {
-			line = before
+	for _, mark := range [...]string{"#", "//"} {
+		if at := strings.Index(line, mark); at > 0 && blanks[line[at-1]] && !strings.Contains(line[at:], `"`) && !isMateScore(line[at:]) {
+			line = line[:at]
 		}
 	}
 	return line
+}
+
+// isMateScore tells "#3" and "#-3" from a remark.
+func isMateScore(text string) bool {
+	return len(text) > 1 && text[0] == '#' && numeric[text[1]]
 }
 
 // cutFEN splits a line after its FEN.
@@ -112,18 +126,18 @@ func cutFEN(line string, counters int) (fen, rest string, err error) {
 		fen, rest, _ = strings.Cut(quoted, `"`)
 		return fen, rest, nil
 	}
-	if !HoldsBoard(line) {
+	end := fieldEnds.find(line, 0)
+	if !strings.Contains(line[:end], "/") {
 		return "", "", fmt.Errorf("%s is not a position; start a comment with #", Quote(line))
 	}
-	end := 0
-	for range boardFields {
-		end = fieldEnd(line, len(line)-len(strings.TrimLeft(line[end:], " \t")))
+	for range boardFields - 1 {
+		end = fieldEnds.find(line, blanks.skip(line, end))
 	}
 
 	numbers, beforeLast := 0, end
 	for {
-		start := len(line) - len(strings.TrimLeft(line[end:], " "))
-		next := fieldEnd(line, start)
+		start := spaces.skip(line, end)
+		next := fieldEnds.find(line, start)
 		// A comma after the last counter separates; after another number it is decimal.
 		decimal := strings.HasPrefix(line[next:], ",") && (numbers == 0 || numbers >= counters)
 		if !isInteger(line[start:next]) || decimal {
@@ -136,16 +150,6 @@ func cutFEN(line string, counters int) (fen, rest string, err error) {
 		end = beforeLast
 	}
 	return line[:end], line[end:], nil
-}
-
-func fieldEnd(line string, start int) int {
-	for i := start; i < len(line); i++ {
-		switch line[i] {
-		case ' ', '\t', '|', ';', ',', '[', '"':
-			return i
-		}
-	}
-	return len(line)
 }
 
 func isInteger(field string) bool {
@@ -176,10 +180,10 @@ func (l *Line) parseFields(rest string) error {
 	if strings.Contains(result, separator) {
 		return errors.New("too many fields after the position; name the columns in a header line")
 	}
-	if x, isNumber := number(text(rest)); isNumber && 0 <= x && x <= 1 {
+	if x, isNumber := number(text(rest)); separator == "," && isNumber && 0 <= x && x <= 1 {
 		return fmt.Errorf("%s may be a result, or a score and a result; name the columns in a header line", Quote(rest))
 	}
-	l.Record[Score], l.Record[Result] = text(strings.Trim(score, `" `)), text(result)
+	l.Record[Score], l.Record[Result] = text(wrapping.trimRight(wrapping.trimLeft(score))), text(result)
 	return nil
 }
 
@@ -190,8 +194,8 @@ func (l *Line) parseOperations(operations string) error {
 		var operation string
 		operation, operations = cutOperation(operations)
 		operation = strings.TrimSpace(operation)
-		split := fieldEnd(operation, 0)
-		operand := strings.Trim(operation[split:], " \t\"")
+		split := fieldEnds.find(operation, 0)
+		operand := wrapping.trimRight(wrapping.trimLeft(operation[split:]))
 		switch strings.ToLower(operation[:split]) {
 		case "c9":
 			l.Record[Result] = text(operand)

@@ -101,7 +101,7 @@ func Quote(text string) string {
 func text(field string) table.Cell {
 	field = strings.TrimSpace(field)
 	const longestWord = 4
-	if len(field) <= longestWord {
+	if field == "" || len(field) <= longestWord && !isDigit(field[len(field)-1]) {
 		switch strings.ToLower(field) {
 		case "", "-", "na", "n/a", "#n/a", "nan", "null", "none", `\n`:
 			return table.Cell{}

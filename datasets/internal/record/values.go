@@ -11,6 +11,11 @@ import (
 	"github.com/sparchess/spar/datasets/internal/table"
 )
 
+var (
+	numeric     = setOf("0123456789.+-eE")
+	plainResult = setOf("0123456789./-")
+)
+
 // typography undoes what word processors do to dashes and spaces.
 var typography = strings.NewReplacer("–", "-", "—", "-", "−", "-", "‑", "-", "\u00a0", "", " ", "")
 
@@ -20,7 +25,7 @@ func ParseResult(cell table.Cell) (float32, error) {
 		return 0, errors.New("the result is missing")
 	}
 	if cell.Kind == table.Text {
-		if !isPlain(cell.Text) {
+		if !plainResult.holdsAll(cell.Text) {
 			cell.Text = typography.Replace(strings.Trim(cell.Text, "\"'“”[] "))
 		}
 		switch cell.Text {
@@ -38,9 +43,6 @@ func ParseResult(cell table.Cell) (float32, error) {
 	}
 	return float32(math.Abs(x)), nil // -0 is 0
 }
-
-// isPlain is the quick test for text that needs no tidying.
-func isPlain(text string) bool { return strings.TrimLeft(text, "0123456789./-") == "" }
 
 // ParseWhole reads a whole number from low to high. A fraction is refused: as
 // a score it is probably in pawns.
@@ -100,8 +102,11 @@ func number(cell table.Cell) (float64, bool) {
 	case table.Real:
 		return cell.Real, true
 	case table.Text:
-		digits := strings.Replace(strings.Replace(cell.Text, ",", ".", 1), "−", "-", 1)
-		if strings.TrimLeft(digits, "0123456789.+-eE") != "" {
+		digits := cell.Text
+		if !numeric.holdsAll(digits) {
+			digits = strings.Replace(strings.Replace(digits, ",", ".", 1), "−", "-", 1)
+		}
+		if !numeric.holdsAll(digits) {
 			return 0, false
 		}
 		x, err := strconv.ParseFloat(digits, 64)

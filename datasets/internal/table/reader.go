@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"math/big"
+	"strings"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/format"
 )
 
 // Reader streams some of a file's columns, holding one page of each.
@@ -71,7 +69,7 @@ func (r *Reader) Close() {
 type cursor struct {
 	file    *File
 	column  *parquet.Column
-	convert func(parquet.Value) Cell // nil for text
+	convert converter // nil for text
 
 	nextGroup int
 	pages     parquet.Pages
@@ -81,7 +79,6 @@ type cursor struct {
 	values    parquet.ValueReader
 
 	buffer []parquet.Value
-	text   []byte
 }
 
 // read stores the next rows values in every stride-th cell.
@@ -111,11 +108,10 @@ func (c *cursor) store(values []parquet.Value, cells []Cell, stride int) {
 		c.storeText(values, cells, stride)
 		return
 	}
-	for i, value := range values {
-		if value.IsNull() {
-			cells[i*stride] = Cell{}
-		} else {
-			cells[i*stride] = c.convert(value)
+	for i := range values {
+		cell := &cells[i*stride]
+		if *cell = (Cell{}); !values[i].IsNull() {
+			c.convert(cell, &values[i])
 		}
 	}
 }
@@ -123,18 +119,18 @@ func (c *cursor) store(values []parquet.Value, cells []Cell, stride int) {
 // storeText copies the values out of the page into one string, which the cells
 // share: one allocation, however many rows.
 func (c *cursor) storeText(values []parquet.Value, cells []Cell, stride int) {
-	c.text = c.text[:0]
-	for _, value := range values {
-		c.text = append(c.text, value.ByteArray()...)
+	size := 0
+	for i := range values {
+		size += len(values[i].ByteArray())
 	}
-	text := string(c.text)
-	for i, value := range values {
-		if value.IsNull() {
-			cells[i*stride] = Cell{}
-			continue
+	var text strings.Builder
+	text.Grow(size)
+	for i := range values {
+		cell, start := &cells[i*stride], text.Len()
+		if *cell = (Cell{}); !values[i].IsNull() {
+			text.Write(values[i].ByteArray())
+			cell.Kind, cell.Text = Text, text.String()[start:]
 		}
-		n := len(value.ByteArray())
-		cells[i*stride], text = Cell{Kind: Text, Text: text[:n]}, text[n:]
 	}
 }
 
@@ -176,78 +172,4 @@ func (c *cursor) closeChunk() {
 		_ = c.pages.Close()
 	}
 	c.page, c.pages = nil, nil
-}
-
-// converterFor gives the function that reads a column's numbers, or nil if it
-// holds text.
-func converterFor(column *parquet.Column) (func(parquet.Value) Cell, error) {
-	if !column.Leaf() || column.Repeated() {
-		return nil, errors.New("it is nested, want one value a row")
-	}
-	if logical := column.Type().LogicalType(); logical != nil {
-		switch logical := logical.Value.(type) {
-		case *format.DecimalType:
-			return func(v parquet.Value) Cell { return decimal(v, int(logical.Scale)) }, nil
-		case *format.IntType:
-			if !logical.IsSigned {
-				return unsigned, nil
-			}
-		case *format.NullType:
-			return number, nil
-		}
-	}
-	switch column.Type().Kind() {
-	case parquet.Boolean, parquet.Int32, parquet.Int64, parquet.Float, parquet.Double:
-		return number, nil
-	case parquet.ByteArray:
-		return nil, nil
-	default:
-		return nil, fmt.Errorf("its type is %s, want text or a number", column.Type())
-	}
-}
-
-func number(v parquet.Value) Cell {
-	switch v.Kind() {
-	case parquet.Int32:
-		return Cell{Kind: Integer, Integer: int64(v.Int32())}
-	case parquet.Float:
-		return floating(float64(v.Float()))
-	case parquet.Double:
-		return floating(v.Double())
-	default:
-		return Cell{Kind: Integer, Integer: v.Int64()}
-	}
-}
-
-// floating reads NaN as null, which is what it means to pandas.
-func floating(x float64) Cell {
-	if math.IsNaN(x) {
-		return Cell{}
-	}
-	return Cell{Kind: Real, Real: x}
-}
-
-func unsigned(v parquet.Value) Cell {
-	switch {
-	case v.Kind() == parquet.Int32:
-		return Cell{Kind: Integer, Integer: int64(v.Uint32())}
-	case v.Uint64() > math.MaxInt64:
-		return floating(float64(v.Uint64()))
-	}
-	return number(v)
-}
-
-// decimal reads an integer, or a big-endian two's complement of any length,
-// that is scaled by a power of ten.
-func decimal(v parquet.Value, scale int) Cell {
-	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		return floating(float64(number(v).Integer) / math.Pow10(scale))
-	}
-	digits := v.ByteArray()
-	n := new(big.Int).SetBytes(digits)
-	if len(digits) > 0 && digits[0] >= 0x80 {
-		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
-	}
-	x, _ := n.Float64()
-	return floating(x / math.Pow10(scale))
 }
