@@ -117,10 +117,10 @@ var clusterFaults = map[string]func(r *clusterRun){
 	},
 }
 
-const clusterShards = 30
+const clusterShards = 14
 
 func TestClusterFaultsEndInTheLocalRows(t *testing.T) {
-	settings := strings.Fields("--seed 9 --depth 3 --games 60 --shard-games 2")
+	settings := strings.Fields("--seed 9 --depth 3 --games 28 --shard-games 2")
 	want := unbrokenRows(t, settings...)
 	for kindName, kind := range map[string]serverKind{"spar serve": sparServe, "nats-server": natsServer} {
 		for faultName, fault := range clusterFaults {

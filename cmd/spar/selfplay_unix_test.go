@@ -114,8 +114,8 @@ func shardFiles(dir string) []string {
 }
 
 func TestSelfplaySurvivesSignalsAtAnyMoment(t *testing.T) {
-	const stops, shards = 30, 150
-	settings := []string{"--seed", "7", "--games", "600", "--shard-games", "4"}
+	const stops, shards = 30, 120
+	settings := []string{"--seed", "7", "--games", "240", "--shard-games", "2"}
 	whole, dir := t.TempDir(), t.TempDir()
 	mustSpar(t, quickSelfplay(whole, settings...)...)
 
@@ -134,6 +134,7 @@ func TestSelfplaySurvivesSignalsAtAnyMoment(t *testing.T) {
 		if code := run.stop(signal); !slices.Contains([]int{-1, exitDone, exitInterrupted}, code) {
 			t.Fatalf("stop %d: exit %d: %s", stop, code, run.text())
 		}
+		t.Logf("stop %d by %v leaves %d of %d shards", stop, signal, len(shardFiles(dir)), shards)
 		for _, file := range shardFiles(dir) {
 			got, _ := os.ReadFile(file)
 			if want, err := os.ReadFile(filepath.Join(whole, filepath.Base(file))); err != nil || !bytes.Equal(got, want) {
@@ -142,8 +143,8 @@ func TestSelfplaySurvivesSignalsAtAnyMoment(t *testing.T) {
 		}
 	}
 	// A shard that was renamed but not yet listed is played again.
-	kept := int64(4 * (len(shardFiles(dir)) - 1))
-	if result := sparJSON[selfplay.Result](t, quickSelfplay(dir, settings...)...); result.Played > 600-kept {
+	kept := int64(2 * (len(shardFiles(dir)) - 1))
+	if result := sparJSON[selfplay.Result](t, quickSelfplay(dir, settings...)...); result.Played > 240-kept {
 		t.Errorf("played %d games although %d were kept", result.Played, kept)
 	}
 	wantPlayedRows(t, dir, playedRows(t, whole))

@@ -88,15 +88,26 @@ func TestASilentWorkersJobIsRedoneAndItsLateResultDropped(t *testing.T) {
 	}
 }
 
-func TestHeartbeatsKeepALongJobAndTheRunsEndStopsIt(t *testing.T) {
+func TestHeartbeatsKeepAJobBeyondItsLease(t *testing.T) {
+	const lease = 3 * time.Second
+	store := must(createStore(t.Context(), newFixture(t).connect().js, "run", lease))
+	must(0, store.enqueue(t.Context(), job.Range{End: 1}))
+	stop := keepLease(&openRun{ctx: t.Context(), notice: runNotice{Lease: lease}}, must(store.queue.Next()))
+	defer stop()
+	if _, err := store.queue.Next(jetstream.FetchMaxWait(lease + time.Second)); err == nil {
+		t.Error("the job was handed on")
+	}
+}
+
+func TestWorkersDropTheJobsOfARunThatEnds(t *testing.T) {
 	f := newFixture(t)
 	client, plan := f.connect(), quickPlan(1)
 	plan.Entrants[0].Limit = game.Limit{Nodes: 1 << 50}
-	f.work(f.connect(), WorkerSettings{Name: "deep", Cores: 2})
+	f.work(f.connect(), WorkerSettings{Cores: 1})
 	ctx, stop := context.WithCancel(t.Context())
 	done := make(chan played, 1)
 	go func() {
-		done <- play(ctx, client.Runner(RunSettings{Title: "long", Lease: time.Second}), plan, job.Range{End: 1})
+		done <- play(ctx, client.Runner(RunSettings{}), plan, job.Range{End: 1})
 	}()
 	busy := func(cores int) func() bool {
 		return func() bool {
@@ -104,9 +115,7 @@ func TestHeartbeatsKeepALongJobAndTheRunsEndStopsIt(t *testing.T) {
 			return len(status.Workers) == 1 && status.Workers[0].Busy == cores && len(status.Runs) == cores
 		}
 	}
-	// Each report takes a lease's time, after which the idle core would have the job too.
 	f.until("one busy core", busy(1))
-	f.until("one busy core still", busy(1))
 	stop()
 	if p := <-done; !errors.Is(p.err, context.Canceled) {
 		t.Errorf("got %v", p.err)
