@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/table"
 	"github.com/sparchess/spar/internal/textin"
+	"github.com/sparchess/spar/rules"
 )
 
 // batchRows is the size of a batch that is not a shard. It is small enough for
@@ -27,8 +28,8 @@ type input struct {
 type batch interface {
 	// size counts the batch's positions, and its games if they are plain to see.
 	size() Size
-	// variant is the name of the game if the batch gives one.
-	variant() string
+	// variant is the game that the batch's own rows name, or nil.
+	variant() *rules.Variant
 	decode(d *decoder) error
 }
 

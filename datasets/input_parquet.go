@@ -9,6 +9,7 @@ import (
 	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/datasets/internal/table"
 	"github.com/sparchess/spar/internal/textin"
+	"github.com/sparchess/spar/rules"
 )
 
 // shardBatch is a shard of a dataset. Its worker does all the reading.
@@ -27,9 +28,9 @@ func (s *splitter) splitDataset(dir string, manifest *Manifest) error {
 	return nil
 }
 
-func (b *shardBatch) path() string    { return filepath.Join(b.dir, b.shard.File) }
-func (b *shardBatch) size() Size      { return Size{Games: b.shard.Count, Positions: b.shard.Positions} }
-func (b *shardBatch) variant() string { return b.manifest.Variant }
+func (b *shardBatch) path() string            { return filepath.Join(b.dir, b.shard.File) }
+func (b *shardBatch) size() Size              { return Size{Games: b.shard.Count, Positions: b.shard.Positions} }
+func (b *shardBatch) variant() *rules.Variant { return nil }
 
 func (b *shardBatch) decode(d *decoder) error {
 	file, err := b.open()
@@ -161,13 +162,15 @@ type tableBatch struct {
 func (b *tableBatch) rows() int  { return len(b.cells) / record.Width }
 func (b *tableBatch) size() Size { return Size{Positions: int64(b.rows())} }
 
-func (b *tableBatch) variant() string {
+func (b *tableBatch) variant() *rules.Variant {
 	for i := range b.rows() {
 		if name := recordAt(b.cells, i)[record.Variant].String(); name != "" {
-			return name
+			if variant, err := rules.ParseVariant(name); err == nil {
+				return variant
+			}
 		}
 	}
-	return ""
+	return nil
 }
 
 func (b *tableBatch) decode(d *decoder) error {

@@ -78,13 +78,13 @@ func rowsOf(game *pgn.Game) int {
 
 func (b *gameBatch) size() Size { return Size{Games: int64(len(b.games)), Positions: b.rows} }
 
-func (b *gameBatch) variant() string {
+func (b *gameBatch) variant() *rules.Variant {
 	for _, game := range b.games {
 		if game.err == nil {
-			return game.Start.Variant().String()
+			return game.Start.Variant()
 		}
 	}
-	return ""
+	return nil
 }
 
 func (b *gameBatch) decode(d *decoder) error {

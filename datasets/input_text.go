@@ -10,6 +10,7 @@ import (
 	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/datasets/internal/table"
 	"github.com/sparchess/spar/internal/textin"
+	"github.com/sparchess/spar/rules"
 )
 
 const (
@@ -30,7 +31,7 @@ func (s *splitter) splitLabelled(lines *textin.Lines) error {
 		}
 		switch {
 		case record.IsFiller(line):
-		case record.HoldsBoard(line):
+		case !record.IsTitle(line):
 			return s.splitLines(lines)
 		default:
 			titles++
@@ -80,8 +81,8 @@ func (s *splitter) splitLines(lines *textin.Lines) error {
 	return lines.Err()
 }
 
-func (b *lineBatch) size() Size      { return Size{Positions: b.rows} }
-func (b *lineBatch) variant() string { return "" }
+func (b *lineBatch) size() Size              { return Size{Positions: b.rows} }
+func (b *lineBatch) variant() *rules.Variant { return nil }
 
 func (b *lineBatch) decode(d *decoder) error {
 	counters := 2

@@ -106,6 +106,13 @@ func TestBadLinesAreNamedOrCounted(t *testing.T) {
 	}
 }
 
+func TestBadFirstLineIsNotTakenForATitle(t *testing.T) {
+	for _, line := range []string{"8/8/8 w - - 0 1 1", "8/8/8/8/8/8/8/8", `oops c9 "1-0";`, "oops [0.5] 3", "oops | 3 | 1.0", "oops 0-1"} {
+		_, err := tryRows(t, asChess, writeFile(t, "a.txt", line+"\n"+trapFEN+" 0-1"))
+		wantError(t, err, "a.txt:1: ")
+	}
+}
+
 func TestTables(t *testing.T) {
 	want := []Row{labelled(trapFEN, 0.5, -35), labelled(secondFEN, 0)}
 	want[1].Game = 1
@@ -116,6 +123,7 @@ func TestTables(t *testing.T) {
 		"quoted":           "\"fen\",\"note\",\"score\",\"result\"\n\"A\",\"two\n# lines\",\"-35\",\"0,5\"\n# remark\nB,,,0,,\n",
 		"joined":           "fen,score,result\nA,-35,0.5\nfen,score,result\nB,,0\n",
 		"header over bars": "fen | score | result\nA | -35 | 0.5\nB | | 0\n",
+		"pasted":           "```csv\ngame,fen,score,result\n0.0,A,-35,0.5\n1.0,B,,0\n```\n",
 		"pandas index":     ",fen,score,result\n0,A,-35.0,0.5\n1,B,,0.0\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -138,6 +146,7 @@ func TestBadTables(t *testing.T) {
 		"fen,result\nA,1\n\nA,\n":                         "a.csv:4: the result is missing",
 		"fen,result\nA,0,5\n":                             "a.csv:2: the row has 3 fields",
 		"fen,result,note\nA,1,\"oops\nA,1,\nA,1,\n":       "a.csv:2: a quote opens here",
+		"fen,result,variant\nA,1,shogi\n":                 `a.csv:2: unknown variant "shogi"`,
 		"fen,result,move\nA,1,a1a2\n":                     "a.csv:2: illegal move",
 		"fen,result,variant\nA,1,chess\nA,1,quangtrung\n": "a.csv:3: this is quangtrung, not chess",
 	} {

@@ -42,7 +42,7 @@ func (s *Source) settleVariant() error {
 
 // agreesWith allows for options, which a FEN does not show.
 func (c clue) agreesWith(other clue) bool {
-	return c.variant == other.variant || !(c.named && other.named) && c.variant.Base() == other.variant.Base()
+	return c.variant == other.variant || (!c.named || !other.named) && c.variant.Base() == other.variant.Base()
 }
 
 func (c clue) String() string {
@@ -52,29 +52,23 @@ func (c clue) String() string {
 	return fmt.Sprintf("%s looks like %s", c.input, c.variant)
 }
 
-// probe reads an input's first batch.
+// probe reads an input's manifest or its first batch.
 func (s *Source) probe(in *input) (clue, error) {
-	found := clue{input: in.name}
-	name := ""
 	if in.manifest != nil {
-		name = in.manifest.Variant
-	} else {
-		first, err := s.firstBatch(in)
-		if first == nil {
-			return found, err
+		variant, err := rules.ParseVariant(in.manifest.Variant)
+		if err != nil {
+			return clue{}, fmt.Errorf("%s: %w", in.name, err)
 		}
-		if name = first.variant(); name == "" && s.options.Variant == nil {
-			found.variant = guessVariant(first)
-		}
+		return clue{input: in.name, variant: variant, named: true}, nil
 	}
-	if name == "" {
-		return found, nil
-	}
-	variant, err := rules.ParseVariant(name)
+	first, err := s.firstBatch(in)
 	if err != nil {
-		return found, fmt.Errorf("%s: %w", in.name, err)
+		return clue{}, err
 	}
-	found.variant, found.named = variant, true
+	found := clue{input: in.name, variant: first.variant()}
+	if found.named = found.variant != nil; !found.named && s.options.Variant == nil {
+		found.variant = guessVariant(first)
+	}
 	return found, nil
 }
 

@@ -157,7 +157,7 @@ func TestLoneShardIsNeverMisread(t *testing.T) {
 			t.Fatalf("with bit %d flipped it reads as other rows", bit)
 		}
 	}
-	for length := range len(data) {
+	for length := range data {
 		if _, err := decodeParquet(data[:length], chess); err == nil {
 			t.Fatalf("its first %d bytes read as a whole file", length)
 		}

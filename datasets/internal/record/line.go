@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/table"
@@ -21,19 +22,23 @@ var (
 	spaces    = setOf(" ")
 	blanks    = setOf(" \t")
 	gaps      = setOf(separators + " ")
+	emptyRow  = setOf(separators + ` "`)
 	wrapping  = setOf(" \t\"")
 	fieldEnds = setOf(separators + ` ["`)
 )
 
 var errNoLabel = errors.New(`the position has no result; want a line like FEN c9 "1-0"; or FEN [0.5] or FEN | score | result`)
 
-// IsFiller reports whether a line is blank, a comment, or a spreadsheet's
-// empty row.
+// IsFiller reports whether a line is blank, a comment, a spreadsheet's empty
+// row, or the fence around text that was pasted from Markdown.
 func IsFiller(line string) bool {
-	line = strings.TrimLeft(line, " \t\u00a0\"")
-	return strings.TrimLeft(line, separators+` "`) == "" ||
-		line[0] == '#' || line[0] == '%' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "--") ||
-		line[0] == ';' && !HoldsBoard(line)
+	line = strings.TrimLeft(line, ` "`+"\t"+noBreakSpace)
+	for _, mark := range [...]string{"#", "%", "//", "--", "```"} {
+		if strings.HasPrefix(line, mark) {
+			return true
+		}
+	}
+	return emptyRow.holdsAll(line) || line[0] == ';' && IsTitle(line)
 }
 
 // StartsLikeBoard is a quick test that most positions pass and no filler does.
@@ -41,24 +46,13 @@ func StartsLikeBoard(line []byte) bool {
 	return len(line) > 0 && (isLetter(line[0]) || isDigit(line[0]))
 }
 
-// HoldsBoard reports whether a line has something like the board of a FEN,
-// which tells a bad position from a title.
-func HoldsBoard(line string) bool {
-	const enoughRanks = 6 // more than a date has, or most paths
-	ranks := 1
-	for i := range len(line) {
-		switch c := line[i]; {
-		case c == '/':
-			ranks++
-		case !isLetter(c) && !isDigit(c):
-			ranks = 1
-		}
-		if ranks == enoughRanks {
-			return true
-		}
-	}
-	return false
-}
+// signsOfData finds any part of a labelled position: most of a board, a board
+// and a side to move, or a label at the end.
+var signsOfData = regexp.MustCompile(`(?i)(/[1-9a-z]{1,9}){6}|/\S* [wb] |(c9 ".*"|\s(1-0|0-1|1/2-1/2)|\[[01][.,]\d+\].*|\|\s*[01][.,]\d+);?\s*$`)
+
+// IsTitle reports whether a line above the data is prose, and not a position
+// that is bad.
+func IsTitle(line string) bool { return !signsOfData.MatchString(line) }
 
 // Line is a labelled position from one line of text.
 type Line struct {

@@ -75,6 +75,10 @@ func ParseGame(cell table.Cell) int64 {
 	if n, err := strconv.ParseInt(name, 10, 64); err == nil {
 		return n
 	}
+	const exactInFloat = 1 << 53
+	if x, ok := number(cell); ok && x == math.Trunc(x) && math.Abs(x) < exactInFloat {
+		return int64(x)
+	}
 	hash := fnv.New64a()
 	hash.Write([]byte(name))
 	return int64(hash.Sum64() >> 1)
