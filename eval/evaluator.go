@@ -23,7 +23,7 @@ type Evaluator struct {
 	placed      [16][rules.MaxSquares]packed // piece and square together, for the first player
 	force       [8]int32
 	tempo, lead packed
-	traits      []packed // by trait
+	traits      traitWeights
 }
 
 // NewEvaluator returns an evaluator for the weights as they are now.
@@ -33,8 +33,8 @@ func NewEvaluator(w *Weights) *Evaluator {
 	if x.layout.hasLead {
 		e.lead = pack(w.Values[x.layout.lead])
 	}
-	for _, weight := range w.Values[x.layout.firstTrait:] {
-		e.traits = append(e.traits, pack(weight))
+	for i, weight := range w.Values[x.layout.firstTrait:] {
+		e.traits.set(i, weight)
 	}
 	for side := rules.First; side <= rules.Second; side++ {
 		for kind := rules.Pawn; kind <= rules.Royal; kind++ {
@@ -97,12 +97,10 @@ func (e *Evaluator) Score(p *rules.Position, t Tally) Score {
 	return Score(min(max(score, -int64(maxStatic)), int64(maxStatic)))
 }
 
-func (e *Evaluator) sumTraits(p *rules.Position) (sum packed) {
+func (e *Evaluator) sumTraits(p *rules.Position) packed {
 	var counts rules.TraitCounts
 	p.CountTraits(e.extractor.families, &counts)
 	// A family that was not counted has no weights.
-	for i, count := range counts[:len(e.traits)] {
-		sum += packed(count) * e.traits[i]
-	}
-	return sum
+	middlegame, endgame := weigh(&counts, &e.traits)
+	return pack(Pair{middlegame, endgame})
 }

@@ -85,8 +85,8 @@ func (x *Extractor) Features(p *rules.Position, features []Feature) ([]Feature, 
 		var counts rules.TraitCounts
 		p.CountTraits(x.families, &counts)
 		for _, trait := range x.traits {
-			if counts[trait] != 0 {
-				features = append(features, Feature{x.layout.firstTrait + trait, counts[trait]})
+			if surplus := counts[rules.First][trait] - counts[rules.Second][trait]; surplus != 0 {
+				features = append(features, Feature{x.layout.firstTrait + trait, surplus})
 			}
 		}
 	}

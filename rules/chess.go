@@ -89,24 +89,6 @@ func chessAttacksOf(kind Kind, from Square, occupied bitboard) bitboard {
 	}
 }
 
-func (p *Position) chessChecks(kind Kind, m Move, king Square) bool {
-	var lines bitboard
-	switch kind {
-	case Pawn:
-		return pawnDiagonals[p.Turn()].low(m.To()).has(king)
-	case Knight:
-		return knightLeaps.low(king).has(m.To())
-	case bishop:
-		lines = diagonalRays.low(king)
-	case rook:
-		lines = orthogonalRays.low(king)
-	case queen:
-		lines = chessLines.origins.low(king)
-	default:
-	}
-	return lines.has(m.To()) && between(king, m.To())&p.words[0].occupied() == 0
-}
-
 func (p *Position) finishChessMove(m Move, mover Kind) {
 	if lost := p.castling & (rightsLost[m.From()] | rightsLost[m.To()]); lost != 0 {
 		p.setCastling(p.castling &^ lost)

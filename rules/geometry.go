@@ -131,11 +131,6 @@ func (t *captureTable) attackers(victim Square, pieces, occupied SquareSet) (fou
 	return found
 }
 
-// reaches reports whether a piece could capture on victim once it has made m.
-func (t *captureTable) reaches(m Move, victim Square, p *Position) bool {
-	return t.origins.at(victim).has(m.To()) && !t.paths[victim][m.To()].meets(p.occupiedAfter(m))
-}
-
 // lowAttackers is attackers on eight ranks.
 func (t *captureTable) lowAttackers(victim Square, pieces, occupied bitboard) (found bitboard) {
 	for pieces &= t.origins.low(victim); pieces != 0; pieces = pieces.rest() {

@@ -36,6 +36,17 @@ func fillKeys(keys []Hash, stream uint64) {
 	}
 }
 
+// HashAfter returns the hash that follows m, so that a table can be fetched early.
+// It is wrong after the few moves that change more than the mover and the victim.
+func (p *Position) HashAfter(m Move) Hash {
+	mover := &pieceKeys[p.board[m.From()]&15]
+	hash := p.hash ^ turnKey ^ mover[m.From()] ^ mover[m.To()]
+	if m.IsCapture() {
+		hash ^= pieceKeys[p.board[m.Victim()]&15][m.Victim()]
+	}
+	return hash
+}
+
 // PawnHash returns a hash of where the Pawns stand, best mixed in its high bits.
 func (p *Position) PawnHash() Hash {
 	w := &p.words[0] // a Pawn stands on rank 9 too seldom to matter

@@ -25,19 +25,6 @@ func (p *Position) keepSafe(moves []Move, start int, critical SquareSet) []Move 
 	return moves[:kept]
 }
 
-// keepSafeRoyal drops from moves[start:], all of the royal piece, those that
-// land it in check.
-func (p *Position) keepSafeRoyal(moves []Move, start int) []Move {
-	kept := start
-	for _, m := range moves[start:] {
-		if p.isSafeAfter(m, m.To()) {
-			moves[kept] = m
-			kept++
-		}
-	}
-	return moves[:kept]
-}
-
 // isSafeAfter reports whether no enemy could capture on a square after m.
 func (p *Position) isSafeAfter(m Move, s Square) bool {
 	return !p.attackers(s, p.turn.Other(), p.occupiedAfter(m)).without(victimOf(m)).any()
@@ -72,4 +59,23 @@ func (p *Position) Fits(m Move) bool {
 		return own.has(partner)
 	}
 	return !p.occupied().has(m.To())
+}
+
+// KeepChecks filters quiet moves in place, keeping those after which the mover
+// itself gives check. It misses some checks, so it is a hint for a search and
+// not a ruling.
+func (p *Position) KeepChecks(moves []Move) []Move {
+	var squares [8]SquareSet
+	p.checkingSquares(&squares)
+	kept, royal := moves[:0], p.royal[p.Turn()^1]
+	for _, m := range moves {
+		kind := p.board[m.From()].Kind()
+		if !squares[kind].has(m.To()) {
+			continue
+		}
+		if table := p.oneWayCaptures(kind); table == nil || !table.paths[royal][m.To()].meets(p.occupiedAfter(m)) {
+			kept = append(kept, m)
+		}
+	}
+	return kept
 }

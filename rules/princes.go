@@ -161,21 +161,6 @@ func (p *Position) princesAttacksOf(kind Kind, from Square, occupied SquareSet) 
 	}
 }
 
-func (p *Position) princesChecks(kind Kind, m Move, prince Square) bool {
-	switch kind {
-	case Pawn:
-		return princesPawnReach(only(m.To()), p.Turn()).has(prince)
-	case Knight:
-		return knightLeaps.at(prince).has(m.To())
-	case cannon:
-		return cannonSkips.reaches(m, prince, p)
-	case boat:
-		return p.boats().reaches(m, prince, p)
-	default:
-		return riverJumps.reaches(m, prince, p)
-	}
-}
-
 // princesCritical returns the critical squares; see keepSafe.
 func (p *Position) princesCritical() SquareSet {
 	prince, them := p.royal[p.Turn()], p.turn.Other()

@@ -21,8 +21,15 @@ func (p *Position) princesSafeMoves(moves []Move, class MoveClass) []Move {
 	if moves = p.princesArmyMoves(moves, class); len(moves) > start {
 		moves = p.keepSafe(moves, start, p.princesCritical())
 	}
-	start = len(moves)
-	return p.keepSafeRoyal(p.princeMoves(moves, class), start)
+	kept := len(moves)
+	moves = p.princeMoves(moves, class)
+	for _, m := range moves[kept:] {
+		if !p.princesAttackers(m.To(), p.turn.Other(), p.occupiedAfter(m)).without(victimOf(m)).any() {
+			moves[kept] = m
+			kept++
+		}
+	}
+	return moves[:kept]
 }
 
 func (p *Position) princesTargets(class MoveClass) (captures, quiets SquareSet) {

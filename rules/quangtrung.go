@@ -102,23 +102,6 @@ func quangTrungAttacksOf(kind Kind, from Square, occupied SquareSet) SquareSet {
 	}
 }
 
-func (p *Position) quangTrungChecks(kind Kind, m Move, king Square) bool {
-	switch kind {
-	case Pawn:
-		return adjacent.low(king).has(m.To()) && quangTrungPawnReach(bit(m.To()), p.Turn(), p.occupiedAfter(m).low).has(king)
-	case Knight:
-		return knightLeaps.low(king).has(m.To())
-	case bishop:
-		return bishopLeaps.low(king).has(m.To())
-	case rook:
-		return rookJumps.reaches(m, king, p)
-	case queen:
-		return queenSkips.reaches(m, king, p)
-	default:
-		return kingPath(m.To(), king)&^p.words[0].occupied() != 0
-	}
-}
-
 func (p *Position) quangTrungMoves(moves []Move, class MoveClass) []Move {
 	start := len(moves)
 	threats := p.pawnsOnGoal(p.turn.Other())
@@ -129,8 +112,7 @@ func (p *Position) quangTrungMoves(moves []Move, class MoveClass) []Move {
 	if len(moves) > start {
 		moves = p.keepSafe(moves, start, SquareSet{low: p.quangTrungCritical()})
 	}
-	kingStart := len(moves)
-	moves = p.keepSafeRoyal(p.quangTrungKingMoves(moves, class), kingStart)
+	moves = p.quangTrungKingMoves(moves, class)
 	if threats == 0 {
 		return moves
 	}
@@ -141,6 +123,12 @@ func (p *Position) quangTrungMoves(moves []Move, class MoveClass) []Move {
 		}
 	}
 	return kept
+}
+
+// quangTrungPieceMoves lists the moves that ignore check and pawnmate.
+func (p *Position) quangTrungPieceMoves() []Move {
+	w, king := &p.words[0], p.royal[p.Turn()]
+	return appendQuiets(p.quangTrungArmyMoves(nil, All), king, kingReach(king, w.occupied())&^w.side(p.turn))
 }
 
 // quangTrungCritical returns the critical squares; see keepSafe.
@@ -162,8 +150,13 @@ func (p *Position) quangTrungKingMoves(moves []Move, class MoveClass) []Move {
 	w := &p.words[0]
 	captures, quiets := class.targets(w.side(p.turn.Other()), ^w.occupied())
 	king := p.royal[p.Turn()]
-	reach := kingReach(king, w.occupied())
-	return appendQuiets(appendCaptures(moves, king, reach&captures), king, reach&quiets)
+	var safe bitboard
+	for b := kingReach(king, w.occupied()) & (captures | quiets); b != 0; b = b.rest() {
+		if landing := b & -b; p.quangTrungAttackers(b.first(), p.turn.Other(), w.occupied()&^bit(king)|landing) == 0 {
+			safe |= landing
+		}
+	}
+	return appendQuiets(appendCaptures(moves, king, safe&captures), king, safe&quiets)
 }
 
 func (p *Position) quangTrungArmyMoves(moves []Move, class MoveClass) []Move {

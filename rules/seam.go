@@ -33,7 +33,7 @@ func (p *Position) AppendMoves(moves []Move, class MoveClass) []Move {
 func (p *Position) pieceMoves() []Move {
 	switch p.game {
 	case quangTrung:
-		return p.quangTrungKingMoves(p.quangTrungArmyMoves(nil, All), All)
+		return p.quangTrungPieceMoves()
 	case princes:
 		return p.princeMoves(p.princesArmyMoves(nil, All), All)
 	default:
@@ -80,17 +80,20 @@ func (p *Position) admit() error {
 	}
 }
 
-// Checks reports whether the mover itself gives check after m, a quiet move. It
-// misses checks by other pieces, so it is a hint for a search and not a ruling.
-func (p *Position) Checks(m Move) bool {
-	kind, royal := p.board[m.From()].Kind(), p.royal[p.Turn()^1]
+// checkingSquares sets, for each kind, about where the mover's pieces would give
+// check from. It ignores blockers for the kinds that oneWayCaptures has a table for.
+func (p *Position) checkingSquares(squares *[8]SquareSet) {
+	royal, them := p.royal[p.Turn()^1], p.Turn()^1
+	squares[Pawn], squares[Knight] = pawnDiagonals[them].at(royal), knightLeaps.at(royal)
 	switch p.game {
 	case quangTrung:
-		return p.quangTrungChecks(kind, m, royal)
+		squares[bishop], squares[rook], squares[queen] = bishopLeaps.at(royal), rookJumps.origins.at(royal), queenSkips.origins.at(royal)
 	case princes:
-		return p.princesChecks(kind, m, royal)
+		squares[cannon], squares[boat], squares[chariot] = cannonSkips.origins.at(royal), p.boats().origins.at(royal), riverJumps.origins.at(royal)
 	default:
-		return p.chessChecks(kind, m, royal)
+		occupied := p.words[0].occupied()
+		squares[bishop].low, squares[rook].low = diagonalSlides(royal, occupied), orthogonalSlides(royal, occupied)
+		squares[queen] = squares[bishop].or(squares[rook])
 	}
 }
 
@@ -128,7 +131,7 @@ func (p *Position) DrawClaim() Termination {
 	return ""
 }
 
-// The rest of the seam serves only the traits.
+// The rest of the seam serves the traits and the search's hints.
 
 // attacksOf returns the squares that an officer or a royal piece bears on.
 func (p *Position) attacksOf(kind Kind, from Square, occupied SquareSet) SquareSet {

@@ -22,9 +22,8 @@ type Trait struct {
 	Kind   Kind // the piece that it is about, if any
 }
 
-// TraitCounts holds the first player's count minus the second's for each trait,
-// in the order of [Variant.Traits].
-type TraitCounts [64]int16
+// TraitCounts holds each side's count of each trait, in the order of [Variant.Traits].
+type TraitCounts [2][64]int16
 
 type trait uint8
 
@@ -131,7 +130,7 @@ func (p *Position) CountTraits(families TraitSet, counts *TraitCounts) {
 // innerRanks holds, by the height of a board, all but its first and last ranks.
 var innerRanks = [maxRanks + 1]bitboard{8: rankSpan(1, 6).low, 9: rankSpan(1, 7).low}
 
-func (s *survey) add(side Side, t trait, n int) { s.counts[t&63] += int16(n) * (1 - 2*int16(side)) }
+func (s *survey) add(side Side, t trait, n int) { s.counts[side&1][t&63] += int16(n) }
 
 // by returns the trait for a kind of officer.
 func (t trait) by(kind Kind) trait { return t + trait(kind-Knight) }

@@ -41,8 +41,8 @@ func TestTraits(t *testing.T) {
 		var counts rules.TraitCounts
 		p.CountTraits(allTraits, &counts)
 		i := slices.IndexFunc(p.Variant().Traits(), func(trait rules.Trait) bool { return trait.Name == c.trait })
-		if counts[i] != c.want {
-			t.Errorf("%s %s: %s is %d, want %d", c.variant, c.fen, c.trait, counts[i], c.want)
+		if got := counts[rules.First][i] - counts[rules.Second][i]; got != c.want {
+			t.Errorf("%s %s: the surplus of %s is %d, want %d", c.variant, c.fen, c.trait, got, c.want)
 		}
 	}
 }
@@ -72,8 +72,8 @@ func TestTraitsFavourNeitherSide(t *testing.T) {
 		twin.CountTraits(allTraits, &theirs)
 		for i, trait := range p.Variant().Traits() {
 			var alone rules.TraitCounts
-			if p.CountTraits(trait.Family, &alone); ours[i] != -theirs[i] || ours[i] != alone[i] {
-				t.Fatalf("%s: %s is %d, reflected %d, and %d if counted alone", p.FEN(), trait.Name, ours[i], theirs[i], alone[i])
+			if p.CountTraits(trait.Family, &alone); ours[0][i] != theirs[1][i] || ours[1][i] != theirs[0][i] || ours[0][i] != alone[0][i] {
+				t.Fatalf("%s: %s is %d, reflected %d, and %d if counted alone", p.FEN(), trait.Name, ours[0][i], theirs[1][i], alone[0][i])
 			}
 		}
 	})

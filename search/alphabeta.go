@@ -72,7 +72,7 @@ func (s *Searcher) search(n *node, w window, depth int, expectCut bool) eval.Sco
 	v.improving = n.static != noScore && n.isImproving()
 
 	if !v.pv && n.static != noScore && n.excluded == rules.NoMove && !v.beta.IsDecisive() {
-		if score, ok := s.cutEarly(n, &v); ok {
+		if score, ok := s.cutEarly(n, &v); ok || s.stopped {
 			return score
 		}
 	}
@@ -85,7 +85,7 @@ func (s *Searcher) search(n *node, w window, depth int, expectCut bool) eval.Sco
 
 func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 	asked, best, bestMove := v.window, -infinity, rules.NoMove
-	pk := picker{tableMove: v.known.move}
+	pk, mayPrune := picker{tableMove: v.known.move}, false
 	n.failedQuiets = n.failedQuiets[:0]
 	for m := s.nextMove(n, &pk); m != rules.NoMove; m = s.nextMove(n, &pk) {
 		if m == n.excluded || n.height == 0 && !s.isRootCandidate(m) {
@@ -93,14 +93,13 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 		}
 		v.tried++
 		quiet := pk.stage == quietStage || pk.stage == generateNoisy && n.isQuiet(m)
-		// Prune only once some move is known to avoid a forced loss.
-		if n.height > 0 && (best > 0 || !best.IsDecisive()) && best != -infinity && s.isHopeless(n, v, &pk, m, quiet) {
+		if mayPrune && s.losesTooMuch(n, v, m, pk.stage) {
 			continue
 		}
 		extension := 0
 		if m == v.known.move && s.mayBeSingular(n, v) {
 			rivalBeta, rivals := s.searchRivals(n, v)
-			if rivals >= rivalBeta && rivalBeta >= v.beta {
+			if s.stopped || rivals >= rivalBeta && rivalBeta >= v.beta {
 				return rivalBeta // two moves beat beta
 			}
 			extension = singularExtension(v, rivalBeta, rivals)
@@ -114,20 +113,22 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 		if best = max(best, score); score > v.alpha {
 			v.alpha, bestMove = score, m
 			if v.pv {
-				n.extendLine(m)
+				s.noteBest(n, m, score, s.nodes-nodesBefore)
 			}
-			if n.height == 0 {
-				s.noteRootMove(score, s.nodes-nodesBefore)
+		}
+		if score >= v.beta {
+			if quiet {
+				s.rewardQuiet(n, m, n.failedQuiets, v.depth)
 			}
-			if score >= v.beta {
-				if quiet {
-					s.rewardQuiet(n, m, n.failedQuiets, v.depth)
-				}
-				break
-			}
+			break
 		}
 		if quiet {
 			n.failedQuiets = append(n.failedQuiets, m)
+		}
+		// Prune only once some move is known to avoid a forced loss.
+		mayPrune = !v.pv && v.depth <= movePruningDepth && !best.IsDecisive() && !v.alpha.IsDecisive()
+		if mayPrune && pk.quiets == allQuiets && s.quietsAreHopeless(n, v) {
+			pk.narrow(n, checksOnly)
 		}
 	}
 
@@ -145,6 +146,9 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 // searchMove searches the first move in full. It tests each later one with a null
 // window, late ones to a reduced depth, and searches again when one surprises.
 func (s *Searcher) searchMove(n *node, v *visit, m rules.Move, quiet bool, extension int) eval.Score {
+	if v.depth > 1 {
+		s.table.prefetch(n.position.HashAfter(m))
+	}
 	child := s.play(n, m)
 	depth := v.depth - 1 + extension
 	if child.position.Forced() && extension <= 0 && n.height < 2*s.rootDepth && (v.pv || depth == 0) {

@@ -35,12 +35,15 @@ func (m *merit) add(bonus int32) {
 	*m += merit(bonus - int32(*m)*max(bonus, -bonus)/maxMerit)
 }
 
-type meritRow [slotCount]merit
+type (
+	meritRow   [slotCount]merit
+	pathMerits [rules.MaxSquares][rules.MaxSquares]merit // by origin and landing
+)
 
 // history is what earlier nodes have taught the search.
 type history struct {
-	quiet   [2][rules.MaxSquares][rules.MaxSquares]merit // by side, origin and landing
-	replies [slotCount]meritRow                          // by an earlier move, then this one
+	quiet   [2]pathMerits       // by side
+	replies [slotCount]meritRow // by an earlier move, then this one
 	// drift is by how much searches have lately beaten the static score, by side
 	// and Pawn structure, in units of 1/driftScale centipawns.
 	drift [2][1 << driftBits]int16
@@ -64,17 +67,26 @@ func (h *history) learnDrift(p *rules.Position, surprise eval.Score, depth int) 
 	*drift = int16(min(max(int32(*drift)+change, -maxDrift), maxDrift))
 }
 
-// meritOf sums what is known of a quiet move at a node.
-func (s *Searcher) meritOf(n *node, m rules.Move) int32 {
-	at := slotOf(&n.position, m)
-	return int32(s.history.quiet[n.position.Turn()][m.From()][m.To()]) + int32(n.replies[at]) + int32(n.followUps[at])
+// merits are the rows of the history that bear on one node's quiet moves.
+type merits struct {
+	byPath             *pathMerits
+	replies, followUps *meritRow
 }
 
-func (s *Searcher) addMerit(n *node, m rules.Move, bonus int32) {
-	at := slotOf(&n.position, m)
-	s.history.quiet[n.position.Turn()][m.From()][m.To()].add(bonus)
-	n.replies[at].add(bonus)
-	n.followUps[at].add(bonus)
+func (s *Searcher) meritsAt(n *node) merits {
+	return merits{&s.history.quiet[n.position.Turn()], n.replies, n.followUps}
+}
+
+func (ms merits) of(p *rules.Position, m rules.Move) int32 {
+	at := slotOf(p, m)
+	return int32(ms.byPath[m.From()][m.To()]) + int32(ms.replies[at]) + int32(ms.followUps[at])
+}
+
+func (ms merits) add(p *rules.Position, m rules.Move, bonus int32) {
+	at := slotOf(p, m)
+	ms.byPath[m.From()][m.To()].add(bonus)
+	ms.replies[at].add(bonus)
+	ms.followUps[at].add(bonus)
 }
 
 // rewardQuiet credits a quiet move with a cutoff, at the cost of those tried before it.
@@ -82,9 +94,9 @@ func (s *Searcher) rewardQuiet(n *node, m rules.Move, failed []rules.Move, depth
 	if n.killers[0] != m {
 		n.killers = [2]rules.Move{m, n.killers[0]}
 	}
-	bonus := int32(min(250*depth-100, 2000))
-	s.addMerit(n, m, bonus)
+	merits, bonus := s.meritsAt(n), int32(min(250*depth-100, 2000))
+	merits.add(&n.position, m, bonus)
 	for _, other := range failed {
-		s.addMerit(n, other, -bonus)
+		merits.add(&n.position, other, -bonus)
 	}
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"time"
 
 	"github.com/sparchess/spar/rules"
@@ -28,15 +29,28 @@ type Clock struct {
 	MovesToGo            int           // until more time is added; 0 for sudden death
 }
 
-// NodeBudget returns the limits for "about n nodes a move": the search finishes
-// the iteration that reaches n, unless that runs far over.
+// NodeBudget returns the limits for n nodes a move on average. Iterations are
+// finished unless they run far over, and each takes about as many nodes as all
+// before it, so the last one must start well short of n.
 func NodeBudget(n int64) Limits {
-	const overrun, firstIteration = 8, 4096
-	return Limits{SoftNodes: n, HardNodes: max(n, n*overrun, firstIteration)}
+	const overrun, firstIteration = 5, 4096
+	return Limits{SoftNodes: n - n/2, HardNodes: max(n, n*overrun, firstIteration)}
 }
 
 func (l *Limits) unlimited() bool {
 	return l.Depth == 0 && l.SoftNodes == 0 && l.HardNodes == 0 && l.MoveTime == 0 && l.Clock.Remaining == 0
+}
+
+// nodesAllowed estimates the most nodes that the limits other than depth allow.
+func (l *Limits) nodesAllowed() int64 {
+	const nodeTime = 500 * time.Nanosecond
+	nodes := int64(math.MaxInt64)
+	for _, limit := range [...]int64{l.SoftNodes, l.HardNodes, int64((l.timeBudget().deadline + nodeTime - 1) / nodeTime)} {
+		if limit > 0 {
+			nodes = min(nodes, limit)
+		}
+	}
+	return nodes
 }
 
 // timeBudget is how long a search may run. A zero field sets no limit.

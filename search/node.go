@@ -79,7 +79,11 @@ func (n *node) extendLine(m rules.Move) { n.line = append(append(n.line[:0], m),
 
 // staticScore evaluates a node, corrected by what searches have found in positions like it.
 func (s *Searcher) staticScore(n *node) eval.Score {
-	return s.evaluator.Score(&n.position, n.tally) + eval.Score(*s.history.driftAt(&n.position)/driftScale)
+	drift := eval.Score(*s.history.driftAt(&n.position) / driftScale)
+	if s.evalCache != nil {
+		return s.evalCache.score(s.evaluator, &n.position, n.tally) + drift
+	}
+	return s.evaluator.Score(&n.position, n.tally) + drift
 }
 
 // isImproving reports whether the mover stands better than on its last turn.

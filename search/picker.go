@@ -1,6 +1,10 @@
 package search
 
-import "github.com/sparchess/spar/rules"
+import (
+	"slices"
+
+	"github.com/sparchess/spar/rules"
+)
 
 // stage is how far a picker has come. Moves are generated only when their stage
 // is reached, since most nodes end on their first or second move.
@@ -17,10 +21,33 @@ const (
 // picker yields a node's moves, likeliest first: the table's move, noisy moves
 // that lose nothing, killers, other quiet moves by merit, then the losing noisy ones.
 type picker struct {
-	tableMove  rules.Move
-	stage      stage
-	skipQuiets bool
-	nextBad    int
+	tableMove rules.Move
+	stage     stage
+	quiets    quietChoice
+	nextBad   int
+}
+
+// quietChoice is which quiet moves are still wanted.
+type quietChoice uint8
+
+const (
+	allQuiets quietChoice = iota
+	checksOnly
+	noQuiets
+)
+
+// narrow gives up on some of the quiet moves that have not been yielded yet.
+func (pk *picker) narrow(n *node, quiets quietChoice) {
+	pk.quiets = quiets
+	if pk.stage == quietStage {
+		remaining := n.moves[:len(n.ranks)]
+		n.ranks = n.ranks[:0]
+		if quiets == checksOnly {
+			for i := range n.position.KeepChecks(remaining) {
+				n.ranks = append(n.ranks, rankOf(0, i))
+			}
+		}
+	}
 }
 
 // A rank orders a move in its high bits, and holds its index in the low ones.
@@ -28,6 +55,7 @@ type rank int32
 
 const (
 	indexBits   = 11
+	indexMask   = 1<<indexBits - 1
 	killerMerit = 4 * maxMerit
 )
 
@@ -35,12 +63,13 @@ func rankOf(priority int32, index int) rank { return rank(priority)<<indexBits |
 
 // takeBest removes and returns the best ranked of the node's remaining moves.
 func (n *node) takeBest() rules.Move {
-	best, last := n.ranks[0], len(n.ranks)-1
-	for _, r := range n.ranks[1:] {
-		best = max(best, r)
+	// Two running maxima halve the chain of dependent comparisons.
+	last := len(n.ranks) - 1
+	best, other := n.ranks[last], n.ranks[last]
+	for rest := n.ranks; len(rest) >= 2; rest = rest[2:] {
+		best, other = max(best, rest[0]), max(other, rest[1])
 	}
-	const indexMask = 1<<indexBits - 1
-	i := best & indexMask
+	i := max(best, other) & indexMask
 	m := n.moves[i]
 	n.moves[i], n.ranks[i] = n.moves[last], n.ranks[last]&^indexMask|i
 	n.ranks = n.ranks[:last]
@@ -58,20 +87,26 @@ func (n *node) listNoisy() {
 	n.ranks = ranks
 }
 
-func (s *Searcher) listQuiet(n *node) {
-	n.moves = n.position.AppendMoves(n.moves[:0], rules.Quiet)
-	ranks := n.ranks[:0]
-	for i, m := range n.moves {
-		priority := s.meritOf(n, m)
-		switch m {
-		case n.killers[0]:
-			priority = killerMerit + 1
-		case n.killers[1]:
+// listQuiet ranks the quiet moves: killers first, then by merit.
+func (s *Searcher) listQuiet(n *node, quiets quietChoice) {
+	p := &n.position
+	moves := p.AppendMoves(n.moves[:0], rules.Quiet)
+	if quiets == checksOnly {
+		moves = p.KeepChecks(moves)
+	}
+	ranks := slices.Grow(n.ranks[:0], len(moves))[:len(moves)]
+	merits, killers := s.meritsAt(n), n.killers
+	for i, m := range moves {
+		priority := merits.of(p, m)
+		if m == killers[1] {
 			priority = killerMerit
 		}
-		ranks = append(ranks, rankOf(priority, i))
+		if m == killers[0] {
+			priority = killerMerit + 1
+		}
+		ranks[i] = rankOf(priority, i)
 	}
-	n.ranks = ranks
+	n.moves, n.ranks = moves, ranks
 }
 
 // nextMove returns the next move, or NoMove when there are no more.
@@ -97,12 +132,12 @@ func (s *Searcher) nextMove(n *node, pk *picker) rules.Move {
 				n.badNoisy = append(n.badNoisy, m)
 			}
 		}
-		if pk.stage = quietStage; !pk.skipQuiets {
-			s.listQuiet(n)
+		if pk.stage = quietStage; pk.quiets != noQuiets {
+			s.listQuiet(n, pk.quiets)
 		}
 		fallthrough
 	case quietStage:
-		for len(n.ranks) > 0 && !pk.skipQuiets {
+		for len(n.ranks) > 0 {
 			if m := n.takeBest(); m != pk.tableMove {
 				return m
 			}

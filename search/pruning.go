@@ -72,31 +72,34 @@ func (s *Searcher) tryNullMove(n *node, v *visit, guess eval.Score) (eval.Score,
 	return score, verified
 }
 
-// isHopeless reports whether a move is too unlikely to raise alpha to be worth
-// making, and tells the picker when that goes for all further quiet moves.
-func (s *Searcher) isHopeless(n *node, v *visit, pk *picker, m rules.Move, quiet bool) bool {
-	if v.depth > movePruningDepth || v.alpha.IsDecisive() {
-		return false
-	}
-	if !quiet {
-		return pk.stage == badNoisyStage &&
-			!n.position.GainsAtLeast(m, -rules.Centipawns(s.params.values[noisyExchangeMargin]*v.depth))
-	}
-
+// quietsAreHopeless reports whether the quiet moves that remain are too unlikely
+// to raise alpha to be worth making, unless they give check.
+func (s *Searcher) quietsAreHopeless(n *node, v *visit) bool {
 	// Late moves: the ordering has had its chance.
 	allowance := s.params.values[lateMoveBase] + v.depth*v.depth
 	if !v.improving {
 		allowance /= 2
 	}
-	pk.skipQuiets = !v.pv && v.tried >= allowance
-
-	// Futility: a quiet move will not make up the distance to alpha.
-	depth := max(0, v.depth-s.baseReduction(v))
-	if n.static != noScore && n.static+s.margin(futilityBase)+s.margin(futilityMargin)*eval.Score(depth) <= v.alpha && !v.pv {
-		pk.skipQuiets = true
+	if v.tried >= allowance {
 		return true
 	}
-	return !v.pv && !n.position.GainsAtLeast(m, -rules.Centipawns(s.params.values[quietExchangeMargin]*depth))
+	// Futility: no quiet move will make up the distance to alpha.
+	depth := eval.Score(max(0, v.depth-s.baseReduction(v)))
+	return n.static != noScore && n.static+s.margin(futilityBase)+s.margin(futilityMargin)*depth <= v.alpha
+}
+
+// losesTooMuch reports whether a move gives away more than the depth left could win back.
+func (s *Searcher) losesTooMuch(n *node, v *visit, m rules.Move, from stage) bool {
+	var allowed int
+	switch from {
+	case quietStage:
+		allowed = s.params.values[quietExchangeMargin] * max(0, v.depth-s.baseReduction(v))
+	case badNoisyStage:
+		allowed = s.params.values[noisyExchangeMargin] * v.depth
+	default:
+		return false
+	}
+	return !n.position.GainsAtLeast(m, -rules.Centipawns(allowed))
 }
 
 // reductionTable holds the plies to take off, by depth and by the move's place in the order.
@@ -127,7 +130,7 @@ func (s *Searcher) reduction(n *node, v *visit, m rules.Move, quiet bool) int {
 	}
 	plies := s.baseReduction(v)
 	if quiet {
-		plies -= int(s.meritOf(n, m)) / s.params.values[historyDivisor]
+		plies -= int(s.meritsAt(n).of(&n.position, m)) / s.params.values[historyDivisor]
 	} else {
 		plies--
 	}

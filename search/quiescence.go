@@ -64,7 +64,9 @@ func (s *Searcher) answerThreat(n *node, w window) eval.Score {
 		if best >= w.beta || s.stopped {
 			break
 		}
-		pk.skipQuiets = best > 0 || !best.IsDecisive()
+		if best > 0 || !best.IsDecisive() {
+			pk.narrow(n, noQuiets)
+		}
 	}
 	if best == -infinity {
 		return n.endingScore()

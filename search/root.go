@@ -46,10 +46,11 @@ func (s *Searcher) deepen(report func(Result)) Result {
 		if finished, stable = s.rootDepth, stable+1; s.best[0].Moves[0] != previous {
 			stable = 0
 		}
+		proven := s.proveShortWin()
 		if report != nil {
 			report(s.result(finished))
 		}
-		if s.hasDoneEnough(float64(s.effort)/float64(s.nodes-nodesBefore), stable) {
+		if proven || s.stopped || s.hasDoneEnough(float64(s.effort)/float64(s.nodes-nodesBefore), stable) {
 			break
 		}
 	}
@@ -79,7 +80,7 @@ func (s *Searcher) iterate(lineCount int) bool {
 		s.lines = appendLine(s.lines, s.current)
 	}
 	slices.SortStableFunc(s.lines, func(a, b Line) int { return cmp.Compare(b.Score, a.Score) })
-	s.best, s.lines = s.lines, s.best
+	s.best, s.lines = s.lines, s.best[:0]
 	return true
 }
 
@@ -119,9 +120,11 @@ func (s *Searcher) isRootCandidate(m rules.Move) bool {
 	return len(s.limits.Moves) == 0 || slices.Contains(s.candidates, m)
 }
 
-// noteRootMove records that the root has a new best line.
-func (s *Searcher) noteRootMove(score eval.Score, effort int64) {
-	s.current, s.effort = Line{score, append(s.current.Moves[:0], s.stack[0].line...)}, effort
+// noteBest records a PV node's new best move, and at the root the nodes that it took.
+func (s *Searcher) noteBest(n *node, m rules.Move, score eval.Score, effort int64) {
+	if n.extendLine(m); n.height == 0 {
+		s.current, s.effort = Line{score, append(s.current.Moves[:0], n.line...)}, effort
+	}
 }
 
 // hasDoneEnough reports whether to stop after the iteration just finished.

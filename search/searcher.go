@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/memory"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -42,6 +43,7 @@ const (
 // learns from one search to the next.
 type Searcher struct {
 	evaluator  *eval.Evaluator
+	evalCache  *evalCache // nil if it would not pay
 	params     Params
 	reductions reductionTable
 	table      table
@@ -72,9 +74,10 @@ func New(weights *eval.Weights, options Options) *Searcher {
 	}
 	s := &Searcher{
 		evaluator: eval.NewEvaluator(weights),
+		evalCache: newEvalCache(weights),
 		params:    DefaultParams(weights.Variant),
 		table:     newTable(options.TableBytes),
-		history:   new(history),
+		history:   &memory.NewTable[history](1)[0],
 		stack:     newStack(),
 		rootState: newRootState(),
 	}

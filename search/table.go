@@ -2,9 +2,9 @@ package search
 
 import (
 	"math/bits"
-	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/memory"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -45,22 +45,17 @@ type table struct {
 // TableBytesFor returns a table size that suits a game played under the limits:
 // large enough to serve, and small enough to clear cheaply and stay in cache.
 func TableBytesFor(limits Limits) int {
-	const bytesPerNode, smallest, nodesPerMillisecond = 32, 16 << 10, 2000
-	nodes := int64(defaultTableBytes / bytesPerNode)
-	for _, limit := range []int64{
-		limits.SoftNodes,
-		limits.HardNodes,
-		int64(limits.MoveTime) / (int64(time.Millisecond) / nodesPerMillisecond),
-		min(int64(limits.Depth), 1) << min(limits.Depth+6, 30),
-	} {
-		if limit > 0 {
-			nodes = min(nodes, limit)
-		}
+	const bytesPerNode, smallest = 32, 16 << 10
+	nodes := min(limits.nodesAllowed(), defaultTableBytes/bytesPerNode)
+	if limits.Depth > 0 {
+		nodes = min(nodes, 64<<min(limits.Depth, 20)) // each ply about doubles the tree
 	}
 	return max(smallest, int(nodes)*bytesPerNode)
 }
 
-func newTable(bytes int) table { return table{buckets: make([]bucket, max(1, bytes/bucketBytes))} }
+func newTable(bytes int) table {
+	return table{buckets: memory.NewTable[bucket](max(1, bytes/bucketBytes))}
+}
 
 func (t *table) clear() {
 	clear(t.buckets)
@@ -71,6 +66,8 @@ func (t *table) bucket(hash rules.Hash) *bucket {
 	index, _ := bits.Mul64(uint64(hash), uint64(len(t.buckets)))
 	return &t.buckets[index]
 }
+
+func (t *table) prefetch(hash rules.Hash) { memory.Prefetch((*uint64)(&t.bucket(hash)[0].hash)) }
 
 // record is what the table remembers of a position. The zero value is a miss.
 type record struct {

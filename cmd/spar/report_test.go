@@ -17,7 +17,7 @@ func reportSources(t *testing.T) map[string]string {
 	dir := t.TempDir()
 	sources := map[string]string{"weights": filepath.Join(dir, "train", "gen-001", "candidate.toml")}
 	for kind, args := range map[string][]string{
-		"train":   {"train", "--generations=1", "--games=120", "--nodes=60", "--gate-games=20", "--final-games=20", "--match-nodes=60"},
+		"train":   {"train", "--generations=1", "--games=300", "--nodes=300", "--gate-games=40", "--final-games=20", "--match-nodes=200"},
 		"dataset": {"selfplay", "--variant=princes", "--weights=material", "--games=10", "--nodes=100"},
 		"study":   {"study", "--weights=material", "--nodes=50,100", "--games=6", "--first-move-games=2", "--odds-games=20", "--variant=quangtrung", "--variant=princes"},
 		"tournament": {"tournament", "--games=4", "--nodes=100", "--sprt=0,5",

@@ -1,0 +1,9 @@
+//go:build !amd64
+
+package eval
+
+import "github.com/sparchess/spar/rules"
+
+func weigh(counts *rules.TraitCounts, weights *traitWeights) (middlegame, endgame Score) {
+	return weighPlain(counts, weights)
+}

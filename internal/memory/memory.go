@@ -1,0 +1,3 @@
+// Package memory gives the processor and the kernel hints about large tables
+// that are read at random. Where a hint does not exist it does nothing.
+package memory
