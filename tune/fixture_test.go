@@ -173,7 +173,10 @@ func mustTune(t *testing.T, rows []row, start *eval.Weights, settings Settings) 
 	}
 	loader := tuning.newLoader(int64(len(rows)))
 	batch, _ := loader.pack(func(yield func(*row) bool) {
-		for i := 0; i < len(rows) && yield(&rows[i]); i++ {
+		for i := range rows {
+			if !yield(&rows[i]) {
+				return
+			}
 		}
 	})
 	if err := loader.shelve(batch); err != nil {

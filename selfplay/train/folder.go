@@ -131,20 +131,24 @@ func Load(dir string) (*Summary, error) {
 		return nil, err
 	}
 	summary := &Summary{Plan: s.Recipe.Plan, Result: s.result(f)}
-	for _, g := range s.History {
-		summary.Datasets = append(summary.Datasets, f.data(g.Number))
-	}
 	if s.Final != nil {
 		summary.FinalMatch = f.final(s.generations())
 	}
-	if summary.Best, err = s.loadWeights(f, summary.Result.Best); err != nil {
+	if summary.Best, err = s.loadWeights(f, 0); err != nil {
 		return nil, err
 	}
-	if summary.Result.Best > 0 {
-		summary.Fit = &tune.Result{Weights: summary.Best}
-		if err := safefile.LoadState(f.fit(summary.Result.Best), format, summary.Fit); err != nil {
+	for _, g := range s.History {
+		fit := new(tune.Result)
+		if err := safefile.LoadState(f.fit(g.Number), format, fit); err != nil {
 			return nil, err
 		}
+		if fit.Weights, err = s.loadWeights(f, g.Number); err != nil {
+			return nil, err
+		}
+		if g.Accepted {
+			summary.Best, summary.Fit = fit.Weights, fit
+		}
+		summary.Datasets = append(summary.Datasets, f.data(g.Number))
 	}
 	return summary, nil
 }
