@@ -44,6 +44,9 @@ linters:
       # Closing what was only read can lose nothing. Written files go through internal/safefile.
       - linters: [errcheck]
         source: '^\s*defer .*\.Close\(\)$'
+      # Nor can a scratch folder that stays behind.
+      - linters: [errcheck]
+        source: '^\s*defer os\.RemoveAll\('
 
 issues:
   max-issues-per-linter: 0

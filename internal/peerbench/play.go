@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// The probes of searching and playing.
+
+func nodesPerSecond(r sparResult) float64 { return r.Nodes / r.Seconds }
+func gamesPerHour(r sparResult) float64   { return r.Games / r.Seconds * 3600 }
+
+func (b *bench) sparRate(args ...string) probe {
+	return func(ctx context.Context) (float64, error) {
+		result, err := b.runSpar(ctx, 1, args...)
+		return nodesPerSecond(result), err
+	}
+}
+
+func (b *bench) searchRate(game string) probe {
+	return b.sparRate("bench", "--variant", game, "--weights", "material")
+}
+
+func (b *bench) perftRate(game string) probe {
+	depth := map[string]string{"chess": "6", "quangtrung": "6", "princes": "5"}[game]
+	return b.sparRate("perft", "--variant", game, "--depth", depth)
+}
+
+type selfplayRun struct {
+	game, weights         string
+	nodes, games, workers int
+}
+
+func (b *bench) selfplayRate(run selfplayRun, rate func(sparResult) float64) probe {
+	return func(ctx context.Context) (float64, error) {
+		dir := filepath.Join(b.scratch, "selfplay")
+		defer os.RemoveAll(dir)
+		result, err := b.runSpar(ctx, run.workers, "selfplay", "--variant", run.game, "--weights", run.weights, "--seed", "1",
+			"--nodes", strconv.Itoa(run.nodes), "--games", strconv.Itoa(run.games), "--workers", strconv.Itoa(run.workers), "--out", dir)
+		return rate(result), err
+	}
+}
+
+// runnerGames is the length of the runner row's match. Both runners play the same
+// openings to the end, and write them as PGN.
+const runnerGames = 24
+
+// openingBook writes the benchmark's earliest positions as a book.
+func (b *bench) openingBook(ctx context.Context) (string, error) {
+	fens, err := b.chessPositions(ctx)
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(b.scratch, "book.epd")
+	return path, os.WriteFile(path, []byte(strings.Join(fens[:runnerGames/2], "\n")+"\n"), 0o600)
+}
+
+func (b *bench) runnerRate(ctx context.Context) (float64, error) {
+	book, err := b.openingBook(ctx)
+	if err != nil {
+		return 0, err
+	}
+	dir := filepath.Join(b.scratch, "match")
+	defer os.RemoveAll(dir)
+	engine := func(name string) string {
+		return fmt.Sprintf("name=%s,cmd=%s,option.Use NNUE=false", name, b.stockfish)
+	}
+	result, err := b.runSpar(ctx, 1, "tournament", "--variant", "chess", "--engine", engine("a"), "--engine", engine("b"),
+		"--nodes", "1000", "--games", strconv.Itoa(runnerGames), "--book", book, "--book-order", "sequential",
+		"--win-plies", "0", "--draw-plies", "0", "--max-plies", "0", "--workers", "1", "--out", dir)
+	return result.Games / result.wallSeconds, err
+}
+
+func (b *bench) fastchessRate(ctx context.Context) (float64, error) {
+	book, err := b.openingBook(ctx)
+	if err != nil {
+		return 0, err
+	}
+	cmd := onCores(ctx, 1, b.fastchess, "-engine", "name=a", "cmd="+b.stockfish, "-engine", "name=b", "cmd="+b.stockfish,
+		"-each", "nodes=1000", "option.Use NNUE=false", "-openings", "file="+book, "format=epd", "order=sequential",
+		"-rounds", strconv.Itoa(runnerGames/2), "-repeat", "-concurrency", "1", "-pgnout", "file=fastchess.pgn")
+	cmd.Dir = b.scratch
+	_, used, err := timed(cmd)
+	return runnerGames / used.wallSeconds, err
+}
+
+func (b *bench) chessPositions(ctx context.Context) ([]string, error) {
+	result, err := b.runSpar(ctx, 1, "bench", "--variant", "chess", "--weights", "material", "--depth", "1")
+	return result.FENs, err
+}
