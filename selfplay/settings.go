@@ -1,6 +1,8 @@
 package selfplay
 
 import (
+	"cmp"
+
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/tomlfile"
 	"github.com/sparchess/spar/search"
@@ -36,23 +38,14 @@ func DefaultSettings() Settings {
 
 // Validate reports the first impossible value, by its key.
 func (s Settings) Validate() error {
-	for _, field := range []struct {
-		key                string
-		value, least, most int64
-	}{
-		{"games", s.Games, 1, maxGames},
-		{"nodes", s.Nodes, 0, maxNodes},
-		{"depth", int64(s.Depth), 0, search.MaxDepth},
-		{"shard_games", s.ShardGames, 0, maxShardGames},
-	} {
-		if field.value < field.least || field.value > field.most {
-			return tomlfile.Invalid(field.key, "must be between %d and %d, not %d", field.least, field.most, field.value)
-		}
-	}
-	if err := s.Openings.Validate(); err != nil {
-		return tomlfile.Under("openings", err)
-	}
-	return tomlfile.Under("adjudication", s.Adjudication.Validate())
+	return cmp.Or(
+		tomlfile.Between("games", s.Games, 1, maxGames),
+		tomlfile.Between("nodes", s.Nodes, 0, maxNodes),
+		tomlfile.Between("depth", s.Depth, 0, search.MaxDepth),
+		tomlfile.Between("shard_games", s.ShardGames, 0, maxShardGames),
+		tomlfile.Under("openings", s.Openings.Validate()),
+		tomlfile.Under("adjudication", s.Adjudication.Validate()),
+	)
 }
 
 func (s Settings) limit() game.Limit {

@@ -13,7 +13,6 @@ import (
 	"github.com/sparchess/spar/internal/report"
 	"github.com/sparchess/spar/internal/report/page"
 	"github.com/sparchess/spar/selfplay/train"
-	"github.com/sparchess/spar/tune"
 )
 
 func init() { register(groupTrain, newTrainCommand) }
@@ -111,7 +110,7 @@ func (t *trainCommand) load(cmd *cobra.Command) (plan train.Plan, err error) {
 	if t.options.Start, err = weightsFor(t.con, t.weightsSource, t.config.Variant); err != nil {
 		return plan, err
 	}
-	if err := flagsWin(cmd, func() error { return t.restart(configs.QuickPreset(t.options.Start.Variant), t.configSource) }); err != nil {
+	if err := flagsWin(cmd, func() error { return t.restart(t.options.Start.Variant.Base().String(), t.configSource) }); err != nil {
 		return plan, err
 	}
 	if err := chooseSelfplayLimit(cmd, &t.config.Selfplay); err != nil {
@@ -187,11 +186,4 @@ func (t *trainCommand) printResult(w io.Writer, result train.Result, reportPath 
 	}
 	table.Add("Run", t.options.Dir)
 	table.Print(w)
-}
-
-func tuneUnit(stage tune.Stage) string {
-	if stage == tune.Sampling || stage == tune.Loading {
-		return "positions"
-	}
-	return "passes"
 }

@@ -216,6 +216,13 @@ func (b *tuneBars) update(p tune.Progress) {
 	b.bar.update(p.Done, p.Total)
 }
 
+func tuneUnit(stage tune.Stage) string {
+	if stage == tune.Sampling || stage == tune.Loading {
+		return "positions"
+	}
+	return "passes"
+}
+
 func (b *tuneBars) finish() {
 	if b.bar != nil {
 		b.bar.finish()

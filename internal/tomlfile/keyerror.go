@@ -20,6 +20,15 @@ func Invalid(key, format string, args ...any) error {
 	return &KeyError{Key: key, Problem: fmt.Sprintf(format, args...)}
 }
 
+// Between returns a [KeyError] unless a value is from least to most. Pass the
+// checks of several keys to cmp.Or to get the first that fails.
+func Between[N int | int64](key string, value, least, most N) error {
+	if value < least || value > most {
+		return Invalid(key, "must be between %d and %d, not %d", least, most, value)
+	}
+	return nil
+}
+
 // Under places the key of a [KeyError] inside a table. It returns any other
 // error, and nil, as it is.
 func Under(table string, err error) error {

@@ -40,14 +40,7 @@ func DefaultSettings() Settings {
 // Validate reports the first impossible value.
 func (s Settings) Validate() error {
 	const maxRate = 10
-	switch rateFits := s.LearningRate >= 0 && s.LearningRate <= maxRate; {
-	case s.Games < 1 || s.Games > maxGames:
-		return tomlfile.Invalid("games", "must be between 1 and %d, not %d", maxGames, s.Games)
-	case s.MatchGames < 0 || s.MatchGames > maxGames:
-		return tomlfile.Invalid("match_games", "must be between 0 and %d, not %d", maxGames, s.MatchGames)
-	case s.Pairs < 1 || s.Pairs > maxPairs:
-		return tomlfile.Invalid("pairs", "must be between 1 and %d, not %d", maxPairs, s.Pairs)
-	case !rateFits:
+	if rateFits := s.LearningRate >= 0 && s.LearningRate <= maxRate; !rateFits {
 		return tomlfile.Invalid("learning_rate", "must be between 0 and %d, not %g", maxRate, s.LearningRate)
 	}
 	for _, text := range s.Params {
@@ -55,7 +48,12 @@ func (s Settings) Validate() error {
 			return tomlfile.Invalid("params", "holds %q: %v", text, err)
 		}
 	}
-	return s.Conditions.Validate()
+	return cmp.Or(
+		tomlfile.Between("games", s.Games, 1, maxGames),
+		tomlfile.Between("match_games", s.MatchGames, 0, maxGames),
+		tomlfile.Between("pairs", s.Pairs, 1, maxPairs),
+		s.Conditions.Validate(),
+	)
 }
 
 func (s Settings) gamesPerIteration() int64 { return 2 * int64(s.Pairs) }

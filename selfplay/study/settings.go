@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sparchess/spar/eval"
@@ -47,19 +48,16 @@ func (s Settings) Validate() error {
 	switch budgets := s.budgets(); {
 	case len(budgets) == 0 || budgets[0] < 1 || budgets[len(budgets)-1] > maxNodes:
 		return tomlfile.Invalid("nodes", "must list budgets between 1 and %d, not %v", maxNodes, s.Nodes)
-	case s.Games < 2 || s.Games > maxGames:
-		return tomlfile.Invalid("games", "must be between 2 and %d, not %d", maxGames, s.Games)
-	case s.FirstMoveGames < 0 || s.FirstMoveGames > maxGames:
-		return tomlfile.Invalid("first_move_games", "must be between 0 and %d, not %d", maxGames, s.FirstMoveGames)
-	case s.OddsGames < 0 || s.OddsGames > maxGames:
-		return tomlfile.Invalid("odds_games", "must be between 0 and %d, not %d", maxGames, s.OddsGames)
 	case s.RandomPlies < 1:
 		return tomlfile.Invalid("random_plies", "must be at least 1, not %d, or every game would be the same", s.RandomPlies)
 	}
-	if err := (opening.Settings{RandomPlies: &s.RandomPlies, MaxImbalance: s.MaxImbalance}).Validate(); err != nil {
-		return err
-	}
-	return tomlfile.Under("adjudication", s.Adjudication.Validate())
+	return cmp.Or(
+		tomlfile.Between("games", s.Games, 2, maxGames),
+		tomlfile.Between("first_move_games", s.FirstMoveGames, 0, maxGames),
+		tomlfile.Between("odds_games", s.OddsGames, 0, maxGames),
+		opening.Settings{RandomPlies: &s.RandomPlies, MaxImbalance: s.MaxImbalance}.Validate(),
+		tomlfile.Under("adjudication", s.Adjudication.Validate()),
+	)
 }
 
 func (s Settings) budgets() []int64 { return slices.Compact(slices.Sorted(slices.Values(s.Nodes))) }

@@ -3,9 +3,9 @@ package train
 import (
 	"context"
 	"fmt"
-	"strconv"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
@@ -29,10 +29,7 @@ func (r *run) playMatch(ctx context.Context, m match, challenger *eval.Weights) 
 	settings := tournament.DefaultSettings()
 	settings.Games, settings.Nodes = m.games, r.Recipe.Train.MatchNodes
 	settings.Openings, settings.Adjudication = r.Recipe.Selfplay.Openings, r.Recipe.Selfplay.Adjudication
-	params := map[string]string{}
-	for name, value := range r.Recipe.Search {
-		params[name] = strconv.Itoa(value)
-	}
+	params := job.SearchOptions(r.Recipe.Search)
 	result, err := tournament.Run(ctx, settings, tournament.Options{
 		Variant: challenger.Variant,
 		Engines: []tournament.Engine{

@@ -75,6 +75,7 @@ func (r *run) open(plan Plan) error {
 		}
 	}
 	r.Recipe = wanted
+	// The state comes first, since it is what marks the folder as a run.
 	if err := safefile.SaveState(r.folder.state(), format, &r.state); err != nil {
 		return err
 	}

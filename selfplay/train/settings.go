@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -31,22 +32,14 @@ func DefaultSettings() Settings {
 
 // Validate reports the first impossible value, by its key.
 func (s Settings) Validate() error {
-	const mostGenerations, mostGames, mostNodes = 999, 1 << 30, 1 << 40
-	for _, field := range []struct {
-		key                string
-		value, least, most int64
-	}{
-		{"generations", s.Generations, 1, mostGenerations},
-		{"window", s.Window, 1, mostGenerations},
-		{"gate_games", s.GateGames, 2, mostGames},
-		{"final_games", s.FinalGames, 2, mostGames},
-		{"match_nodes", s.MatchNodes, 1, mostNodes},
-	} {
-		if field.value < field.least || field.value > field.most {
-			return tomlfile.Invalid(field.key, "must be between %d and %d, not %d", field.least, field.most, field.value)
-		}
-	}
-	return nil
+	const mostGenerations, mostGames, mostNodes = 999, 1_000_000_000, 1_000_000_000
+	return cmp.Or(
+		tomlfile.Between("generations", s.Generations, 1, mostGenerations),
+		tomlfile.Between("window", s.Window, 1, mostGenerations),
+		tomlfile.Between("gate_games", s.GateGames, 2, mostGames),
+		tomlfile.Between("final_games", s.FinalGames, 2, mostGames),
+		tomlfile.Between("match_nodes", s.MatchNodes, 1, mostNodes),
+	)
 }
 
 // Plan is every setting that shapes a run.
@@ -62,13 +55,11 @@ type Plan struct {
 
 // Validate reports the first impossible value, by its table and key.
 func (p Plan) Validate() error {
-	if err := p.Train.Validate(); err != nil {
-		return tomlfile.Under("train", err)
-	}
-	if err := p.Selfplay.Validate(); err != nil {
-		return tomlfile.Under("selfplay", err)
-	}
-	return tomlfile.Under("tune", p.Tune.Validate())
+	return cmp.Or(
+		tomlfile.Under("train", p.Train.Validate()),
+		tomlfile.Under("selfplay", p.Selfplay.Validate()),
+		tomlfile.Under("tune", p.Tune.Validate()),
+	)
 }
 
 // check finds, before any work or folder, what would otherwise stop a run midway.

@@ -1,6 +1,8 @@
 package game
 
 import (
+	"cmp"
+
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/tomlfile"
 )
@@ -29,22 +31,17 @@ func DefaultAdjudication() Adjudication {
 // Validate reports the first impossible value.
 func (a Adjudication) Validate() error {
 	const mostPlies = 1_000_000
-	for _, field := range []struct {
-		key         string
-		value, most int
-	}{
-		{"win_score", a.WinScore, int(eval.Mate)},
-		{"win_plies", a.WinPlies, mostPlies},
-		{"draw_score", a.DrawScore, int(eval.Mate)},
-		{"draw_plies", a.DrawPlies, mostPlies},
-		{"draw_after", a.DrawAfter, mostPlies},
-		{"max_plies", a.MaxPlies, mostPlies},
-	} {
-		if field.value < 0 || field.value > field.most {
-			return tomlfile.Invalid(field.key, "must be between 0 and %d, not %d", field.most, field.value)
-		}
-	}
+	err := cmp.Or(
+		tomlfile.Between("win_score", a.WinScore, 0, int(eval.Mate)),
+		tomlfile.Between("win_plies", a.WinPlies, 0, mostPlies),
+		tomlfile.Between("draw_score", a.DrawScore, 0, int(eval.Mate)),
+		tomlfile.Between("draw_plies", a.DrawPlies, 0, mostPlies),
+		tomlfile.Between("draw_after", a.DrawAfter, 0, mostPlies),
+		tomlfile.Between("max_plies", a.MaxPlies, 0, mostPlies),
+	)
 	switch {
+	case err != nil:
+		return err
 	case a.WinPlies > 0 && a.WinScore == 0:
 		return tomlfile.Invalid("win_score", "must be at least 1; set win_plies to 0 to adjudicate no wins")
 	case a.WinPlies > 0 && a.DrawPlies > 0 && a.DrawScore >= a.WinScore:

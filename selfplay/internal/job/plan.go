@@ -78,11 +78,16 @@ var Stop = errors.New("no more games are wanted") //nolint:errname,revive,static
 // Searcher returns the entrant that searches in process, with the given
 // parameters in place of their defaults.
 func Searcher(weights *eval.Weights, limit game.Limit, params map[string]int) Entrant {
+	return Entrant{Name: "spar", Limit: limit, Weights: weights, Options: SearchOptions(params)}
+}
+
+// SearchOptions returns search parameters as an entrant's Options.
+func SearchOptions(params map[string]int) map[string]string {
 	options := make(map[string]string, len(params))
 	for name, value := range params {
 		options[name] = strconv.Itoa(value)
 	}
-	return Entrant{Name: "spar", Limit: limit, Weights: weights, Options: options}
+	return options
 }
 
 // SelfPlay returns the plan in which a searcher plays itself.
