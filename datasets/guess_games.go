@@ -26,8 +26,11 @@ func (g *gameGuesser) assign(row *Row, number int64) {
 
 // resembles reports whether r looks like a position a little after previous.
 func (r *Row) resembles(previous *Row) bool {
-	const maxGap, maxChanged = 10, 16 // plies, and squares
+	const maxGap, uncountedGap, maxChanged = 10, 3, 16 // plies, plies and squares
 	gap := r.Ply - previous.Ply
+	if r.Position.MoveNumber() == 1 && previous.Position.MoveNumber() == 1 {
+		gap = uncountedGap // the file has no move numbers, or always the same
+	}
 	if r.Result != previous.Result || gap < 1 || gap > maxGap {
 		return false
 	}

@@ -51,7 +51,7 @@ func Import(ctx context.Context, src *Source, dir string, options JobOptions) (I
 	}
 	defer f.unlock()
 
-	im := &importer{folder: f, again: f.manifest != nil && f.manifest.isComplete()}
+	im := &importer{folder: f, again: f.manifest != nil && f.manifest.isComplete(), seen: map[uint64]bool{}}
 	if err := im.start(src); err != nil {
 		return ImportResult{}, err
 	}
@@ -65,6 +65,9 @@ func Import(ctx context.Context, src *Source, dir string, options JobOptions) (I
 		}
 		return ImportResult{}, err
 	}
+	if im.scattered {
+		src.warn("some games' rows are not together, so each stretch became a game and held-out losses will flatter; sort by game and ply, or tune on the input itself")
+	}
 	totals := f.manifest.Totals()
 	return ImportResult{Variant: f.manifest.Variant, Games: totals.Games, Positions: totals.Positions, Skipped: skipped}, nil
 }
@@ -73,6 +76,7 @@ func Import(ctx context.Context, src *Source, dir string, options JobOptions) (I
 type groupedRows struct {
 	rows        []storedRow
 	startsGame  []bool
+	games       []uint64 // the key of each run of rows from one game
 	first, last Row
 }
 
@@ -81,6 +85,9 @@ func groupRows(rows iter.Seq[*Row]) (*groupedRows, error) {
 	for row := range rows {
 		if len(g.rows) == 0 {
 			g.first = *row
+		}
+		if len(g.rows) == 0 || !row.inGameOf(&g.last) {
+			g.games = append(g.games, row.GameKey())
 		}
 		g.startsGame = append(g.startsGame, len(g.rows) == 0 || startsGame(row, &g.last))
 		g.rows, g.last = append(g.rows, store(row)), *row
@@ -103,6 +110,9 @@ type importer struct {
 	games    int64
 	gameRows int
 	shards   int
+
+	seen      map[uint64]bool // the first games' keys
+	scattered bool            // one of those came back after another game
 }
 
 func (im *importer) start(src *Source) error {
@@ -134,6 +144,10 @@ func (im *importer) add(g *groupedRows) error {
 		return nil
 	}
 	g.startsGame[0] = im.last == nil || startsGame(&g.first, im.last)
+	if im.last != nil && g.first.inGameOf(im.last) {
+		g.games = g.games[1:]
+	}
+	im.noteGames(g.games)
 	im.last = &g.last
 	for i, row := range g.rows {
 		if g.startsGame[i] || im.gameRows == maxGameRows {
@@ -146,6 +160,15 @@ func (im *importer) add(g *groupedRows) error {
 		im.gameRows++
 	}
 	return nil
+}
+
+func (im *importer) noteGames(keys []uint64) {
+	const watched = 1 << 16 // enough to notice a shuffle
+	for _, key := range keys {
+		if im.scattered = im.scattered || im.seen[key]; len(im.seen) < watched {
+			im.seen[key] = true
+		}
+	}
 }
 
 func (im *importer) startGame() error {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -83,6 +84,7 @@ func TestBadLinesAreNamedOrCounted(t *testing.T) {
 		trapFEN:                       "has no result",
 		trapBoard + ` bm Kh1;`:        "has no result",
 		trapFEN + ` 2-0`:              `result is "2-0"`,
+		trapFEN + ` 0.5 35`:           `result is "0.5 35"`,
 		trapFEN + ` -1`:               `result is "-1"`,
 		trapFEN + ` [0.5`:             "no closing bracket",
 		trapFEN + ` | 0.5 | 35`:       `result is "35"`,
@@ -142,6 +144,7 @@ func TestBadTables(t *testing.T) {
 		"fen,score\nA,1\n":                                `a.csv:1: no "result" column`,
 		"fen,result,Result\nA,1,0\n":                      `two columns are called "result"`,
 		"board,result\n":                                  "a.csv:1: \"board,result\" is no labelled position",
+		"eval,fen,result\n1,A,1\n#-2,A,0\n":               `a.csv:3: score is "#-2"`,
 		"fen,result\n":                                    "holds no positions",
 		"fen,result\nA,1\n\nA,\n":                         "a.csv:4: the result is missing",
 		"fen,result\nA,0,5\n":                             "a.csv:2: the row has 3 fields",
@@ -240,6 +243,31 @@ func TestVariantOfUnnamedPositions(t *testing.T) {
 	wantError(t, err, "is princes, but --variant is princes+shortboat")
 }
 
+func TestAnAmbiguousGuessIsAnnounced(t *testing.T) {
+	const ending = "8/8/4k3/8/8/8/8/KR6 w - - 0 1 1-0\n"
+	var warnings []string
+	options := ReadOptions{Warn: func(message string) { warnings = append(warnings, message) }}
+	if got := open(t, options, writeFile(t, "a", ending)).Variant(); got != quangTrung || len(warnings) != 1 || !strings.Contains(warnings[0], "--variant chess") {
+		t.Errorf("read as %s with %q", got, warnings)
+	}
+	if got := open(t, ReadOptions{SkipInvalid: true}, writeFile(t, "a", ending+ending+trapFEN+" 0-1\n")).Variant(); got != chess {
+		t.Errorf("read as %s, which would skip a valid row", got)
+	}
+}
+
+func TestImportWarnsOfScatteredGames(t *testing.T) {
+	for order, want := range map[string]int{"7 7 8": 0, "7 8 7": 1} {
+		table, warnings := "game,fen,result\n", 0
+		for game := range strings.FieldsSeq(order) {
+			table += game + "," + trapFEN + ",0\n"
+		}
+		options := ReadOptions{Variant: chess, Warn: func(string) { warnings++ }}
+		if _, err := importInto(t, t.TempDir(), options, writeFile(t, "a.csv", table)); err != nil || warnings != want {
+			t.Errorf("games %s: %d warnings, %v; want %d", order, warnings, err, want)
+		}
+	}
+}
+
 func TestLabelsOfTheSideToMove(t *testing.T) {
 	var first, mover, moverScores, inverted strings.Builder
 	for _, row := range readRows(t, newDataset(t, chess, 6)) {
@@ -284,6 +312,10 @@ func TestGamesAreFoundAmongLines(t *testing.T) {
 	lines := exported(t, ExportSettings{Format: Text}, newDataset(t, quangTrung, 5))
 	if games := must(verify(t, writeFile(t, "a", lines))).Games; games != 5 {
 		t.Errorf("%d games in order, want 5", games)
+	}
+	uncounted := regexp.MustCompile(`- - \d+ \d+`).ReplaceAllString(lines, "- -")
+	if games := must(verify(t, writeFile(t, "a", uncounted))).Games; games != 5 {
+		t.Errorf("%d games without counters, want 5", games)
 	}
 	backward := slices.Collect(strings.Lines(lines))
 	slices.Reverse(backward)

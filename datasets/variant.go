@@ -12,7 +12,8 @@ import (
 type clue struct {
 	input   string
 	variant *rules.Variant
-	named   bool // by the input, rather than guessed from its positions
+	named   bool           // by the input, rather than guessed from its positions
+	rival   *rules.Variant // another game that a guess fits at least as well
 }
 
 // settleVariant finds the one game of all inputs.
@@ -33,6 +34,8 @@ func (s *Source) settleVariant() error {
 	if settled.variant == nil {
 		// No position can be read at all, and a scan will say why.
 		settled.variant = rules.Variants()[0]
+	} else if settled.rival != nil {
+		s.warn("%s names no game, and is read as %s; if it is %s, say --variant %[3]s", settled.input, settled.variant, settled.rival)
 	} else if !settled.named && settled.variant != rules.Variants()[0] {
 		s.warn("%s names no game, and is read as %s; --variant overrides that", settled.input, settled.variant)
 	}
@@ -67,7 +70,7 @@ func (s *Source) probe(in *input) (clue, error) {
 	}
 	found := clue{input: in.name, variant: first.variant()}
 	if found.named = found.variant != nil; !found.named && s.options.Variant == nil {
-		found.variant = guessVariant(first)
+		found.variant, found.rival = guessVariant(first, s.options.SkipInvalid)
 	}
 	return found, nil
 }
@@ -90,27 +93,29 @@ func (s *Source) firstBatch(in *input) (first batch, err error) {
 }
 
 // guessVariant picks the first game whose rules admit at least half as many of
-// a batch's positions as any game's do. The order matters: most positions of
-// quangtrung are also chess, and few of chess are quangtrung.
-func guessVariant(b batch) *rules.Variant {
+// a batch's positions as any game's do, so that a stray row is an error. The
+// order matters: most positions of quangtrung are also chess, and few of chess
+// are quangtrung. When bad rows will be skipped, only the best fit is safe.
+func guessVariant(b batch, skipping bool) (guess, rival *rules.Variant) {
 	var candidates []*rules.Variant
 	var fits []int64
 	for _, variant := range rules.Variants() {
 		// Of the options, only that of keeping a lead shows in a FEN.
-		if last := len(candidates) - 1; variant != variant.Base() && (!variant.HasLead() || candidates[last].HasLead()) {
-			continue
-		}
-		fit := countValid(b, variant)
-		candidates, fits = append(candidates, variant), append(fits, fit)
-		if fit == b.size().Positions {
-			break
+		if last := len(candidates) - 1; variant == variant.Base() || variant.HasLead() && !candidates[last].HasLead() {
+			candidates, fits = append(candidates, variant), append(fits, countValid(b, variant))
 		}
 	}
 	best := slices.Max(fits)
 	if best == 0 {
-		return nil
+		return nil, nil
 	}
-	return candidates[slices.IndexFunc(fits, func(fit int64) bool { return 2*fit >= best })]
+	chosen := slices.IndexFunc(fits, func(fit int64) bool { return fit == best || !skipping && 2*fit >= best })
+	for i, other := range candidates {
+		if fits[i] >= fits[chosen] && other.Base() != candidates[chosen].Base() {
+			rival = other
+		}
+	}
+	return candidates[chosen], rival
 }
 
 // countValid counts the rows whose position is valid, whatever their labels.

@@ -37,6 +37,10 @@ func TestTrainRefusesBadInputBeforeMakingAFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	spar(t, "train", "--config", "my.toml").wantError(t, exitFailed, "my.toml:3", "generations")
+	if err := os.WriteFile("deep.toml", []byte("[selfplay]\nrandom_plies = 4\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	spar(t, "train", "--config", "deep.toml").wantError(t, exitFailed, "it belongs in [selfplay.openings]\n")
 	spar(t, "train", "--generations", "0").wantError(t, exitUsage, "--generations must be")
 	spar(t, "train", "--variant", "shogi").wantError(t, exitUsage, "shogi")
 	spar(t, "train", "--weights", "my.toml").wantError(t, exitFailed, "my.toml")

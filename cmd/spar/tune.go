@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime/debug"
 	"strconv"
 
@@ -145,7 +144,7 @@ func (t *tuneCommand) checkOutputs(paths []string) error {
 	if t.out == "" {
 		return usagef("--out is required")
 	}
-	if t.out == t.errorsOut {
+	if t.errorsOut != "" && isSameFile(t.out, t.errorsOut) {
 		return usagef("--out and --errors are the same file")
 	}
 	for _, out := range []string{t.out, cmp.Or(t.errorsOut, t.out)} {
@@ -154,17 +153,11 @@ func (t *tuneCommand) checkOutputs(paths []string) error {
 				return usagef("%s is the data to tune on; write to another file", out)
 			}
 		}
-		if err := safefile.CheckWritable(out); err != nil {
+		if err := cmp.Or(spareDatasets(out), safefile.CheckWritable(out)); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func isSameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 func (t *tuneCommand) tune(ctx context.Context, paths []string) (result tune.Result, err error) {

@@ -44,7 +44,11 @@ func unknownKey(shape reflect.Type, key []string) string {
 	if depth > 0 {
 		message += fmt.Sprintf(" in [%s]", strings.Join(key[:depth], "."))
 	}
-	if homes := homesOf(shape, word); len(homes) > 0 {
+	homes := homesOf(table, key[:depth], word) // the writer most likely meant a table within this one
+	if len(homes) == 0 {
+		homes = homesOf(shape, nil, word)
+	}
+	if len(homes) > 0 {
 		return message + "; it belongs " + strings.Join(homes, " or ")
 	}
 	if nearest := Nearest(word, slices.Sorted(maps.Keys(fields(table)))); nearest != "" {
@@ -53,17 +57,17 @@ func unknownKey(shape reflect.Type, key []string) string {
 	return message
 }
 
-// homesOf lists the places, at the top or one table down, where word is a key.
-func homesOf(shape reflect.Type, word string) []string {
-	top := fields(shape)
-	if _, ok := top[word]; ok {
+// homesOf lists the places, at or below the table with the given path, where word is a key.
+func homesOf(shape reflect.Type, path []string, word string) (homes []string) {
+	keys := fields(shape)
+	switch _, here := keys[word]; {
+	case here && len(path) == 0:
 		return []string{"at the top level"}
+	case here:
+		return []string{"in [" + strings.Join(path, ".") + "]"}
 	}
-	var homes []string
-	for _, table := range slices.Sorted(maps.Keys(top)) {
-		if _, ok := fields(top[table])[word]; ok {
-			homes = append(homes, "in ["+table+"]")
-		}
+	for _, table := range slices.Sorted(maps.Keys(keys)) {
+		homes = append(homes, homesOf(keys[table], append(slices.Clip(path), table), word)...)
 	}
 	return homes
 }

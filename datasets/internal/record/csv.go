@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -94,6 +95,10 @@ func (r *CSVReader) fill(rec *Record, fields []string) error {
 	return nil
 }
 
+// hashedCell finds a row that only looks like a comment: its first cell is a mate
+// score or a spreadsheet's error.
+var hashedCell = regexp.MustCompile(`^"?#([+-]?\d+|N/A|[A-Z/0]+[!?])"?[,;|\t]`)
+
 // feed hands lines to encoding/csv one at a time, so that the line count keeps
 // step, and drops the filler between rows.
 type feed struct {
@@ -112,7 +117,7 @@ func (f *feed) Read(p []byte) (int, error) {
 		switch {
 		case f.rowBytes > textin.MaxLineBytes:
 			return 0, f.openQuote()
-		case f.rowBytes == 0 && IsFiller(line):
+		case f.rowBytes == 0 && IsFiller(line) && !hashedCell.MatchString(line):
 			continue
 		case f.rowBytes == 0:
 			f.rowLine = f.lines.Number()

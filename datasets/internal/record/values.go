@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,7 +18,10 @@ var (
 )
 
 // typography undoes what word processors do to dashes and spaces.
-var typography = strings.NewReplacer("–", "-", "—", "-", "−", "-", "‑", "-", "\u00a0", "", " ", "")
+var typography = strings.NewReplacer("–", "-", "—", "-", "−", "-", "‑", "-", "\u00a0", " ")
+
+// spacedMark finds the spaces in "1 - 0". Any others part two fields.
+var spacedMark = regexp.MustCompile(` *([-:/]) *`)
 
 // ParseResult reads a label: a game's result, or a number from 0 to 1.
 func ParseResult(cell table.Cell) (float32, error) {
@@ -26,7 +30,7 @@ func ParseResult(cell table.Cell) (float32, error) {
 	}
 	if cell.Kind == table.Text {
 		if !plainResult.holdsAll(cell.Text) {
-			cell.Text = typography.Replace(strings.Trim(cell.Text, "\"'“”[] "))
+			cell.Text = spacedMark.ReplaceAllString(strings.Trim(typography.Replace(cell.Text), "\"'“”[] "), "$1")
 		}
 		switch cell.Text {
 		case "1-0", "1:0":
