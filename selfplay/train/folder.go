@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/selfplay/internal/opening"
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/tune"
 )
@@ -55,9 +56,10 @@ type state struct {
 
 // recipe is what a resumed run must not change, but for its number of generations.
 type recipe struct {
-	Variant string `json:"variant"`
-	Seed    uint64 `json:"seed"`
-	Weights string `json:"weights"` // the hash of the start
+	Variant string        `json:"variant"`
+	Seed    uint64        `json:"seed"`
+	Weights string        `json:"weights"`        // the hash of the start
+	Book    *opening.Book `json:"book,omitempty"` // by its hash, so that the file may move
 	Plan
 }
 

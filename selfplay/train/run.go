@@ -7,10 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/selfplay/internal/job"
+	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
 // run is a run in progress.
@@ -29,6 +32,10 @@ func Run(ctx context.Context, plan Plan, options Options) (Result, error) {
 	if err := plan.check(options.Start); err != nil {
 		return Result{}, err
 	}
+	openings, err := opening.Load(plan.Selfplay.Openings, options.Start.Variant)
+	if err != nil {
+		return Result{}, err
+	}
 	if !IsFolder(options.Dir) {
 		if err := safefile.RequireEmpty(options.Dir, "run"); err != nil {
 			return Result{}, err
@@ -41,7 +48,7 @@ func Run(ctx context.Context, plan Plan, options Options) (Result, error) {
 	defer unlock()
 
 	r := &run{folder: folder(options.Dir), options: options, checked: map[int64]bool{}}
-	if err := r.open(plan); err != nil {
+	if err := r.open(plan, openings.Book); err != nil {
 		return Result{}, err
 	}
 	for r.generations() < r.Recipe.Train.Generations {
@@ -56,9 +63,9 @@ func Run(ctx context.Context, plan Plan, options Options) (Result, error) {
 }
 
 // open takes over the state in the folder, or begins one.
-func (r *run) open(plan Plan) error {
+func (r *run) open(plan Plan, book *opening.Book) error {
 	start := r.options.Start
-	wanted := recipe{Variant: start.Variant.String(), Seed: job.DrawSeed(), Weights: start.Hash(), Plan: plan}
+	wanted := recipe{Variant: start.Variant.String(), Seed: job.DrawSeed(), Weights: start.Hash(), Book: book, Plan: plan}
 	err := safefile.LoadState(r.folder.state(), format, &r.state)
 	resumed := err == nil
 	switch {
@@ -70,7 +77,10 @@ func (r *run) open(plan Plan) error {
 		wanted.Seed = r.Recipe.Seed
 	}
 	if resumed {
-		if err := safefile.CheckSettings(string(r.folder), r.Recipe, wanted, "train.generations"); err != nil {
+		if err := safefile.CheckSettings(string(r.folder), r.Recipe, wanted, "train.generations", "selfplay.openings.book"); err != nil {
+			return err
+		}
+		if err := r.checkBestIsOurs(); err != nil {
 			return err
 		}
 	}
@@ -83,6 +93,22 @@ func (r *run) open(plan Plan) error {
 		return err
 	}
 	return r.publishBest()
+}
+
+// checkBestIsOurs refuses to go on if that would overwrite somebody's changes.
+// After a crash the file may be missing, or an earlier best.
+func (r *run) checkBestIsOurs() error {
+	best, err := eval.Load(r.folder.best())
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	if err == nil {
+		hash := best.Hash()
+		if hash == r.Recipe.Weights || slices.ContainsFunc(r.History, func(g Generation) bool { return g.Candidate == hash }) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s has changed since this run wrote it; move or delete it, and the run writes it again", r.folder.best())
 }
 
 // save records the state, and then brings the copy of the best weights up to date.

@@ -9,7 +9,6 @@ import (
 	"github.com/sparchess/spar/internal/tomlfile"
 	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay"
-	"github.com/sparchess/spar/selfplay/internal/opening"
 	"github.com/sparchess/spar/tune"
 )
 
@@ -65,9 +64,6 @@ func (p Plan) Validate() error {
 // check finds, before any work or folder, what would otherwise stop a run midway.
 func (p Plan) check(start *eval.Weights) error {
 	if err := p.Validate(); err != nil {
-		return err
-	}
-	if _, err := opening.Load(p.Selfplay.Openings, start.Variant); err != nil {
 		return err
 	}
 	params := search.DefaultParams(start.Variant)

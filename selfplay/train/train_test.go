@@ -174,6 +174,53 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestABookMayMoveButNotChangeAndAnEditedBestIsKept(t *testing.T) {
+	options, plan, start := optionsIn(t.TempDir()), smallPlan(1), sixPoint().Start()
+	plan.Selfplay.Openings.RandomPlies = new(6)
+	runWith := func(book string) error {
+		plan.Selfplay.Openings.Book = filepath.Join(t.TempDir(), "book.epd")
+		if err := os.WriteFile(plan.Selfplay.Openings.Book, []byte(book), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, err := train.Run(t.Context(), plan, options)
+		return err
+	}
+	if err := errors.Join(runWith(start.FEN()), runWith(start.FEN())); err != nil {
+		t.Fatal(err)
+	}
+	if err := runWith(strings.Replace(start.FEN(), " w ", " b ", 1)); err == nil || !strings.Contains(err.Error(), "book") {
+		t.Errorf("another book gave %v", err)
+	}
+	edited := options.Start.Clone()
+	edited.Values[0].Endgame = 1234
+	if err := edited.Save(filepath.Join(options.Dir, "best.toml")); err != nil {
+		t.Fatal(err)
+	}
+	if err := runWith(start.FEN()); err == nil || !strings.Contains(err.Error(), "best.toml has changed") {
+		t.Errorf("an edited best gave %v", err)
+	}
+}
+
+func TestOpensAFrozenRunOfFormat1(t *testing.T) {
+	summary, err := train.Load("testdata/format1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r := summary.Result; r.Variant != "princes+sixpoint" || r.Games != 12 || r.Final.Games() != 2 || summary.Plan.Selfplay.Nodes != 400 {
+		t.Errorf("got %+v", r)
+	}
+
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format1")); err != nil {
+		t.Fatal(err)
+	}
+	summary.Plan.Train.Generations++
+	extended := mustRun(t, summary.Plan, train.Options{Dir: dir, Start: eval.Material(sixPoint())})
+	if extended.Games != 24 || extended.History[0].Candidate != summary.Result.History[0].Candidate {
+		t.Errorf("extending it gave %+v", extended)
+	}
+}
+
 func TestDamageIsNeverReadInSilence(t *testing.T) {
 	options := optionsIn(t.TempDir())
 	mustRun(t, smallPlan(1), options)
