@@ -69,7 +69,7 @@ type state struct {
 	test *rating.SPRT
 }
 
-func newState(settings Settings, plan *job.Plan, engines []Engine) (*state, error) {
+func newState(settings Settings, plan *job.Plan, options Options) (*state, error) {
 	deal, err := json.Marshal(plan.Openings)
 	if err != nil {
 		return nil, err
@@ -78,8 +78,12 @@ func newState(settings Settings, plan *job.Plan, engines []Engine) (*state, erro
 		setup: setup{Variant: plan.Variant.String(), Seed: plan.Seed, Settings: settings, Deal: deal},
 		tally: tally{Terminations: map[string]int64{}},
 	}
-	for _, spec := range engines {
-		s.Engines = append(s.Engines, engine.Identify(spec, settings.Conditions))
+	identify := engine.Identify
+	if options.Runner != nil {
+		identify = engine.IdentifyRemote
+	}
+	for _, spec := range options.Engines {
+		s.Engines = append(s.Engines, identify(spec, settings.Conditions))
 	}
 	for pair := range slices.Chunk(plan.Round, 2) {
 		s.Matches = append(s.Matches, match{A: s.Engines[pair[0][0]].Name, B: s.Engines[pair[0][1]].Name})

@@ -26,10 +26,10 @@ func Run(ctx context.Context, settings Settings, options Options) (Result, error
 		return Result{}, err
 	}
 	defer t.bench.Close()
-	if options.Runner == nil {
-		if err := t.bench.Check(ctx, t.plan); err != nil {
-			return Result{}, err
-		}
+	if options.Runner != nil {
+		t.warnOfRemotePrograms()
+	} else if err := t.bench.Check(ctx, t.plan); err != nil {
+		return Result{}, err
 	}
 	if options.Dir != "" {
 		if err := t.open(); err != nil {
@@ -92,7 +92,7 @@ func prepare(settings Settings, options Options) (*tournament, error) {
 	if err := plan.Validate(); err != nil {
 		return nil, err
 	}
-	state, err := newState(settings, plan, options.Engines)
+	state, err := newState(settings, plan, options)
 	if err != nil {
 		return nil, err
 	}
@@ -133,6 +133,14 @@ func schedule(engines int, gauntlet bool) (round [][2]int) {
 		}
 	}
 	return round
+}
+
+func (t *tournament) warnOfRemotePrograms() {
+	for _, entrant := range t.plan.Entrants {
+		if entrant.Outside() {
+			t.warn("engine %s: each worker runs the program that it lists under that name; cmd and arg are not used, and no program is recorded", entrant.Name)
+		}
+	}
 }
 
 // open takes up the folder, and the tournament in it if there is one.

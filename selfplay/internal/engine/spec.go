@@ -36,6 +36,9 @@ type Spec struct {
 
 const optionPrefix = "option."
 
+// weightsOption is the UCI option that weights= sets in an outside program.
+const weightsOption = "Weights"
+
 var specKeys = []string{"name", "weights", "cmd", "arg", "nodes", "depth", "movetime", "tc", "search"}
 
 // pairStart matches what opens a key=value pair. A comma that is not followed
@@ -73,7 +76,7 @@ func ParseSpec(text string) (Spec, error) {
 	case program != "":
 		spec.Command = slices.Insert(spec.Command, 0, program)
 		if spec.Source != "" {
-			spec.setOption("Weights", spec.Source)
+			spec.setOption(weightsOption, spec.Source)
 			spec.Source = ""
 		}
 	}
