@@ -8,8 +8,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/rules"
@@ -25,7 +26,16 @@ const engineHelp = `An engine is a weights file or name, or key=value pairs join
   arg=WORD            one argument for it; repeat for more
   option.NAME=VALUE   a UCI option or a search parameter
   search=FILE         search parameters from a config's [search] table
-  nodes= depth= movetime= tc=   a limit of its own`
+  nodes= depth= movetime= tc=   a limit of its own
+
+--weights applies to in-process engines only. A cmd= engine gets weights only from
+its own weights=, as the UCI option Weights.`
+
+// addEngineWeightsFlag adds --weights to a command that takes --engine.
+func addEngineWeightsFlag(cmd *cobra.Command, source *string) {
+	addWeightsFlag(cmd, source)
+	cmd.Flags().Lookup("weights").Usage = "weights of in-process engines that name none, never of a cmd= engine: a `FILE`, tuned or material"
+}
 
 // loadEngines turns --engine values into engines for one variant: the config's,
 // or else that of the first weights file. An engine that names neither weights
@@ -66,21 +76,36 @@ func parseEngine(spec string) (tournament.Engine, error) {
 }
 
 func variantOfEngines(name string, engines []tournament.Engine) (*rules.Variant, error) {
-	isFile := func(e tournament.Engine) bool {
-		return e.Source != "" && e.Source != configs.Material && e.Source != configs.Tuned
-	}
-	if at := slices.IndexFunc(engines, isFile); name == "" && at >= 0 {
-		weights, err := configs.Weights(engines[at].Source, nil, nil)
-		if err != nil {
+	for _, engine := range engines {
+		source := weightsOfEngine(engine)
+		if name != "" || source == "" || source == configs.Material || source == configs.Tuned {
+			continue
+		}
+		weights, err := configs.Weights(source, nil, nil)
+		if err == nil {
+			return weights.Variant, nil
+		}
+		// A program's file may be in a format of its own, or on workers only.
+		if len(engine.Command) == 0 {
 			return nil, err
 		}
-		return weights.Variant, nil
 	}
 	variant, err := rules.ParseVariant(cmp.Or(name, configs.DefaultVariant))
 	if err != nil {
 		return nil, usageError{err}
 	}
 	return variant, nil
+}
+
+// weightsOfEngine returns the weights that an engine names, which a program
+// has as an option.
+func weightsOfEngine(engine tournament.Engine) string {
+	for name, value := range engine.Options {
+		if len(engine.Command) > 0 && strings.EqualFold(name, "Weights") {
+			return value
+		}
+	}
+	return engine.Source
 }
 
 // equipEngine loads what an engine names. Its own options win over its search

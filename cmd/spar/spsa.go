@@ -54,7 +54,7 @@ resumes.
 	addVariantFlag(cmd, &s.config.Variant)
 	addConditionFlags(cmd, &settings.Conditions)
 	flags.StringVar(&s.log, "log", "", "add the dialogue with an outside engine to `FILE`")
-	addWeightsFlag(cmd, &s.weights)
+	addEngineWeightsFlag(cmd, &s.weights)
 	addConfigFlag(cmd, &s.configSource)
 	addSeedFlag(cmd, &s.config.Seed)
 	addWorkersFlag(cmd, &s.options.Workers)

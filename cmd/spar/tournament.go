@@ -50,7 +50,7 @@ With --out the games are kept, and the same command resumes.
 	addSPRTFlags(cmd, settings)
 	addConditionFlags(cmd, &settings.Conditions)
 	flags.StringVar(&t.log, "log", "", "add the dialogue with outside engines to `FILE`")
-	addWeightsFlag(cmd, &t.weights)
+	addEngineWeightsFlag(cmd, &t.weights)
 	addConfigFlag(cmd, &t.configSource)
 	addSeedFlag(cmd, &t.config.Seed)
 	addWorkersFlag(cmd, &t.options.Workers)

@@ -106,3 +106,32 @@ func TestTournamentRefusesBadInput(t *testing.T) {
 	two("--book", "missing.epd").wantError(t, exitFailed, "missing.epd")
 	two("--engine", "cmd="+sparPath(t)+",arg=uci,weights=missing.toml").wantError(t, exitFailed, "refused its options", "missing.toml")
 }
+
+func TestAnOutsideEnginesWeightsChooseTheGameAndMayNotChange(t *testing.T) {
+	princes, err := rules.ParseVariant("princes")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{"tournament --engine material", "spsa --param razor_margin --pairs 1 --match-games 0"} {
+		weights, path := eval.Material(princes), filepath.Join(t.TempDir(), "weights.toml")
+		args := append(strings.Fields(command+" --games 2 --depth 1 --max-plies 12 --workers 1"),
+			"--out", t.TempDir(), "--engine", "cmd="+sparPath(t)+",arg=uci,option.Hash=1,weights="+path)
+		if err := weights.Save(path); err != nil {
+			t.Fatal(err)
+		}
+		wantText(t, mustSpar(t, args...), "2 games of princes")
+		mustSpar(t, args...)
+		weights.Values[0].Endgame++
+		if err := weights.Save(path); err != nil {
+			t.Fatal(err)
+		}
+		spar(t, args...).wantError(t, exitFailed, "was started with engine", ".weights = ")
+	}
+}
+
+func TestAProgramsForeignWeightsChooseNoGame(t *testing.T) {
+	foreign := tournament.Engine{Command: []string{"lc0"}, Options: map[string]string{"Weights": "testdata/fastchess.pgn.gz"}}
+	if got, err := variantOfEngines("", []tournament.Engine{foreign}); err != nil || got.String() != "quangtrung" {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
