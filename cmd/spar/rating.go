@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -23,6 +24,7 @@ type ratingCommand struct {
 	ledger   rating.Ledger
 	counts   string
 	player   string
+	files    []os.FileInfo // read so far
 }
 
 func newRatingCommand(con *console) *cobra.Command {
@@ -115,6 +117,13 @@ func (r *ratingCommand) read(ctx context.Context, path string) error {
 		return r.ledger.Read(ctx, "standard input", r.con.stdin)
 	case tournament.IsFolder(path):
 		path = filepath.Join(path, "games.pgn")
+	}
+	if info, err := os.Stat(path); err == nil {
+		if slices.ContainsFunc(r.files, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+			r.con.warn(report.Printable(path) + " is named more than once; its games count once")
+			return nil
+		}
+		r.files = append(r.files, info)
 	}
 	return r.ledger.ReadFile(ctx, path)
 }

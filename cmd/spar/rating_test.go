@@ -56,3 +56,12 @@ func TestRatingRefusesBadInput(t *testing.T) {
 	spar(t, "rating", "testdata/fastchess.pgn.gz", "--player", "nobody").wantError(t, exitFailed, "nobody")
 	sparWithInput(t, "", "rating", "-").wantError(t, exitFailed, "no games")
 }
+
+func TestRatingCountsAFileOnce(t *testing.T) {
+	const folder = "../../selfplay/tournament/testdata/format1"
+	got := spar(t, "rating", "--json", folder, folder+"/./games.pgn")
+	if want := mustSpar(t, "rating", "--json", folder); got.stdout != want {
+		t.Errorf("got %s, want %s", got.stdout, want)
+	}
+	wantText(t, got.stderr, "games.pgn is named more than once")
+}
