@@ -85,6 +85,17 @@ func TestGoLines(t *testing.T) {
 	}
 }
 
+func TestSearchMovesKeepsTheLegalOnes(t *testing.T) {
+	chess, err := rules.ParseVariant("chess")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := parseGo(strings.Fields("searchmoves e2e5 a2a3 depth 2"), new(chess.Start()))
+	if len(got.moves) != 1 || got.moves[0].String() != "a2a3" || got.Depth != 2 || err == nil || !strings.Contains(err.Error(), "e5") {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestTheClockKeepsAReserve(t *testing.T) {
 	for remaining, want := range map[time.Duration]time.Duration{time.Second: 850 * time.Millisecond, 100 * time.Millisecond: 25 * time.Millisecond} {
 		var command goCommand

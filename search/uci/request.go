@@ -81,7 +81,13 @@ func parseGo(words []string, position *rules.Position) (goCommand, error) {
 		case word == "ponder":
 			command.ponder = true
 		case word == "searchmoves":
-			command.moves, words = leadingMoves(words, position)
+			for ; len(words) > 0 && !command.isKeyword(words[0]); words = words[1:] {
+				if move, err := position.ParseMove(words[0]); err != nil {
+					problems = append(problems, fmt.Errorf("searchmoves: %w", err))
+				} else {
+					command.moves = append(command.moves, move)
+				}
+			}
 		case set == nil:
 			problems = append(problems, fmt.Errorf("ignored %q", word))
 		default:
@@ -141,16 +147,9 @@ func leadingNumber(words []string) (int64, bool) {
 	return value, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
-// leadingMoves takes words for as long as they are legal moves.
-func leadingMoves(words []string, position *rules.Position) (moves []rules.Move, rest []string) {
-	for i, word := range words {
-		move, err := position.ParseMove(word)
-		if err != nil {
-			return moves, words[i:]
-		}
-		moves = append(moves, move)
-	}
-	return moves, nil
+// isKeyword reports whether a word opens a part of a "go" line.
+func (c *goCommand) isKeyword(word string) bool {
+	return word == "infinite" || word == "ponder" || word == "searchmoves" || c.setter(word) != nil
 }
 
 // reserveOverheads is how many move overheads of the clock are kept from the

@@ -19,7 +19,7 @@ type Config struct {
 	Name string
 	// Variant is the game until UCI_Variant is set.
 	Variant *rules.Variant
-	// Params are the search parameters for Variant; nil stands for its defaults.
+	// Params are the search parameters in every game; nil stands for each game's defaults.
 	Params *search.Params
 	// Weights is the first value of the Weights option, and LoadWeights turns
 	// any value of it into weights for a variant.

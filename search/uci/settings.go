@@ -36,7 +36,7 @@ type settings struct {
 	hashMegabytes int
 	multiPV       int
 	overhead      time.Duration
-	// params holds only what was set, so that the rest follow the variant.
+	// params holds only what was set, so that the rest keep their defaults.
 	params map[string]int
 
 	weights  *eval.Weights    // nil when they must be loaded again
@@ -142,7 +142,7 @@ func (s *settings) clearTables() {
 }
 
 func (s *settings) defaultParams() search.Params {
-	if s.config.Params != nil && s.variant == s.config.Variant {
+	if s.config.Params != nil {
 		return *s.config.Params
 	}
 	return search.DefaultParams(s.variant)
