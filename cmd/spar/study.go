@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/report"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/study"
@@ -149,7 +150,11 @@ func studyFirstMoves(setup study.SetupResult) *report.Table {
 	const shown = 8
 	table := report.NewTable(fmt.Sprintf("Best of %d first moves", len(setup.FirstMoves)), "Centipawns", "Games", "Score %")
 	for _, move := range setup.FirstMoves[:min(shown, len(setup.FirstMoves))] {
-		table.Add(move.SAN, fmt.Sprintf("%+d", move.Centipawns), report.Count(move.Games), percentInterval(move.Score))
+		searched := fmt.Sprintf("%+d", move.Centipawns)
+		if score := eval.Score(move.Centipawns); score.IsDecisive() {
+			searched = report.Score(score)
+		}
+		table.Add(move.SAN, searched, report.Count(move.Games), percentInterval(move.Score))
 	}
 	return table
 }

@@ -38,3 +38,12 @@ func TestStudyRefusesBadInput(t *testing.T) {
 	spar(t, quickStudy("--variant", "chess", "--variant", "chess")...).wantError(t, exitFailed, "twice")
 	spar(t, quickStudy("--variant", "chess", "--fen", "7k/5Q2/6K1/8/8/8/8/8 b - -")...).wantError(t, exitFailed, "already over")
 }
+
+func TestStudyPrintsAMateAsOne(t *testing.T) {
+	table := studyFirstMoves(study.SetupResult{FirstMoves: []study.FirstMove{{Centipawns: 31999}, {Centipawns: 35}, {Centipawns: -31996}}})
+	for i, want := range []string{"#1", "+35", "#-2"} {
+		if got := table.Rows[i][1]; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

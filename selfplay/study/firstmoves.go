@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay/internal/game"
@@ -45,9 +44,15 @@ func firstMoveLines(start rules.Position) []opening.Line {
 }
 
 // rankFirstMoves scores every move by a search of its own, and adds its games.
-func rankFirstMoves(ctx context.Context, start rules.Position, weights *eval.Weights, nodes int64, tally moveTally) ([]FirstMove, error) {
+func (s *study) rankFirstMoves(ctx context.Context, setup setup, nodes int64, tally moveTally) ([]FirstMove, error) {
+	start, params := setup.start, search.DefaultParams(setup.weights.Variant)
+	for name, value := range s.options.Search {
+		if err := params.Set(name, value); err != nil {
+			return nil, err
+		}
+	}
 	limits := search.NodeBudget(longSearch * nodes)
-	searcher := search.New(weights, search.Options{TableBytes: search.TableBytesFor(limits)})
+	searcher := search.New(setup.weights, search.Options{TableBytes: search.TableBytesFor(limits), Params: &params})
 	var ranked []FirstMove
 	for _, move := range start.LegalMoves() {
 		searcher.Reset()

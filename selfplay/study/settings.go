@@ -73,7 +73,7 @@ type Setup struct {
 // Options say what to study, and where.
 type Options struct {
 	Setups []Setup
-	// Search sets the games' search parameters by name; the others keep their defaults.
+	// Search sets search parameters by name; the others keep their defaults.
 	Search map[string]int
 	// Dir, unless empty, is the folder that keeps the result. A study there is
 	// resumed, or extended to more games.

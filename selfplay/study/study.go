@@ -104,7 +104,7 @@ func (s *study) conclude(ctx context.Context) (Result, error) {
 	largest := len(s.Nodes) - 1
 	for i, setup := range s.setups {
 		tally := s.state.Tallies[i]
-		firstMoves, err := rankFirstMoves(ctx, setup.start, setup.weights, s.Nodes[largest], tally.FirstMoves)
+		firstMoves, err := s.rankFirstMoves(ctx, setup, s.Nodes[largest], tally.FirstMoves)
 		if err != nil {
 			return Result{}, err
 		}
