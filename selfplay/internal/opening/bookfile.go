@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
@@ -15,7 +17,52 @@ import (
 // opening must be legal in the variant and leave its game in play.
 func ReadBook(path string, variant *rules.Variant) (*Book, error) {
 	var text []byte
-	err := textin.Read(path, func(file *textin.Text) error {
+	read := 0
+	err := readOpenings(path, variant, func(line Line) error {
+		text, read = appendLine(text, line), read+1
+		return nil
+	})
+	if err != nil {
+		return nil, suggestVariant(err, path, read)
+	}
+	if len(text) == 0 {
+		return nil, fmt.Errorf("%s:1: the book has no openings", path)
+	}
+	return ParseBook(text)
+}
+
+// suggestVariant adds to the error of a book that failed after some openings
+// the game, if there is one, under which it reads further.
+func suggestVariant(failure error, path string, read int) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return failure // A pipe cannot be read again.
+	}
+	// A few openings can be legal in two games, so the one that gets furthest wins.
+	const lookAhead = 100
+	var likeliest *rules.Variant
+	furthest := read
+	for _, variant := range rules.Variants() {
+		count := 0
+		_ = readOpenings(path, variant, func(Line) error { // Only how far it gets matters.
+			if count++; count == read+lookAhead {
+				return io.EOF
+			}
+			return nil
+		})
+		if count > furthest {
+			likeliest, furthest = variant, count
+		}
+	}
+	if likeliest == nil {
+		return failure
+	}
+	cause, _, _ := strings.Cut(failure.Error(), "; is this a ") // One guess is enough.
+	return fmt.Errorf("%s; is this a --variant %v book?", cause, likeliest)
+}
+
+// readOpenings calls use with each opening of a file, until the first error.
+func readOpenings(path string, variant *rules.Variant, use func(Line) error) error {
+	return textin.Read(path, func(file *textin.Text) error {
 		next := epdOpenings(file, variant)
 		if isPGN(file) {
 			next = pgnOpenings(file, variant)
@@ -31,16 +78,11 @@ func ReadBook(path string, variant *rules.Variant) (*Book, error) {
 			if err := line.playable(variant); err != nil {
 				return fmt.Errorf("%s:%d: %w", file.Name, lineNumber, err)
 			}
-			text = appendLine(text, line)
+			if err := use(line); err != nil {
+				return err
+			}
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
-	if len(text) == 0 {
-		return nil, fmt.Errorf("%s:1: the book has no openings", path)
-	}
-	return ParseBook(text)
 }
 
 // openingReader returns a file's next opening and where it stands, or io.EOF.

@@ -98,6 +98,30 @@ func TestBadBooks(t *testing.T) {
 	}
 }
 
+func TestABookOfAnotherGameIsNamedAsOne(t *testing.T) {
+	quangtrung, start := must(rules.ParseVariant("quangtrung")), princes.Start()
+	for _, test := range []struct {
+		name, content string
+		chosen, want  *rules.Variant
+	}{
+		{"book.zip", zipped("lines.pgn", cleanPGN), quangtrung, chess},
+		{"book.epd", cleanEPD, quangtrung, chess},
+		{"flawed.epd", cleanEPD + "junk\n", princes, chess},
+		{"princes.epd", start.FEN(), chess, princes},
+		{"illegal.pgn", cleanPGN + "1. e4 e4 *", chess, nil},
+	} {
+		_, err := ReadBook(writeFile(t, test.name, test.content), test.chosen)
+		_, guess, _ := strings.Cut(fmt.Sprint(err), "; is this a ")
+		want := ""
+		if test.want != nil {
+			want = fmt.Sprintf("--variant %v book?", test.want)
+		}
+		if err == nil || guess != want {
+			t.Errorf("%s: got %v, want the guess %q", test.name, err, want)
+		}
+	}
+}
+
 // deal returns the first openings of a run, as text.
 func deal(t *testing.T, spec *Spec, variant *rules.Variant, seed uint64, count int64) []string {
 	t.Helper()
