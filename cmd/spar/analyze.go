@@ -37,6 +37,9 @@ type analyzeCommand struct {
 	workers  int
 	explain  bool
 
+	configSource string
+	config       configs.Config
+
 	lines, depth int
 	nodes        int64
 	moveTime     time.Duration
@@ -58,6 +61,7 @@ line for each inaccuracy, mistake and blunder.`,
 	}
 	a.position.add(cmd)
 	addWeightsFlag(cmd, &a.weights)
+	addConfigFlag(cmd, &a.configSource)
 	addWorkersFlag(cmd, &a.workers)
 	flags := cmd.Flags()
 	flags.IntVar(&a.lines, "lines", 3, "show the best `N` lines of a position")
@@ -70,7 +74,10 @@ line for each inaccuracy, mistake and blunder.`,
 	return cmd
 }
 
-func (a *analyzeCommand) run(cmd *cobra.Command, paths []string) error {
+func (a *analyzeCommand) run(cmd *cobra.Command, paths []string) (err error) {
+	if a.config, err = a.position.loadConfig(a.configSource); err != nil {
+		return err
+	}
 	given := cmd.Flags().Changed
 	switch {
 	case a.lines < 1:
@@ -100,12 +107,20 @@ func (a *analyzeCommand) limits(defaultNodes int64) search.Limits {
 	return search.NodeBudget(cmp.Or(a.nodes, defaultNodes))
 }
 
+func (a *analyzeCommand) settings(weights *eval.Weights, defaultNodes int64) (analysis.Settings, error) {
+	params, err := a.config.Search.Params(weights.Variant)
+	return analysis.Settings{Weights: weights, Params: &params, Limits: a.limits(defaultNodes)}, err
+}
+
 func (a *analyzeCommand) analyzePosition(ctx context.Context) error {
 	game, weights, err := a.position.gameWithWeights(a.weights, a.con)
 	if err != nil {
 		return err
 	}
-	settings := analysis.Settings{Weights: weights, Limits: a.limits(positionNodes)}
+	settings, err := a.settings(weights, positionNodes)
+	if err != nil {
+		return err
+	}
 	settings.Limits.MultiPV = a.lines
 
 	progress := a.con.startProgress("Searching", "nodes")
@@ -128,11 +143,22 @@ func (a *analyzeCommand) annotateGames(ctx context.Context, paths []string) erro
 	if err != nil {
 		return err
 	}
+	if a.out != "" {
+		if err := checkOutFile(a.out, "a .pgn file", ".pgn"); err != nil {
+			return err
+		}
+	}
 	progress := a.con.startProgress("Annotating", "moves")
 	defer progress.finish()
 	annotator := &analysis.Annotator{
-		Variant: variant, Limits: a.limits(gameMoveNodes), Workers: a.workers, Progress: progress.update,
-		Weights: func(v *rules.Variant) (*eval.Weights, error) { return configs.Weights(a.weights, v, a.con.warn) },
+		Variant: variant, Workers: a.workers, Progress: progress.update,
+		Settings: func(v *rules.Variant) (analysis.Settings, error) {
+			weights, err := configs.Weights(a.weights, v, a.con.warn)
+			if err != nil {
+				return analysis.Settings{}, err
+			}
+			return a.settings(weights, gameMoveNodes)
+		},
 	}
 	annotate := func(out io.Writer) error {
 		annotator.Out = out

@@ -83,3 +83,26 @@ func TestAnalyzeRefusesBadFlags(t *testing.T) {
 	spar(t, "analyze", "7k/8/8/8/3K4/8/8/8 w - - 0 1").wantError(t, exitUsage, "--fen")
 	spar(t, "analyze", "--weights=material", "--moves=c3d4 c3d4").wantError(t, exitUsage, "ply 2", "no piece on c3")
 }
+
+func TestAnnotatingAgainReplacesTheFirstAnalysis(t *testing.T) {
+	const game = "1. f3 {mine} (1. e4 {sound}) e5 {+0.50/9 0.100s} 2. g4 Qh4# 0-1"
+	annotate := func(text, depth string) string {
+		return sparWithInput(t, text, "analyze", "-", "--weights=material", "--depth", depth).stdout
+	}
+	want := annotate(game, "3")
+	wantText(t, want, "mine}", "{sound}", "+0.50/9", "$4")
+	if got := annotate(annotate(game, "2"), "3"); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestAnnotateReplacesNoResult(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("../../selfplay/tournament/testdata/format1")); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"tournament.json": "not a .pgn file", "games.pgn": "a tournament's own record"} {
+		sparWithInput(t, "1. e4 *", "analyze", "-", "--depth=1", "--out", filepath.Join(dir, name)).wantError(t, exitUsage, want)
+	}
+	spar(t, "dataset", "export", dir, "--out", filepath.Join(dir, "games.pgn")).wantError(t, exitUsage, "own record")
+}

@@ -80,7 +80,7 @@ func (f *exportFlags) settle(cmd *cobra.Command, con *console) error {
 	if f.seed != nil {
 		f.settings.Seed = *f.seed
 	}
-	return cmp.Or(requireOut(f.out), f.settings.Validate())
+	return cmp.Or(requireOut(f.out), spareTournamentGames(f.out), f.settings.Validate())
 }
 
 func formatOfName(path string) datasets.ExportFormat {

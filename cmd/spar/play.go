@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
@@ -22,6 +23,8 @@ type playCommand struct {
 	load     string
 	level    int
 	seed     *uint64
+
+	configSource string
 }
 
 func newPlayCommand(con *console) *cobra.Command {
@@ -38,6 +41,7 @@ func newPlayCommand(con *console) *cobra.Command {
 	}
 	p.position.add(cmd)
 	addWeightsFlag(cmd, &p.weights)
+	addConfigFlag(cmd, &p.configSource)
 	addSeedFlag(cmd, &p.seed)
 	flags := cmd.Flags()
 	flags.StringVar(&p.side, "side", "", "the `SIDE` that you play: first, second or its colour (default: the side to move)")
@@ -52,8 +56,15 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := play.CheckLevel(p.level); err != nil {
 		return usagef("--level: %w", err)
 	}
+	config, err := p.position.loadConfig(p.configSource)
+	if err != nil {
+		return err
+	}
 	settings, err := p.setUp()
 	if err != nil {
+		return err
+	}
+	if settings.Params, err = config.Search.Params(settings.Weights.Variant); err != nil {
 		return err
 	}
 	if p.side != "" {
@@ -61,10 +72,7 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 			return err
 		}
 	}
-	settings.Level, settings.Seed = p.level, drawSeed()
-	if p.seed != nil {
-		settings.Seed = *p.seed
-	}
+	settings.Level, settings.Seed = p.level, *cmp.Or(p.seed, config.Seed, new(drawSeed()))
 
 	// Under --json, stdout is kept for the result.
 	dialogue := p.con.stdout

@@ -90,6 +90,15 @@ func TestPlaySavesAndLoadsButOverwritesNoOtherFile(t *testing.T) {
 	spar(t, "play", "--load", saved, "--variant=chess").wantError(t, exitFailed, "is princes+sixpoint, not chess")
 }
 
+func TestPlaySavesToItsOwnFileUnderAnyName(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	t.Chdir(home)
+	_, said := playGame(t, "save ~/game.pgn\nsave game.pgn\nsave ./game.pgn\n")
+	wantText(t, said, "Saved "+filepath.Join(home, "game.pgn"), "Saved game.pgn", "Saved ./game.pgn")
+}
+
 func TestPlayRefusesBadFlags(t *testing.T) {
 	spar(t, "play", "--level=0").wantError(t, exitUsage, "--level")
 	spar(t, "play", "--weights=material", "--side=red").wantError(t, exitUsage, "first (Black) or second (White)")

@@ -35,6 +35,13 @@ func (f *positionFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.moves, "moves", "", "play `MOVES` first, in SAN or coordinates, such as \"c3d4 f6e5\"")
 }
 
+// loadConfig reads a config, whose game holds unless --variant names one.
+func (f *positionFlags) loadConfig(source string) (configs.Config, error) {
+	config, err := configs.Load(source)
+	f.variant = cmp.Or(f.variant, config.Variant)
+	return config, err
+}
+
 // game returns the game that the flags describe.
 func (f *positionFlags) game() (*rules.Game, error) {
 	variant, err := optionalVariant(cmp.Or(f.variant, configs.DefaultVariant))

@@ -3,14 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/internal/report/page"
-	"github.com/sparchess/spar/internal/safefile"
 )
 
 func init() { register(groupLook, newReportCommand) }
@@ -45,7 +41,7 @@ func (r *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := r.checkOut(); err != nil {
+	if err := checkOutFile(r.out, "an .html file", ".html", ".htm"); err != nil {
 		return err
 	}
 	progress := r.con.startProgress("Reading", "positions")
@@ -64,13 +60,4 @@ func (r *reportCommand) run(cmd *cobra.Command, args []string) error {
 		Out  string    `json:"out"`
 	}{loaded.Kind, r.out}
 	return r.con.print(result, func(w io.Writer) { fmt.Fprintf(w, "Wrote the %s report to %s\n", result.Kind, r.out) })
-}
-
-// checkOut keeps a slip of the hand from putting a page in the place of a result.
-func (r *reportCommand) checkOut() error {
-	isPage := strings.HasPrefix(strings.ToLower(filepath.Ext(r.out)), ".htm")
-	if info, err := os.Stat(r.out); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !isPage {
-		return usagef("--out %s exists and is not an .html file", r.out)
-	}
-	return safefile.CheckWritable(r.out)
 }

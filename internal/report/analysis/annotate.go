@@ -26,6 +26,9 @@ const (
 // betterLinePlies is how much of the better line an annotation shows.
 const betterLinePlies = 6
 
+// annotatorName is the Annotator tag of an annotated game.
+const annotatorName = "Spar"
+
 // A verdict compares the move that was played with the best one.
 type verdict struct {
 	played, best eval.Score // for the mover
@@ -34,7 +37,8 @@ type verdict struct {
 }
 
 // annotateGame gives each move of the main line its score and, if it loses much,
-// a mark and the better line. Other annotations are kept.
+// a mark and the better line. They replace those of an earlier analysis, and
+// other annotations are kept.
 func (a *Annotator) annotateGame(ctx context.Context, game *pgn.Game) error {
 	settings, err := a.settingsFor(game.Start.Variant())
 	if err != nil {
@@ -67,10 +71,14 @@ func (a *Annotator) annotateGame(ctx context.Context, game *pgn.Game) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	annotatedBefore := game.Tags.Get("Annotator") == annotatorName
 	for ply, v := range verdicts {
+		if annotatedBefore {
+			eraseVerdict(&game.Moves[ply])
+		}
 		v.annotate(&game.Moves[ply], &a.Summary)
 	}
-	game.Tags.Set("Annotator", "Spar")
+	game.Tags.Set("Annotator", annotatorName)
 	return nil
 }
 
@@ -117,6 +125,36 @@ func (v verdict) annotate(move *pgn.Move, summary *Summary) {
 	}
 	better.Moves[0].Comment = evaluation(v.best, v.depth)
 	move.Variations = append(move.Variations, better)
+}
+
+// eraseVerdict takes from a move what annotate gave it.
+func eraseVerdict(move *pgn.Move) {
+	if first, rest, _ := strings.Cut(move.Comment, " "); isEvaluation(first) {
+		move.Comment = rest
+	}
+	if at := slices.IndexFunc(move.Variations, isBetterLine); at >= 0 {
+		move.Variations = slices.Delete(move.Variations, at, at+1)
+		move.NAGs = slices.DeleteFunc(move.NAGs, func(nag pgn.NAG) bool {
+			return nag == pgn.Blunder || nag == pgn.Mistake || nag == pgn.Dubious
+		})
+	}
+}
+
+// isBetterLine reports whether a variation is one that annotate wrote, and
+// nobody has added to.
+func isBetterLine(line pgn.Variation) bool {
+	for i, move := range line.Moves {
+		if len(move.NAGs) > 0 || len(move.Variations) > 0 || i > 0 && move.Comment != "" {
+			return false
+		}
+	}
+	return len(line.Moves) > 0 && len(line.Moves) <= betterLinePlies && isEvaluation(line.Moves[0].Comment)
+}
+
+// isEvaluation reports whether text is a score and depth, and nothing more.
+func isEvaluation(text string) bool {
+	parsed, ok := pgn.ParseEvaluation(text)
+	return ok && text == evaluation(eval.Score(parsed.Score), parsed.Depth)
 }
 
 // expectedPoints turns a score into a share of the point, on Elo's curve.

@@ -7,11 +7,9 @@ import (
 	"io"
 	"sync/atomic"
 
-	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
-	"github.com/sparchess/spar/search"
 )
 
 // An Annotator copies games from PGN files to Out, with the engine's opinion of
@@ -19,19 +17,18 @@ import (
 type Annotator struct {
 	// Variant is that of games without a Variant tag; nil means chess.
 	Variant *rules.Variant
-	// Weights is asked once for each variant that the games have.
-	Weights func(*rules.Variant) (*eval.Weights, error)
-	Limits  search.Limits
-	Workers int
-	Out     io.Writer
+	// Settings is asked once for each variant that the games have.
+	Settings func(*rules.Variant) (Settings, error)
+	Workers  int
+	Out      io.Writer
 	// Progress is told, from any goroutine, how many moves are done of those read so far.
 	Progress func(done, total int64)
 
 	// Summary counts what has been annotated.
 	Summary Summary
 
-	weights map[*rules.Variant]*eval.Weights
-	judged  atomic.Int64
+	settings map[*rules.Variant]Settings
+	judged   atomic.Int64
 }
 
 // A Summary counts games, their moves, and the moves that were marked.
@@ -66,15 +63,16 @@ func (a *Annotator) Annotate(ctx context.Context, text *textin.Text) error {
 }
 
 func (a *Annotator) settingsFor(variant *rules.Variant) (Settings, error) {
-	if a.weights[variant] == nil {
-		weights, err := a.Weights(variant)
-		if err != nil {
-			return Settings{}, err
-		}
-		if a.weights == nil {
-			a.weights = map[*rules.Variant]*eval.Weights{}
-		}
-		a.weights[variant] = weights
+	if settings, known := a.settings[variant]; known {
+		return settings, nil
 	}
-	return Settings{Weights: a.weights[variant], Limits: a.Limits}, nil
+	settings, err := a.Settings(variant)
+	if err != nil {
+		return Settings{}, err
+	}
+	if a.settings == nil {
+		a.settings = map[*rules.Variant]Settings{}
+	}
+	a.settings[variant] = settings
+	return settings, nil
 }

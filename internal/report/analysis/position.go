@@ -16,11 +16,12 @@ import (
 // Settings describe the search of one position.
 type Settings struct {
 	Weights *eval.Weights
+	Params  *search.Params // nil for the defaults
 	Limits  search.Limits
 }
 
 func (s Settings) newSearcher() *search.Searcher {
-	return search.New(s.Weights, search.Options{TableBytes: search.TableBytesFor(s.Limits)})
+	return search.New(s.Weights, search.Options{TableBytes: search.TableBytesFor(s.Limits), Params: s.Params})
 }
 
 // A Position is the analysis of one position.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -26,8 +27,12 @@ var playerTags = [2]string{rules.First: "White", rules.Second: "Black"}
 
 // save writes the game. It replaces no file but this game's own.
 func (s *session) save(path string) error {
-	path = cmp.Or(strings.Trim(path, `"'`), s.File, "game.pgn")
-	if _, err := os.Stat(path); err == nil && path != s.File {
+	path, err := expandHome(strings.Trim(path, `"'`))
+	if err != nil {
+		return err
+	}
+	path = cmp.Or(path, s.File, "game.pgn")
+	if info, err := os.Stat(path); err == nil && !s.isOwnFile(info) {
 		return fmt.Errorf("%s exists; save under another name", path)
 	}
 
@@ -46,6 +51,20 @@ func (s *session) save(path string) error {
 	s.File = path
 	fmt.Fprintf(s.out, "Saved %s.\n", path)
 	return nil
+}
+
+func (s *session) isOwnFile(info os.FileInfo) bool {
+	own, err := os.Stat(s.File)
+	return err == nil && os.SameFile(info, own)
+}
+
+// expandHome reads a leading ~ as a shell would, since none has seen the path.
+func expandHome(path string) (string, error) {
+	if path != "~" && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		return path, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, path[1:]), err
 }
 
 // Load returns the settings that continue the one game of a PGN file: Game,

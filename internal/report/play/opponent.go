@@ -48,10 +48,10 @@ type opponent struct {
 	random   *rand.Rand
 }
 
-func newOpponent(weights *eval.Weights, seed uint64) *opponent {
+func newOpponent(weights *eval.Weights, params *search.Params, seed uint64) *opponent {
 	const tableBytes = 32 << 20
 	return &opponent{
-		searcher: search.New(weights, search.Options{TableBytes: tableBytes}),
+		searcher: search.New(weights, search.Options{TableBytes: tableBytes, Params: params}),
 		random:   rand.New(rand.NewPCG(seed, 0)),
 	}
 }

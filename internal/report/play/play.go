@@ -12,6 +12,7 @@ import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/report"
 	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/search"
 )
 
 // Settings describe a game.
@@ -21,6 +22,7 @@ type Settings struct {
 	// File is where Game was read from, if "save" may write over that.
 	File    string
 	Weights *eval.Weights
+	Params  search.Params
 	Human   rules.Side
 	Level   int
 	Seed    uint64
@@ -47,7 +49,7 @@ func Run(ctx context.Context, settings Settings, in io.Reader, out io.Writer) er
 	s := &session{
 		Settings: settings,
 		out:      out,
-		engine:   newOpponent(settings.Weights, settings.Seed),
+		engine:   newOpponent(settings.Weights, &settings.Params, settings.Seed),
 		board:    report.Board{Color: settings.Color, Bottom: settings.Human},
 	}
 	fmt.Fprintf(out, "%s. You are %s, against level %d of %d.\n", s.variant().Title(), s.variant().SideName(s.Human), s.Level, MaxLevel)
