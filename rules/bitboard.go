@@ -30,10 +30,9 @@ func (b bitboard) west() bitboard    { return b &^ fileA >> 1 }
 
 // forward moves every square one rank towards side's opponent.
 func (b bitboard) forward(side Side) bitboard {
-	if side == First {
-		return b << 8
-	}
-	return b >> 8
+	// A branch on the side would often be mispredicted.
+	turn := int(side & 1)
+	return bitboard(bits.RotateLeft64(uint64(b), 8-16*turn)) &^ (rank1 << (56 * turn & 63))
 }
 
 // SquareSet is a set of squares on any board.
@@ -92,10 +91,8 @@ func (s SquareSet) rest() SquareSet {
 
 // forward moves every square one rank towards side's opponent, on nine ranks.
 func (s SquareSet) forward(side Side) SquareSet {
-	if side == First {
-		return SquareSet{s.low << 8, s.low >> 56}
-	}
-	return SquareSet{s.low>>8 | s.high<<56, 0}
+	down := -bitboard(side & 1)
+	return SquareSet{s.low<<8&^down | (s.low>>8|s.high<<56)&down, s.low >> 56 &^ down}
 }
 
 // rankSpan returns the ranks from lowest to highest, counted from 0.

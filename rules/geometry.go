@@ -1,5 +1,7 @@
 package rules
 
+import "math/bits"
+
 // The tables here describe the empty nine-rank board. A game on eight ranks
 // reads their low words.
 
@@ -131,14 +133,17 @@ func (t *captureTable) attackers(victim Square, pieces, occupied SquareSet) (fou
 	return found
 }
 
-// lowAttackers is attackers on eight ranks.
+// lowAttackers is attackers on eight ranks. There is seldom more than one piece in
+// line, and trying a phantom costs less than a branch on whether there is any.
 func (t *captureTable) lowAttackers(victim Square, pieces, occupied bitboard) (found bitboard) {
-	for pieces &= t.origins.low(victim); pieces != 0; pieces = pieces.rest() {
-		if t.paths[victim&63][pieces.first()&63].low&occupied == 0 {
-			found |= pieces & -pieces
+	for pieces &= t.origins.low(victim); ; {
+		piece := pieces & -pieces
+		pieces ^= piece
+		_, isClear := bits.Sub64(uint64(t.paths[victim&63][(piece|1<<63).first()].low&occupied), 1, 0)
+		if found |= piece & -bitboard(isClear); pieces == 0 {
+			return found
 		}
 	}
-	return found
 }
 
 // thinPaths returns the paths from pieces to victim that one move could clear.

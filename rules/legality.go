@@ -61,6 +61,13 @@ func (p *Position) Fits(m Move) bool {
 	return !p.occupied().has(m.To())
 }
 
+// AppendChecks appends the legal quiet moves that KeepChecks would keep.
+func (p *Position) AppendChecks(moves []Move) []Move {
+	start := len(moves)
+	moves = p.AppendMoves(moves, Quiet|armyOnly)
+	return moves[:start+len(p.KeepChecks(moves[start:]))]
+}
+
 // KeepChecks filters quiet moves in place, keeping those after which the mover
 // itself gives check. It misses some checks, so it is a hint for a search and
 // not a ruling.

@@ -80,6 +80,9 @@ const (
 	Quiet
 	// All is both classes.
 	All = Noisy | Quiet
+
+	// armyOnly, with a class, leaves out the royal piece, whose moves cost the most to vet.
+	armyOnly = All + 1
 )
 
 // targets returns the landing squares open to moves of the class.

@@ -21,6 +21,9 @@ func (p *Position) princesSafeMoves(moves []Move, class MoveClass) []Move {
 	if moves = p.princesArmyMoves(moves, class); len(moves) > start {
 		moves = p.keepSafe(moves, start, p.princesCritical())
 	}
+	if class&armyOnly != 0 {
+		return moves
+	}
 	kept := len(moves)
 	moves = p.princeMoves(moves, class)
 	for _, m := range moves[kept:] {

@@ -105,6 +105,9 @@ func TestClassesSplitTheMoves(t *testing.T) {
 		if got, want := sortedText(slices.Concat(noisy, quiet)), sortedText(p.LegalMoves()); got != want {
 			t.Fatalf("%s\ngot  %s\nwant %s", p.FEN(), got, want)
 		}
+		if got, want := p.AppendChecks(nil), p.KeepChecks(slices.Clone(quiet)); !slices.Equal(got, want) {
+			t.Fatalf("%s: the checks are %v, want %v", p.FEN(), got, want)
+		}
 		for _, m := range p.LegalMoves() {
 			loud := m.IsCapture() || m.Promotion() != rules.NoKind || p.ThreatensToWin(m)
 			if loud != slices.Contains(noisy, m) || !p.Fits(m) {

@@ -44,10 +44,7 @@ var (
 )
 
 func goalOf(side Side) bitboard {
-	if side == First {
-		return firstGoal
-	}
-	return secondGoal
+	return firstGoal >> (56 * (side & 1) & 63)
 }
 
 func (p *Position) pawnsOnGoal(side Side) bitboard {
@@ -112,7 +109,9 @@ func (p *Position) quangTrungMoves(moves []Move, class MoveClass) []Move {
 	if len(moves) > start {
 		moves = p.keepSafe(moves, start, SquareSet{low: p.quangTrungCritical()})
 	}
-	moves = p.quangTrungKingMoves(moves, class)
+	if class&armyOnly == 0 {
+		moves = p.quangTrungKingMoves(moves, class)
+	}
 	if threats == 0 {
 		return moves
 	}

@@ -59,13 +59,14 @@ func (s *Searcher) search(n *node, w window, depth int, expectCut bool) eval.Sco
 	}
 
 	if n.excluded == rules.NoMove {
-		v.known = s.recall(n)
-		if !v.pv && v.known.depth >= depth && v.known.settles(v.alpha, v.beta) {
-			return v.known.score
-		}
+		// Evaluating first gives the table's entry time to arrive.
 		n.static = noScore
 		if !n.position.Forced() {
 			n.static = s.staticScore(n)
+		}
+		v.known = s.recall(n)
+		if !v.pv && v.known.depth >= depth && v.known.settles(v.alpha, v.beta) {
+			return v.known.score
 		}
 	}
 	n.child.killers = [2]rules.Move{}
@@ -92,6 +93,9 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 			continue
 		}
 		v.tried++
+		if v.depth > 1 || v.pv {
+			s.table.prefetch(n.position.HashAfter(m))
+		}
 		quiet := pk.stage == quietStage || pk.stage == generateNoisy && n.isQuiet(m)
 		if mayPrune && s.losesTooMuch(n, v, m, pk.stage) {
 			continue
@@ -146,9 +150,6 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 // searchMove searches the first move in full. It tests each later one with a null
 // window, late ones to a reduced depth, and searches again when one surprises.
 func (s *Searcher) searchMove(n *node, v *visit, m rules.Move, quiet bool, extension int) eval.Score {
-	if v.depth > 1 {
-		s.table.prefetch(n.position.HashAfter(m))
-	}
 	child := s.play(n, m)
 	depth := v.depth - 1 + extension
 	if child.position.Forced() && extension <= 0 && n.height < 2*s.rootDepth && (v.pv || depth == 0) {

@@ -65,6 +65,7 @@ func (s *Searcher) pass(n *node) *node {
 	child := n.child
 	child.position, child.tally = n.position, n.tally
 	child.position.Pass()
+	s.table.prefetch(child.position.Hash())
 	s.arrive(child, rules.NoMove, 0)
 	return child
 }

@@ -40,12 +40,13 @@ const (
 func (pk *picker) narrow(n *node, quiets quietChoice) {
 	pk.quiets = quiets
 	if pk.stage == quietStage {
-		remaining := n.moves[:len(n.ranks)]
-		n.ranks = n.ranks[:0]
-		if quiets == checksOnly {
-			for i := range n.position.KeepChecks(remaining) {
-				n.ranks = append(n.ranks, rankOf(0, i))
-			}
+		if n.moves = n.moves[:len(n.ranks)]; quiets == checksOnly {
+			n.moves = n.position.KeepChecks(n.moves)
+		} else {
+			n.moves = n.moves[:0]
+		}
+		for i := range n.sizeRanks() {
+			n.ranks[i] = rankOf(0, i)
 		}
 	}
 }
@@ -56,23 +57,34 @@ type rank int32
 const (
 	indexBits   = 11
 	indexMask   = 1<<indexBits - 1
+	rankBias    = 1 << 29 // makes every rank positive, and as a float normal
+	rankPadding = 32
 	killerMerit = 4 * maxMerit
 )
 
-func rankOf(priority int32, index int) rank { return rank(priority)<<indexBits | rank(index) }
+func rankOf(priority int32, index int) rank {
+	return rankBias + rank(priority)<<indexBits + rank(index)
+}
+
+// sizeRanks makes room for the ranks of the node's moves.
+func (n *node) sizeRanks() []rank {
+	count := len(n.moves)
+	n.ranks = slices.Grow(n.ranks[:0], count+rankPadding)[:count]
+	*(*[rankPadding]rank)(n.ranks[count : count+rankPadding]) = [rankPadding]rank{}
+	return n.ranks
+}
 
 // takeBest removes and returns the best ranked of the node's remaining moves.
 func (n *node) takeBest() rules.Move {
-	// Two running maxima halve the chain of dependent comparisons.
-	last := len(n.ranks) - 1
-	best, other := n.ranks[last], n.ranks[last]
-	for rest := n.ranks; len(rest) >= 2; rest = rest[2:] {
-		best, other = max(best, rest[0]), max(other, rest[1])
+	ranks, last := n.ranks, len(n.ranks)-1
+	best := max(ranks[0], ranks[last/2], ranks[last])
+	if last > 2 {
+		best = maxRank(ranks)
 	}
-	i := max(best, other) & indexMask
+	i := best & indexMask
 	m := n.moves[i]
-	n.moves[i], n.ranks[i] = n.moves[last], n.ranks[last]&^indexMask|i
-	n.ranks = n.ranks[:last]
+	n.moves[i], ranks[i] = n.moves[last], ranks[last]&^indexMask|i
+	ranks[last], n.ranks = 0, ranks[:last]
 	return m
 }
 
@@ -80,21 +92,23 @@ func (n *node) takeBest() rules.Move {
 func (n *node) listNoisy() {
 	p := &n.position
 	n.moves = p.AppendMoves(n.moves[:0], rules.Noisy)
-	ranks := n.ranks[:0]
+	ranks := n.sizeRanks()
 	for i, m := range n.moves {
-		ranks = append(ranks, rankOf(int32(p.Gain(m))*8-int32(p.At(m.From()).Kind()), i))
+		ranks[i] = rankOf(int32(p.Gain(m))*8-int32(p.At(m.From()).Kind()), i)
 	}
-	n.ranks = ranks
 }
 
 // listQuiet ranks the quiet moves: killers first, then by merit.
 func (s *Searcher) listQuiet(n *node, quiets quietChoice) {
 	p := &n.position
-	moves := p.AppendMoves(n.moves[:0], rules.Quiet)
+	moves := n.moves[:0]
 	if quiets == checksOnly {
-		moves = p.KeepChecks(moves)
+		moves = p.AppendChecks(moves)
+	} else {
+		moves = p.AppendMoves(moves, rules.Quiet)
 	}
-	ranks := slices.Grow(n.ranks[:0], len(moves))[:len(moves)]
+	n.moves = moves
+	ranks := n.sizeRanks()[:len(moves)]
 	merits, killers := s.meritsAt(n), n.killers
 	for i, m := range moves {
 		priority := merits.of(p, m)
@@ -106,7 +120,6 @@ func (s *Searcher) listQuiet(n *node, quiets quietChoice) {
 		}
 		ranks[i] = rankOf(priority, i)
 	}
-	n.moves, n.ranks = moves, ranks
 }
 
 // nextMove returns the next move, or NoMove when there are no more.

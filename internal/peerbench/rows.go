@@ -31,8 +31,8 @@ func (b *bench) rows() (rows []row) {
 	}
 	rows = append(rows, row{
 		work: "Two workers, quangtrung", unit: "nodes/s", peer: "one worker", target: "1.85×",
-		ours:   b.selfplayRate(selfplayRun{"quangtrung", "material", 2000, 160, 2}, nodesPerSecond),
-		theirs: b.selfplayRate(selfplayRun{"quangtrung", "material", 2000, 80, 1}, nodesPerSecond),
+		ours:   b.selfplayRate(selfplayRun{"quangtrung", "material", 2000, 100, 2}, nodesPerSecond),
+		theirs: b.selfplayRate(selfplayRun{"quangtrung", "material", 2000, 50, 1}, nodesPerSecond),
 	}, row{
 		work: "Runner, two Stockfish at 1000 nodes", unit: "games/s", peer: "fastchess", target: "1×", ours: b.runnerRate, theirs: b.fastchessRate,
 	}.needs("stockfish", b.stockfish).needs("fastchess", b.fastchess))

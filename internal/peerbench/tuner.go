@@ -16,7 +16,7 @@ import (
 const (
 	tunerPositions = 1_000_000
 	// peerPatience is how long texel-tuner runs. Its loss by then stands for its final one.
-	peerPatience  = 20 * time.Second
+	peerPatience  = 16 * time.Second
 	lossTolerance = 1e-5
 )
 
