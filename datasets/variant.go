@@ -31,12 +31,13 @@ func (s *Source) settleVariant() error {
 			settled = found
 		}
 	}
-	if settled.variant == nil {
+	switch {
+	case settled.variant == nil:
 		// No position can be read at all, and a scan will say why.
 		settled.variant = rules.Variants()[0]
-	} else if settled.rival != nil {
+	case settled.rival != nil:
 		s.warn("%s names no game, and is read as %s; if it is %s, say --variant %[3]s", settled.input, settled.variant, settled.rival)
-	} else if !settled.named && settled.variant != rules.Variants()[0] {
+	case !settled.named && settled.variant != rules.Variants()[0]:
 		s.warn("%s names no game, and is read as %s; --variant overrides that", settled.input, settled.variant)
 	}
 	s.variant = settled.variant

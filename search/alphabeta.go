@@ -136,15 +136,21 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 		}
 	}
 
+	return s.conclude(n, v, record{bestMove, best, v.depth, asked.boundOf(best)})
+}
+
+// conclude returns a node's score once its moves are done. It remembers only a
+// search that left no move out.
+func (s *Searcher) conclude(n *node, v *visit, found record) eval.Score {
 	switch {
 	case v.tried == 0 && n.excluded != rules.NoMove:
 		return v.alpha
 	case v.tried == 0:
 		return n.endingScore()
 	case n.excluded == rules.NoMove && (n.height > 0 || len(s.lines) == 0):
-		s.remember(n, record{bestMove, best, v.depth, asked.boundOf(best)})
+		s.remember(n, found)
 	}
-	return best
+	return found.score
 }
 
 // searchMove searches the first move in full. It tests each later one with a null
