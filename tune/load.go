@@ -21,8 +21,9 @@ const ranks = 1 << 20
 
 // lot returns the bucket and the rank that the seed deals to a row's game.
 func (t *tuning) lot(row *datasets.Row) (bucket, rank int) {
+	game := datasets.Row{Input: t.options.FirstInput + row.Input, Game: row.Game}
 	var random rand.PCG
-	random.Seed(row.GameKey(), t.options.Seed)
+	random.Seed(game.GameKey(), t.options.Seed)
 	bits := random.Uint64()
 	return int(bits % bucketCount), int(bits / bucketCount % ranks)
 }

@@ -42,6 +42,9 @@ type Progress struct {
 type Options struct {
 	Seed    uint64 // picks the games that are sampled and held out
 	Workers int    // 0 is all cores
+	// FirstInput is the place of the source's first input in a longer series. Tunings
+	// on overlapping stretches of it, with one seed, hold out the same games.
+	FirstInput int
 	// MemoryBytes is the most that the positions may take; 0 is what the machine has free.
 	MemoryBytes int64
 

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 )
@@ -377,5 +380,30 @@ func TestCancellingAtAnyStageReturnsNoWeights(t *testing.T) {
 		if cancel(); !errors.Is(err, context.Canceled) || result.Weights != nil {
 			t.Errorf("%s: got %v", stage, err)
 		}
+	}
+}
+
+func TestOverlappingWindowsHoldOutTheSameGames(t *testing.T) {
+	var paths []string
+	for seed := range uint64(2) {
+		paths = append(paths, filepath.Join(t.TempDir(), "games.csv"))
+		if err := os.WriteFile(paths[seed], []byte(asText(labelByChance(wander(seed, 2500, 2), knownWeights(false), seed))), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	heldOut := func(first, end int) int64 {
+		source, err := datasets.Open(t.Context(), paths[first:end], datasets.ReadOptions{Variant: chess})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer source.Close()
+		result, err := Run(t.Context(), source, eval.Material(chess), piecesOnly(), Options{Seed: 2, FirstInput: first})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.HoldoutPositions
+	}
+	if older, newer, both := heldOut(0, 1), heldOut(1, 2), heldOut(0, 2); older+newer != both || older == newer {
+		t.Errorf("%d and %d positions were held out of each input alone, and %d of both", older, newer, both)
 	}
 }

@@ -85,8 +85,10 @@ func (r *run) tune(ctx context.Context, generation int64, folders []string) (tun
 		return tune.Result{}, err
 	}
 	defer source.Close()
+	// A game that is held out stays so, or it would test weights that had learnt from it.
 	fit, err := tune.Run(ctx, source, start, r.Recipe.Tune, tune.Options{
-		Seed: *r.seedFor(Tuning, generation), Workers: r.options.Workers, Warn: r.options.Warn,
+		Seed: *r.seedFor(Tuning, 1), FirstInput: int(generation) - len(folders),
+		Workers: r.options.Workers, Warn: r.options.Warn,
 		Progress: func(p tune.Progress) { r.report(Progress{Generation: generation, Step: Tuning, Tune: p}) },
 	})
 	if err != nil {
