@@ -43,10 +43,12 @@ func newBrowser(t *testing.T) *browser {
 	theirCommands, commands, commandsErr := os.Pipe()
 	replies, theirReplies, repliesErr := os.Pipe()
 
-	// The sandbox cannot start as root, and the only pages are the test's own.
-	process := exec.CommandContext(t.Context(), chromium, "--headless", "--no-sandbox", "--disable-gpu",
+	process := exec.CommandContext(t.Context(), chromium, "--headless", "--disable-gpu",
 		"--remote-debugging-pipe", "--user-data-dir="+profile,
 		"--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND")
+	if os.Geteuid() == 0 {
+		process.Args = append(process.Args, "--no-sandbox") // which cannot start as root
+	}
 	process.ExtraFiles = []*os.File{theirCommands, theirReplies}
 	process.Cancel = commands.Close // at which Chromium shuts down in order
 	process.WaitDelay = 10 * time.Second

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -66,11 +67,14 @@ func sparJSON[T any](t testing.TB, args ...string) T {
 	return result
 }
 
-// wantError checks that a command ended with the exit code and one line on
-// stderr that holds every fragment.
+// progressLine matches what a command adds to stderr when a machine is slow.
+var progressLine = regexp.MustCompile(`(?m)^[A-Z].*: [\d,/]+ [a-z]+(, .*)?\n`)
+
+// wantError checks that a command ended with the exit code and, progress apart,
+// one line on stderr that holds every fragment.
 func (o outcome) wantError(t testing.TB, code int, fragments ...string) {
 	t.Helper()
-	if o.code != code || strings.Count(o.stderr, "\n") != 1 {
+	if o.code != code || strings.Count(progressLine.ReplaceAllString(o.stderr, ""), "\n") != 1 {
 		t.Errorf("exit %d with %q, want exit %d with one line", o.code, o.stderr, code)
 	}
 	for _, fragment := range fragments {
