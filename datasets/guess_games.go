@@ -1,7 +1,5 @@
 package datasets
 
-import "github.com/sparchess/spar/rules"
-
 // gameGuesser finds the games in a file that lists them in order without naming
 // them. A tuner must know, or it would hold out positions from the very games
 // that it learns from.
@@ -34,12 +32,7 @@ func (r *Row) resembles(previous *Row) bool {
 	if r.Result != previous.Result || gap < 1 || gap > maxGap {
 		return false
 	}
-	changed := 0
-	for square := range rules.Square(r.Position.Variant().Ranks() * rules.Files) {
-		if r.Position.At(square) != previous.Position.At(square) {
-			changed++
-		}
-	}
+	changed := r.Position.Differences(&previous.Position)
 	// A jump capture changes three squares, and castling four.
 	return changed > 0 && changed <= min(3*gap+1, maxChanged)
 }

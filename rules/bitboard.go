@@ -65,6 +65,7 @@ func only(s Square) SquareSet { return singletons[s&127] }
 
 func (s SquareSet) and(t SquareSet) SquareSet { return SquareSet{s.low & t.low, s.high & t.high} }
 func (s SquareSet) or(t SquareSet) SquareSet  { return SquareSet{s.low | t.low, s.high | t.high} }
+func (s SquareSet) xor(t SquareSet) SquareSet { return SquareSet{s.low ^ t.low, s.high ^ t.high} }
 func (s SquareSet) without(t SquareSet) SquareSet {
 	return SquareSet{s.low &^ t.low, s.high &^ t.high}
 }

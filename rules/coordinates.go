@@ -28,7 +28,7 @@ func (p *Position) splitCoordinates(text string) (from, to Square, promotion Kin
 	from, fromOK := parseSquare(text[:2], v.Ranks())
 	to, toOK := parseSquare(text[2:4], v.Ranks())
 	if len(text) > 4 {
-		promotion = v.byGlyph[text[4]].Kind()
+		promotion = v.glyphs[text[4]].piece.Kind()
 	}
 	return from, to, promotion, fromOK && toOK && (len(text) == 4 || promotion != NoKind)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 const (
@@ -79,59 +78,6 @@ func splitFields(text string, fields *[fenFields]string) (count int) {
 		}
 	}
 	return count
-}
-
-func (p *Position) readBoard(v *Variant, text string) error {
-	if ranks := strings.Count(text, "/") + 1; ranks != v.Ranks() {
-		return fmt.Errorf("it has %d ranks, want %d%s", ranks, v.Ranks(), suggestGames(ranks))
-	}
-	rank, file := v.Ranks()-1, 0
-	for i := 0; i <= len(text); i++ {
-		if i == len(text) || text[i] == '/' {
-			if file != Files {
-				return fmt.Errorf("rank %d has %d files, want %d", rank+1, file, Files)
-			}
-			rank, file = rank-1, 0
-		} else if piece := v.byGlyph[text[i]]; piece != NoPiece {
-			if file < Files {
-				p.put(piece, SquareAt(file, rank))
-			}
-			file++
-		} else if '1' <= text[i] && text[i] <= '9' {
-			file += int(text[i] - '0')
-		} else {
-			glyph, _ := utf8.DecodeRuneInString(text[i:])
-			return fmt.Errorf("rank %d has %q, which is no piece of this game", rank+1, glyph)
-		}
-	}
-	return p.checkArmies(v)
-}
-
-func suggestGames(ranks int) string {
-	var names []string
-	for _, d := range designs {
-		if d.ranks == ranks {
-			names = append(names, d.name)
-		}
-	}
-	if names == nil {
-		return ""
-	}
-	return "; is this a " + strings.Join(names, " or ") + " position?"
-}
-
-func (p *Position) checkArmies(v *Variant) error {
-	for side := First; side <= Second; side++ {
-		royals := p.side(side).and(p.kind(Royal))
-		if n := royals.count(); n != 1 {
-			return fmt.Errorf("%s has %d %ss (%c), want 1", v.SideName(side), n, v.Piece(Royal).Name, v.Letter(PieceOf(side, Royal)))
-		}
-		p.royal[side] = royals.first()
-		if strays := p.side(side).and(p.kind(Pawn)).without(v.pawnSquares[side]); strays.any() {
-			return fmt.Errorf("%s cannot have a pawn on %s in this game", v.SideName(side), strays.first())
-		}
-	}
-	return nil
 }
 
 func (p *Position) readRights(v *Variant, fields *[fenFields]string) error {

@@ -80,6 +80,15 @@ func (p *Position) At(s Square) Piece { return p.board[s] }
 // Occupied returns the squares that hold a piece.
 func (p *Position) Occupied() SquareSet { return p.occupied() }
 
+// Differences counts the squares that hold something else in other.
+func (p *Position) Differences(other *Position) int {
+	changed := SquareSet{}
+	for kind := Pawn; kind <= Royal; kind++ {
+		changed = changed.or(p.kind(kind).xor(other.kind(kind)))
+	}
+	return changed.or(p.side(First).xor(other.side(First))).count()
+}
+
 // Hash returns the position's hash.
 func (p *Position) Hash() Hash { return p.hash }
 

@@ -142,3 +142,17 @@ func TestHashesTellPositionsApart(t *testing.T) {
 		seen[key] = identity
 	})
 }
+
+func TestDifferencesCountsSquareBySquare(t *testing.T) {
+	forPositions(t, allGames, 40, func(t *rapid.T, p *rules.Position) {
+		start, want := p.Variant().Start(), 0
+		for s := range rules.SquareAt(0, p.Variant().Ranks()) {
+			if p.At(s) != start.At(s) {
+				want++
+			}
+		}
+		if got := p.Differences(&start); got != want {
+			t.Fatalf("%s differs from the start on %d squares, want %d", p.FEN(), got, want)
+		}
+	})
+}

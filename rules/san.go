@@ -113,11 +113,11 @@ func (p *Position) readPattern(text string) (pattern sanPattern, ok bool) {
 	if text == "" {
 		return pattern, false
 	}
-	if piece := v.byGlyph[text[0]]; piece != NoPiece && piece.Side() == First {
+	if piece := v.glyphs[text[0]].piece; piece != NoPiece && piece.Side() == First {
 		pattern.kind, text = piece.Kind(), text[1:]
 	}
-	if last := len(text) - 1; last >= 0 && v.byGlyph[text[last]] != NoPiece {
-		pattern.promotion, text = v.byGlyph[text[last]].Kind(), strings.TrimSuffix(text[:last], "=")
+	if last := len(text) - 1; last >= 0 && v.glyphs[text[last]].piece != NoPiece {
+		pattern.promotion, text = v.glyphs[text[last]].piece.Kind(), strings.TrimSuffix(text[:last], "=")
 	}
 	landing := max(0, len(text)-2)
 	if pattern.to, ok = parseSquare(text[landing:], v.Ranks()); !ok {

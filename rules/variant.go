@@ -42,7 +42,7 @@ type Variant struct {
 	game    gameID
 	options options
 
-	byGlyph     [256]Piece   // the piece of each FEN letter
+	glyphs      [256]glyph   // by the byte of a FEN
 	pawnSquares [2]SquareSet // where each side's Pawns can stand
 }
 
@@ -63,11 +63,7 @@ func newVariant(game gameID, set options) *Variant {
 			v.name += "+" + o.name
 		}
 	}
-	for kind := Pawn; kind <= Royal; kind++ {
-		for _, piece := range []Piece{PieceOf(First, kind), PieceOf(Second, kind)} {
-			v.byGlyph[v.Letter(piece)] = piece
-		}
-	}
+	v.setGlyphs()
 	for s := v.design.pawnSquares; s.any(); s = s.rest() {
 		v.pawnSquares[Second] = v.pawnSquares[Second].or(only(v.Relative(Second, s.first())))
 	}

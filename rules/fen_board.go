@@ -1,0 +1,98 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// A glyph is what one byte of a FEN's board stands for. The zero value is a byte
+// that has no place there.
+type glyph struct {
+	piece                Piece
+	pieces, files, ranks uint8 // how many of each it accounts for
+}
+
+func (v *Variant) setGlyphs() {
+	v.glyphs['/'] = glyph{ranks: 1}
+	for gap := uint8(1); gap <= 9; gap++ {
+		v.glyphs['0'+gap] = glyph{files: gap}
+	}
+	for side := First; side <= Second; side++ {
+		for kind := Pawn; kind <= Royal; kind++ {
+			v.glyphs[v.Letter(PieceOf(side, kind))] = glyph{piece: PieceOf(side, kind), pieces: 1, files: 1}
+		}
+	}
+}
+
+// readBoard takes no branch on what a byte is, since those are mispredicted and
+// a tuner reads millions of boards.
+func (p *Position) readBoard(v *Variant, text string) error {
+	var found [128]struct {
+		piece  Piece
+		square Square
+	}
+	count, file, rank, misfit := 0, 0, v.Ranks()-1, 0
+	for i := range len(text) {
+		g := v.glyphs[text[i]]
+		if g.files|g.ranks == 0 {
+			return boardFault(v, text)
+		}
+		found[count&127].piece, found[count&127].square = g.piece, SquareAt(file, rank)
+		endsRank := int(g.ranks)
+		misfit |= (file - Files) & -endsRank
+		count, file, rank = count+int(g.pieces), (file+int(g.files))&^-endsRank, rank-endsRank
+	}
+	if misfit != 0 || file != Files || rank != 0 {
+		return boardFault(v, text)
+	}
+	for _, f := range found[:count] {
+		p.put(f.piece, f.square)
+	}
+	return p.checkArmies(v)
+}
+
+// boardFault names the first fault of a board that has one.
+func boardFault(v *Variant, text string) error {
+	rows := strings.Split(text, "/")
+	for i := 0; i < len(rows) && len(rows) == v.Ranks(); i++ {
+		files, rank := 0, v.Ranks()-i
+		for _, letter := range rows[i] {
+			if letter >= utf8.RuneSelf || v.glyphs[letter].files == 0 {
+				return fmt.Errorf("rank %d has %q, which is no piece of this game", rank, letter)
+			}
+			files += int(v.glyphs[letter].files)
+		}
+		if files != Files {
+			return fmt.Errorf("rank %d has %d files, want %d", rank, files, Files)
+		}
+	}
+	return fmt.Errorf("it has %d ranks, want %d%s", len(rows), v.Ranks(), suggestGames(len(rows)))
+}
+
+func suggestGames(ranks int) string {
+	var names []string
+	for _, d := range designs {
+		if d.ranks == ranks {
+			names = append(names, d.name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "; is this a " + strings.Join(names, " or ") + " position?"
+}
+
+func (p *Position) checkArmies(v *Variant) error {
+	for side := First; side <= Second; side++ {
+		royals := p.side(side).and(p.kind(Royal))
+		if n := royals.count(); n != 1 {
+			return fmt.Errorf("%s has %d %ss (%c), want 1", v.SideName(side), n, v.Piece(Royal).Name, v.Letter(PieceOf(side, Royal)))
+		}
+		p.royal[side] = royals.first()
+		if strays := p.side(side).and(p.kind(Pawn)).without(v.pawnSquares[side]); strays.any() {
+			return fmt.Errorf("%s cannot have a pawn on %s in this game", v.SideName(side), strays.first())
+		}
+	}
+	return nil
+}
