@@ -63,6 +63,14 @@ func queenReach(from Square, occupied bitboard) bitboard {
 	return (diagonalSlides(from, occupied) | orthogonalSlides(from, occupied)) &^ skipped
 }
 
+// rookGuards returns the squares in a Rook's reach that have an empty one beyond them.
+func rookGuards(from Square, occupied bitboard) bitboard {
+	empty, rank, below := ^occupied, rankLines.low(from), bit(from)-1
+	upward := rank&empty.west() | empty>>8&^rank
+	downward := rank&empty.east() | empty<<8&^rank
+	return orthogonalSlides(from, occupied) & (upward&^below | downward&below)
+}
+
 func kingReach(from Square, occupied bitboard) bitboard {
 	via := diagonalSteps.low(from) &^ occupied
 	return via.east() | via.west() | via<<8 | via>>8
@@ -149,13 +157,32 @@ func (p *Position) quangTrungKingMoves(moves []Move, class MoveClass) []Move {
 	w := &p.words[0]
 	captures, quiets := class.targets(w.side(p.turn.Other()), ^w.occupied())
 	king := p.royal[p.Turn()]
-	var safe bitboard
-	for b := kingReach(king, w.occupied()) & (captures | quiets); b != 0; b = b.rest() {
-		if landing := b & -b; p.quangTrungAttackers(b.first(), p.turn.Other(), w.occupied()&^bit(king)|landing) == 0 {
-			safe |= landing
-		}
+	safe := kingReach(king, w.occupied()) & (captures | quiets)
+	if safe == 0 {
+		return moves
 	}
+	safe &^= p.quangTrungGuarded(p.turn.Other(), w.occupied()&^bit(king))
 	return appendQuiets(appendCaptures(moves, king, safe&captures), king, safe&quiets)
+}
+
+// quangTrungGuarded returns the squares on which a side could capture a piece that came there.
+func (p *Position) quangTrungGuarded(by Side, occupied bitboard) bitboard {
+	w := &p.words[0]
+	army := w.side(by)
+	guarded := quangTrungPawnReach(army&w.kinds[Pawn], by, occupied) | kingReach(p.royal[by&1], occupied)
+	for b := army & w.kinds[Knight]; b != 0; b = b.rest() {
+		guarded |= knightLeaps.low(b.first())
+	}
+	for b := army & w.kinds[bishop]; b != 0; b = b.rest() {
+		guarded |= bishopLeaps.low(b.first())
+	}
+	for b := army & w.kinds[rook]; b != 0; b = b.rest() {
+		guarded |= rookGuards(b.first(), occupied)
+	}
+	for b := army & w.kinds[queen]; b != 0; b = b.rest() {
+		guarded |= queenReach(b.first(), occupied)
+	}
+	return guarded
 }
 
 func (p *Position) quangTrungArmyMoves(moves []Move, class MoveClass) []Move {
