@@ -53,8 +53,10 @@ const (
 	shelter        = flights + 1
 	openLines      = shelter + 1
 	openLandings   = openLines + 1
+	chase          = openLandings + 1
+	cornered       = chase + 1
 
-	passedByStep    = openLandings + 1
+	passedByStep    = cornered + 1
 	passedFree      = passedByStep + passedSteps
 	passedGoalBound = passedFree + 1
 	passedOwnRoyal  = passedGoalBound + 1
@@ -64,6 +66,7 @@ const (
 	doubledPawn     = pawnBeside + 1
 	isolatedPawn    = doubledPawn + 1
 	stuckPawn       = isolatedPawn + 1
+	pawnlessLead    = stuckPawn + 1
 )
 
 // Traits names the counts of [Position.CountTraits], in order.
@@ -83,9 +86,9 @@ func (v *Variant) Traits() (traits []Trait) {
 	byOfficer(MobilityTraits, "reach", "cramped", "open_file", "outpost", "pair")
 	single(ThreatTraits, "by_pawn", "by_cheaper", "hanging_officer", "hanging_pawn")
 	byOfficer(RoyalTraits, "siege", "safe_check")
-	single(RoyalTraits, "siege_squared", "same_bank", "flights", "shelter", "open_lines", "open_landings")
+	single(RoyalTraits, "siege_squared", "same_bank", "flights", "shelter", "open_lines", "open_landings", "chase", "cornered")
 	single(PawnTraits, "passed_1", "passed_2", "passed_3", "passed_4", "passed_5", "passed_free", "passed_goal_bound",
-		"passed_own_royal_distance", "passed_enemy_royal_distance", "supported", "beside", "doubled", "isolated", "stuck")
+		"passed_own_royal_distance", "passed_enemy_royal_distance", "supported", "beside", "doubled", "isolated", "stuck", "pawnless_lead")
 	return traits
 }
 
@@ -111,14 +114,17 @@ func (p *Position) CountTraits(families TraitSet, counts *TraitCounts) {
 		s.pawns[side] = pawns.low & inner
 		s.attacks[side][Pawn] = p.pawnAttacks(pawns, side)
 	}
-	s.officers(First)
-	s.officers(Second)
+	if families != PawnTraits {
+		s.officers(First)
+		s.officers(Second)
+	}
 	for side := First; side <= Second; side++ {
 		if families&ThreatTraits != 0 {
 			s.threats(side)
 		}
 		if families&RoyalTraits != 0 {
 			s.royal(side)
+			s.hunt(side)
 		}
 		if families&PawnTraits != 0 {
 			s.pawnStructure(side)

@@ -11,6 +11,25 @@ func (s *survey) pawnStructure(side Side) {
 	s.add(side, doubledPawn, (pawns & pawns.ahead(side)).count())
 	s.add(side, isolatedPawn, (pawns &^ pawns.flanks().files()).count())
 	s.add(side, stuckPawn, (pawns & s.occupied.forward(side^1).low).count())
+	if pawns == 0 {
+		s.add(side, pawnlessLead, s.slimLead(side))
+	}
+}
+
+// slimLead returns side's lead in nominal Pawns if that is positive but, with no
+// Pawn of its own to advance, seldom enough to win; and otherwise 0.
+func (s *survey) slimLead(side Side) int {
+	const enough = 4
+	p, pieces := s.p, designs[s.p.game].pieces
+	var lead Centipawns
+	for kind := Knight; kind < Royal; kind++ {
+		surplus := p.kind(kind).and(p.side(side)).count() - p.kind(kind).and(p.side(side^1)).count()
+		lead += Centipawns(surplus) * pieces[kind].Value
+	}
+	if pawns := int(lead / pieces[Pawn].Value); pawns < enough {
+		return max(pawns-s.pawns[side&1^1].count(), 0)
+	}
+	return 0
 }
 
 func (s *survey) passedPawns(side Side) {
@@ -24,7 +43,10 @@ func (s *survey) passedPawns(side Side) {
 
 		// What follows matters more the nearer the Pawn is.
 		urgency, stop := passedSteps-steps, pawn+pawnStride(side)
-		if !s.occupied.or(s.attacks[them][NoKind]).has(stop) {
+		if urgency == 0 {
+			continue
+		}
+		if !s.occupied.has(stop) && !p.attackers(stop, them, s.occupied).any() {
 			s.add(side, passedFree, urgency*urgency)
 		}
 		if d.goals[side].low.files().has(pawn) {

@@ -101,6 +101,22 @@ func (s *survey) royal(side Side) {
 	s.add(side, openLandings, near.and(landingsAbout[ranks-8].at(royal)).without(s.occupied).count())
 }
 
+// hunt counts how near side is to trapping a royal piece that has no officer left.
+// A short search cannot see that far, and without these counts it draws won games.
+func (s *survey) hunt(side Side) {
+	p := s.p
+	officers := s.occupied.without(p.kind(Pawn).or(p.kind(Royal)))
+	if !officers.any() || officers.meets(p.side(side^1)) {
+		return
+	}
+	const usualGap, usualOffCentre = 4, 3
+	hunter, prey := p.royal[side&1], p.royal[side&1^1]
+	s.add(side, chase, usualGap-abs(hunter.File()-prey.File())-abs(hunter.Rank()-prey.Rank()))
+	s.add(side, cornered, abs(2*prey.File()-(Files-1))/2+abs(2*prey.Rank()-(designs[p.game].ranks-1))/2-usualOffCentre)
+}
+
+func abs(n int) int { return max(n, -n) }
+
 // landingsAbout holds, for boards of eight and nine ranks, the neighbours of a
 // square whose opposite neighbours are on the board too.
 var landingsAbout = func() (tables [2]squareTable) {

@@ -36,6 +36,15 @@ func TestTraits(t *testing.T) {
 		{"chess", "7k/8/8/8/2P5/2P5/8/7K w - -", "doubled", 1},
 		{"chess", "7k/8/8/8/2P5/2P5/8/7K w - -", "isolated", 2},
 		{"chess", "7k/8/8/8/2P5/2P5/8/7K w - -", "stuck", 1},
+		{"chess", "7k/8/8/3P4/8/8/8/7K w - -", "passed_free", 4},
+		{"chess", "3r3k/8/8/3P4/8/8/8/7K w - -", "passed_free", 0},
+		{"chess", "7k/8/7K/8/8/8/8/R7 w - -", "chase", 2},
+		{"chess", "7k/8/7K/8/8/8/8/R7 w - -", "cornered", 3},
+		{"chess", "n6k/8/7K/8/8/8/8/R7 w - -", "cornered", 0},
+		{"princes", "8/8/8/8/3k4/8/8/8/KB6 w - -", "cornered", -3},
+		{"chess", "n6k/8/7K/8/8/8/8/R7 w - -", "pawnless_lead", 2},
+		{"chess", "7k/8/7K/8/8/8/8/R7 w - -", "pawnless_lead", 0},
+		{"chess", "n6k/8/7K/8/8/8/P7/R7 w - -", "pawnless_lead", 0},
 	} {
 		p := position(t, c.variant, c.fen)
 		var counts rules.TraitCounts
