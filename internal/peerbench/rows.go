@@ -40,7 +40,7 @@ func (b *bench) rows() (rows []row) {
 	for _, game := range games {
 		rows = append(rows, row{
 			work: "Tuned self-play at 5000 nodes, " + game, unit: "games/hour",
-			ours: b.selfplayRate(selfplayRun{game, "tuned", 5000, 12, 1}, gamesPerHour),
+			ours: b.selfplayRate(selfplayRun{game, "tuned", 5000, 50, 1}, gamesPerHour),
 		})
 	}
 	return rows
