@@ -157,7 +157,8 @@ func TestAHugeRequestStartsAtOnceInLittleMemory(t *testing.T) {
 	defer cancel()
 	var memory runtime.MemStats
 	f.Progress = func(result Result) {
-		if result.Games > 0 {
+		// A report after the cancel would miss the workers that have already left.
+		if result.Games > 0 && ctx.Err() == nil {
 			runtime.GC()
 			runtime.ReadMemStats(&memory)
 			cancel()

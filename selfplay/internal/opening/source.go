@@ -20,13 +20,13 @@ const (
 	screenNodes = 1000
 )
 
-// Source deals the openings of one run. It owns a searcher, so each goroutine
+// Source deals the openings of one run. It may own a searcher, so each goroutine
 // needs a source of its own.
 type Source struct {
 	spec    *Spec
 	variant *rules.Variant
 	seed    uint64
-	judge   *search.Searcher
+	judge   *search.Searcher // nil if no opening is screened
 	limits  search.Limits
 }
 
@@ -34,6 +34,9 @@ type Source struct {
 // screened with the judge's weights, or material if it is nil, by a search no
 // dearer than one move of a game played under limits.
 func NewSource(spec *Spec, variant *rules.Variant, seed uint64, judge *eval.Weights, limits search.Limits) *Source {
+	if spec.RandomPlies == 0 || spec.MaxImbalance == 0 {
+		return &Source{spec: spec, variant: variant, seed: seed}
+	}
 	if judge == nil {
 		judge = eval.Material(variant)
 	}
@@ -55,7 +58,7 @@ func (s *Source) Line(ctx context.Context, number int64) (Line, error) {
 	}
 	// A book line may favour one side on purpose, so balance is measured from it.
 	var level eval.Score
-	if s.spec.Book != nil && s.spec.MaxImbalance > 0 {
+	if s.spec.Book != nil && s.judge != nil {
 		if level = s.score(ctx, game); level.IsDecisive() {
 			return base, ctx.Err()
 		}
@@ -89,7 +92,7 @@ func (s *Source) wander(game *rules.Game, random *rand.Rand) bool {
 }
 
 func (s *Source) balanced(ctx context.Context, game *rules.Game, level eval.Score) bool {
-	if s.spec.MaxImbalance == 0 {
+	if s.judge == nil {
 		return true
 	}
 	drift := s.score(ctx, game) - level
