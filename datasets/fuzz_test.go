@@ -68,3 +68,22 @@ func FuzzShard(f *testing.F) {
 		wantStorable(t, rows)
 	})
 }
+
+// A line whose only operation is c9 has a shorter way through the reader.
+func FuzzALoneResultReadsAsWithOtherOperations(f *testing.F) {
+	for _, result := range []string{"1-0", " 1/2-1/2 ", "0.25", "", "none", "*"} {
+		for _, fen := range []string{trapFEN, secondFEN + " 7", "4k3/8/8/8/8/8/8/4K2R b K -", "4k3/8/8/8/8/8/8/4K2R w K"} {
+			f.Add(fen, result)
+		}
+	}
+	f.Fuzz(func(t *testing.T, fen, result string) {
+		if strings.ContainsAny(fen+result, "\r\n\"#") || strings.Contains(fen+result, "//") {
+			t.Skip("the added operation might not follow the result")
+		}
+		line := secondFEN + " [0.5]\n" + fen + ` c9 "` + result + `";`
+		short, _ := decodeText(line)
+		if long, _ := decodeText(line + " acd 1;"); !slices.Equal(short, long) {
+			t.Errorf("got %v, want %v", short, long)
+		}
+	})
+}

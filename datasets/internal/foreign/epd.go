@@ -13,6 +13,16 @@ import (
 	"github.com/sparchess/spar/rules/pgn"
 )
 
+// loneResult returns the result if the text after a FEN is only c9 "result". That
+// is most EPD, and reading it as operations would take as long as its FEN does.
+func loneResult(rest string) table.Cell {
+	rest, isResult := strings.CutPrefix(rest, ` c9 "`)
+	if result, after, closed := strings.Cut(rest, `"`); isResult && closed && after == "" {
+		return record.Field(result)
+	}
+	return table.Cell{}
+}
+
 // readEPD reads a line of EPD, whose result is in c9, or else in any comment.
 func (l *line) readEPD(variant *rules.Variant, text string) (err error) {
 	if l.epd, err = pgn.ParseEPD(variant, text); err != nil {
