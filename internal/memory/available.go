@@ -37,7 +37,7 @@ func unclaimed() (uint64, error) {
 // CollectOften suits a large heap that is mostly data which holds no pointers
 // and never dies. Collecting then costs little, and keeps the peak near its size.
 func CollectOften() (restore func()) {
-	const percent = 20
+	const percent = 10
 	before := debug.SetGCPercent(percent)
 	return func() { debug.SetGCPercent(before) }
 }

@@ -81,18 +81,32 @@ func (bs buckets) fold(index, folds int) (part, rest buckets) {
 	return part, rest
 }
 
-// sample returns evenly spaced blocks with about limit positions in all, or
-// every block if there are fewer, and the number of their positions.
-func (bs buckets) sample(limit int64) (blocks []*sparse.Block, positions int64) {
-	share := float64(limit) / float64(bs.positions())
+// A sample is evenly spaced blocks of some buckets.
+type sample struct {
+	blocks                []*sparse.Block
+	positions, population int64
+}
+
+// sample takes about limit positions, or all if there are fewer.
+func (bs buckets) sample(limit int64) sample {
+	s := sample{population: bs.positions()}
+	share := float64(limit) / float64(s.population)
 	var passed int64
 	for block := range bs.blocks {
 		size := int64(len(block.Targets))
-		if passed += size; float64(positions) < share*float64(passed) {
-			blocks, positions = append(blocks, block), positions+size
+		if passed += size; float64(s.positions) < share*float64(passed) {
+			s.blocks, s.positions = append(s.blocks, block), s.positions+size
 		}
 	}
-	return blocks, positions
+	return s
+}
+
+func (s sample) targets() []float32 {
+	targets := make([]float32, 0, s.positions)
+	for _, b := range s.blocks {
+		targets = append(targets, b.Targets...)
+	}
+	return targets
 }
 
 // uniform reports whether every position has the same target.

@@ -55,6 +55,7 @@ type Corpus struct {
 
 	filled [BucketCount]bucket
 	lists  [BucketCount]sparse.BlockList
+	store  sparse.Store
 }
 
 // Merge moves a batch's positions into the corpus, and leaves it ready for more.
@@ -63,7 +64,7 @@ func (c *Corpus) Merge(b *Batch) {
 	scores := b.scores
 	for _, r := range b.runs {
 		bucket, size := &c.filled[r.bucket], len(r.block.Targets)
-		c.lists[r.bucket].Append(r.block)
+		c.lists[r.bucket].Append(r.block, &c.store)
 		if len(scores) > 0 {
 			bucket.scores, scores = append(bucket.scores, scores[:size]...), scores[size:]
 		}
@@ -82,7 +83,7 @@ func (c *Corpus) Merge(b *Batch) {
 // take hands over the buckets, which it can do once.
 func (c *Corpus) take() (all buckets) {
 	for i := range c.filled {
-		c.filled[i].blocks = c.lists[i].Take()
+		c.filled[i].blocks = c.lists[i].Take(&c.store)
 		all = append(all, &c.filled[i])
 	}
 	return all

@@ -3,14 +3,12 @@ package fit
 import (
 	"context"
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/sparchess/spar/tune/internal/sparse"
+	"github.com/sparchess/spar/internal/ordered"
 )
 
 // The curvature that sets the errors takes one position in errorStride, but at
@@ -40,97 +38,91 @@ func (f *Fitter) Errors(ctx context.Context, ridge float64, weights []float64) (
 // Beyond MaxDense parameters it takes those of other blocks as known.
 func (f *Fitter) StandardErrors(ctx context.Context, ridge float64, weights []float64) ([]float64, error) {
 	variances := make([]float64, f.model.Parameters())
-	err := f.errorParts(ctx, ridge, weights, singleSample, func(first int, moves []float64) {
-		for i, move := range moves {
-			variances[first+i] += move * move
-		}
-	})
+	err := f.errorParts(ctx, ridge, weights, singleSample, func(first int, moves []float64) { addSquares(variances[first:], moves) })
 	return f.model.weights(0, roots(variances)), err
 }
 
-// errorParts visits how far each part moves the parameters of a block, which
-// start at first. There are two kinds. With A the penalised curvature, the luck of
-// the games gives the sandwich inv(A)*N'*N*inv(A), for the gradient's noise N.
+// errorParts visits how far each part moves the parameters from first on. There are
+// two kinds. With A the penalised curvature, the luck of the games gives the
+// sandwich inv(A)*N'*N*inv(A), for the gradient's noise N.
 // The ridge adds the bias that it would cause if the true weights lay as far
 // from the start as it expects; without that, a square that was never seen
 // would seem exactly known.
-func (f *Fitter) errorParts(ctx context.Context, ridge float64, weights []float64, sample int64, visit func(first int, moves []float64)) error {
-	f.curvature.measure(f.calculator, f.train, weights, max(sample, f.train.positions()/errorStride))
-	squares := f.curvature.squares
-	f.guides = nil
-	if err := f.curvature.factor(ctx, ridge, squares); err != nil {
+func (f *Fitter) errorParts(ctx context.Context, ridge float64, weights []float64, least int64, visit func(first int, moves []float64)) error {
+	f.curvature.measure(f.train.sample(max(least, f.train.positions()/errorStride)), weights)
+	if err := f.curvature.factor(ridge); err != nil {
 		return err
 	}
-	noise, clusters := f.calculator.noise(f.train, f.model, weights), len(f.train)
-	var parts mat.Dense
-	for i, b := range f.curvature.blocks {
-		inverse := mat.NewDense(b.size, b.size, squares[i].Data)
-		f.calculator.invertFactored(squares[i])
-		add := func(variance float64, shocks, response mat.Matrix) {
-			if ctx.Err() != nil {
-				return
+	return ordered.Run(ctx, len(f.calculator.workers),
+		func(emit func(shocks) error) error {
+			if err := f.emitLuck(weights, emit); err != nil {
+				return err
 			}
-			parts.Reset()
-			parts.Mul(shocks, response)
-			parts.Scale(math.Sqrt(variance), &parts)
-			for row := range parts.RawMatrix().Rows {
-				visit(b.first, parts.RawRowView(row))
+			return f.emitBias(ridge, emit)
+		},
+		func(s shocks) (shocks, error) {
+			s.blocks.forward(s.rows...)
+			s.blocks.backward(s.rows...)
+			return s, nil
+		},
+		func(s shocks) error {
+			for _, moves := range s.rows {
+				visit(s.blocks[0].first, moves)
 			}
+			return nil
+		})
+}
+
+// shocks are one standard deviation of the gradient in some blocks, for each of a few parts.
+type shocks struct {
+	blocks blocks
+	rows   [][]float64
+}
+
+// shocksAtOnce share the cost of reading the factor.
+const shocksAtOnce = 8
+
+func (f *Fitter) emitLuck(weights []float64, emit func(shocks) error) error {
+	clusters, s := float64(len(f.train)), shocks{blocks: f.curvature.blocks}
+	for row := range f.calculator.noise(f.train, f.model, weights) {
+		if len(s.rows) == shocksAtOnce {
+			if err := emit(s); err != nil {
+				return err
+			}
+			s.rows = nil
 		}
-		const atOnce = 64
-		shocks := mat.NewDense(atOnce, b.size, nil)
-		for rows := range slices.Chunk(noise, atOnce) {
-			for j, row := range rows {
-				shocks.SetRow(j, row[b.first:][:b.size])
-			}
-			add(float64(clusters)/float64(clusters-1), shocks.Slice(0, len(rows), 0, b.size), inverse)
-		}
+		s.rows = append(s.rows, floats.ScaleTo(row, math.Sqrt(clusters/(clusters-1)), row))
+	}
+	return emit(s)
+}
+
+func (f *Fitter) emitBias(ridge float64, emit func(shocks) error) error {
+	for _, b := range f.curvature.blocks {
 		for _, family := range b.families {
 			var factors mat.Cholesky
 			if !factors.Factorize(family.penalty) {
 				return errUndetermined
 			}
-			first := family.first - b.first
-			add(family.dispersion*family.strength(ridge), factors.RawU(), inverse.Slice(first, first+family.size, 0, b.size))
-		}
-	}
-	return ctx.Err()
-}
-
-// invertFactored replaces a matrix's U by its whole inverse. LAPACK's Potri does
-// as much work, but on one core, and cannot be interrupted.
-func (c *calculator) invertFactored(square blas64.General) {
-	const width = 96
-	n, diagonal := square.Rows, make([]float64, square.Rows)
-	room := map[*sparse.Worker]*mat.Dense{}
-	for _, w := range c.workers {
-		room[w] = new(mat.Dense)
-	}
-	// From the diagonal down, a strip of columns depends only on the corner of U
-	// that starts there. It is stored below the diagonal, where U has nothing.
-	c.each((n+width-1)/width, func(w *sparse.Worker, part int) {
-		first := part * width
-		corner := upper(blas64.General{Rows: n - first, Stride: square.Stride, Data: square.Data[first*square.Stride+first:]})
-		room[w].Reset()
-		room[w].ReuseAs(n-first, min(width, n-first))
-		strip := room[w].RawMatrix()
-		for j := range strip.Cols {
-			strip.Data[j*strip.Stride+j] = 1
-		}
-		blas64.Trsm(blas.Left, blas.Trans, 1, corner, strip)
-		blas64.Trsm(blas.Left, blas.NoTrans, 1, corner, strip)
-		for i := range strip.Rows {
-			copy(square.Data[(first+i)*square.Stride+first:], strip.Data[i*strip.Stride:][:min(i, strip.Cols)])
-			if i < strip.Cols {
-				diagonal[first+i] = strip.Data[i*strip.Stride+i]
+			root, spread := factors.RawU(), math.Sqrt(family.dispersion*family.strength(ridge))
+			for first := 0; first < family.size; first += shocksAtOnce {
+				s := shocks{blocks: blocks{b}}
+				for i := first; i < min(first+shocksAtOnce, family.size); i++ {
+					row := make([]float64, b.size)
+					floats.Scale(spread, mat.Row(row[family.first-b.first:][:family.size], i, root))
+					s.rows = append(s.rows, row)
+				}
+				if err := emit(s); err != nil {
+					return err
+				}
 			}
 		}
-	})
-	for i := range n {
-		square.Data[i*square.Stride+i] = diagonal[i]
-		for j := range i {
-			square.Data[j*square.Stride+i] = square.Data[i*square.Stride+j]
-		}
+	}
+	return nil
+}
+
+func addSquares(sums, values []float64) {
+	for i, value := range values {
+		sums[i] += value * value
 	}
 }
 
@@ -154,9 +146,7 @@ func (e Errors) Of(quantity func(weights []float64) float64) []float64 {
 func (e Errors) Standard(mapped func(weights []float64) []float64) []float64 {
 	variances := make([]float64, len(e.parts[0]))
 	for _, part := range e.parts {
-		for i, move := range mapped(part) {
-			variances[i] += move * move
-		}
+		addSquares(variances, mapped(part))
 	}
 	return roots(variances)
 }

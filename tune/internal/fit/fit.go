@@ -61,12 +61,11 @@ type Fitter struct {
 	uninformed     bool // the results gave no sign of the slope
 
 	// shown is a sample of the held-out games, with their results unblended.
-	shown        []*sparse.Block
+	shown        sample
 	shownResults []float32
 
 	prior     prior
 	curvature *curvature
-	guides    []guide // the latest last
 
 	passTime      time.Duration
 	passPositions int64
@@ -89,8 +88,8 @@ func New(ctx context.Context, p Problem, data *Corpus, s Settings) (*Fitter, err
 		return nil, err
 	}
 	f.Usage = f.calculator.usage(train)
-	f.shown, _ = holdout.sample(shownPositions)
-	f.shownResults = targetsOf(f.shown)
+	f.shown = holdout.sample(shownPositions)
+	f.shownResults = f.shown.targets()
 	if s.Lambda > 0 {
 		if err := f.blendScores(); err != nil {
 			return nil, err
@@ -99,37 +98,23 @@ func New(ctx context.Context, p Problem, data *Corpus, s Settings) (*Fitter, err
 	if f.prior, err = newPrior(p.Prior(f.Usage, f.Slope)); err != nil {
 		return nil, err
 	}
-	start := f.model.weights(f.Slope, make([]float64, f.model.Parameters()))
-	debug.FreeOSMemory() // The matrices are too large for the gaps that loading has left.
+	debug.FreeOSMemory() // The matrix is too large for the gaps that loading has left.
 	f.curvature = newCurvature(f.calculator, f.model, f.prior)
-	f.curvature.measure(f.calculator, train, start, guideSample)
-	f.guides = []guide{{root: f.curvature.squares}}
-	f.prior.calibrate(f.curvature.diagonal, f.calculator.noise(train, f.model, start))
+	start := f.model.weights(f.Slope, make([]float64, f.model.Parameters()))
+	f.prior.calibrate(f.curvature.measure(train.sample(guideSample), start), f.calculator.noise(train, f.model, start))
 	return f, ctx.Err()
 }
 
-// A guide is the factored curvature at the start, with the penalty of one ridge.
-type guide struct {
-	ridge float64 // 0 if the root holds nothing
-	root  squares
-}
-
-// guide returns the root for a ridge. A large one costs as much as dozens of
-// passes, so only one is kept, and it serves the neighbouring ridges too.
-func (f *Fitter) guide(ctx context.Context, ridge float64) (squares, error) {
+// guide factors the curvature at the start for a ridge. A large factor costs as
+// much as dozens of passes, so it serves the neighbouring ridges too.
+func (f *Fitter) guide(ridge float64) error {
 	const large, neighbouring = 1200, ridgeStep * 1.01
-	isLarge := f.model.Parameters() > large
-	for _, g := range f.guides {
-		if g.ridge == ridge || isLarge && g.ridge < neighbouring*ridge && ridge < neighbouring*g.ridge {
-			return g.root, nil
+	if last := f.curvature.ridge; last != nil {
+		if *last == ridge || f.model.Parameters() > large && max(*last/ridge, ridge / *last) < neighbouring {
+			return nil
 		}
 	}
-	if !isLarge && f.guides[0].ridge != 0 {
-		f.guides = append(f.guides, guide{root: f.curvature.newSquares()})
-	}
-	g := &f.guides[len(f.guides)-1]
-	g.ridge = ridge
-	return g.root, f.curvature.factor(ctx, ridge, g.root)
+	return f.curvature.factor(ridge)
 }
 
 // descend fits data, from the parameters at origin. After each pass it calls seen with the
@@ -137,8 +122,7 @@ func (f *Fitter) guide(ctx context.Context, ridge float64) (squares, error) {
 func (f *Fitter) descend(ctx context.Context, data buckets, ridge, tolerance float64, origin []float64,
 	seen func(weights []float64, loss float64),
 ) ([]float64, Stop, error) {
-	root, err := f.guide(ctx, max(ridge, leastGuideRidge))
-	if err != nil {
+	if err := f.guide(max(ridge, leastGuideRidge)); err != nil {
 		return nil, "", err
 	}
 	runs := f.calculator.runs(data)
@@ -152,7 +136,7 @@ func (f *Fitter) descend(ctx context.Context, data buckets, ridge, tolerance flo
 		gradient := f.model.gather(byWeight)
 		return loss + f.prior.charge(ridge, parameters, gradient), gradient
 	}
-	d := descent{objective: objective, root: root, method: f.settings.Method(), tolerance: tolerance, maxPasses: f.settings.MaxPasses}
+	d := descent{objective: objective, expected: f.curvature.blocks, method: f.settings.Method(), tolerance: tolerance, maxPasses: f.settings.MaxPasses}
 	return d.run(ctx, origin)
 }
 

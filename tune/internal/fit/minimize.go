@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
@@ -30,7 +29,7 @@ const (
 // the loss that is still to be gained.
 type descent struct {
 	objective func(parameters []float64) (float64, []float64)
-	root      squares // U, for an expected curvature of U'U
+	expected  blocks // of the expected curvature, factored
 	method    optimize.Method
 	tolerance float64 // the share of the loss that may be left ungained
 	maxPasses int
@@ -94,10 +93,10 @@ func (d *descent) at(x []float64) point {
 		return d.last
 	}
 	parameters := slices.Clone(x)
-	d.root.solve(blas.NoTrans, parameters)
+	d.expected.backward(parameters)
 	floats.AddScaledTo(parameters, d.origin, d.unit, parameters)
 	loss, gradient := d.objective(parameters)
-	d.root.solve(blas.Trans, gradient)
+	d.expected.forward(gradient)
 	floats.Scale(1/d.unit, gradient)
 
 	d.last = point{slices.Clone(x), gradient, parameters, loss}

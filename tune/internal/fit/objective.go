@@ -2,6 +2,7 @@ package fit
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,7 +19,7 @@ type calculator struct {
 	layout    *sparse.Layout
 	loss      sparse.Loss
 	workers   []*sparse.Worker
-	gradients [BucketCount][]float64 // by weight, of each run in the last sum
+	gradients [][]float64 // by weight, of each run in the last sum
 	// cancelled cuts sums short, which leaves them meaningless.
 	cancelled func() error
 }
@@ -27,9 +28,6 @@ func newCalculator(ctx context.Context, layout *sparse.Layout, loss sparse.Loss,
 	c := &calculator{layout: layout, loss: loss, cancelled: ctx.Err}
 	for range min(workers, BucketCount) {
 		c.workers = append(c.workers, sparse.NewWorker(layout))
-	}
-	for i := range c.gradients {
-		c.gradients[i] = make([]float64, 2*layout.Terms())
 	}
 	return c
 }
@@ -48,10 +46,10 @@ func (c *calculator) each(n int, do func(w *sparse.Worker, index int)) {
 	group.Wait()
 }
 
-// runs cuts data into runs that have more positions than a sum has overhead.
+// runs cuts data into runs that have far more positions than a sum has overhead.
 func (c *calculator) runs(data buckets) []buckets {
-	const least = 4
-	runs := max(int(data.positions()/int64(c.layout.TableSize())), least)
+	const least, farMore = 4, 4
+	runs := max(int(data.positions()/int64(farMore*c.layout.TableSize())), least)
 	return slices.Collect(slices.Chunk(data, (len(data)+runs-1)/runs))
 }
 
@@ -70,6 +68,9 @@ func (c *calculator) mean(data buckets, weights []float64) float64 {
 // sumWithGradient is one pass: the total loss and its gradient by weight.
 func (c *calculator) sumWithGradient(runs []buckets, weights []float64) (float64, []float64) {
 	table, losses := c.layout.Table(weights), make([]float64, len(runs))
+	for len(c.gradients) < len(runs) {
+		c.gradients = append(c.gradients, make([]float64, len(weights)))
+	}
 	c.each(len(runs), func(w *sparse.Worker, i int) { losses[i] = w.Sum(runs[i].blocks, table, c.loss, c.gradients[i]) })
 	gradient := make([]float64, len(weights))
 	for i := range runs {
@@ -78,34 +79,44 @@ func (c *calculator) sumWithGradient(runs []buckets, weights []float64) (float64
 	return floats.Sum(losses), gradient
 }
 
-// sumByBucket leaves the gradient of each bucket in c.gradients, and returns their total.
-func (c *calculator) sumByBucket(data buckets, weights []float64) []float64 {
-	_, total := c.sumWithGradient(slices.Collect(slices.Chunk(data, 1)), weights)
-	return total
+// byBucket yields each bucket and its gradient, which lasts only until the next.
+func (c *calculator) byBucket(data buckets, weights []float64) iter.Seq2[*bucket, []float64] {
+	const atOnce = 32
+	return func(yield func(*bucket, []float64) bool) {
+		for some := range slices.Chunk(data, atOnce) {
+			c.sumWithGradient(slices.Collect(slices.Chunk(some, 1)), weights)
+			for i, b := range some {
+				if !yield(b, c.gradients[i]) {
+					return
+				}
+			}
+		}
+	}
 }
 
-// noise returns rows N, of buckets by parameters, for which N'N estimates the
+// noise yields rows N, of buckets by parameters, for which N'N estimates the
 // covariance of the gradient. Positions of one game share a label, but buckets
-// share no game, so each bucket is one independent observation. The next sum overwrites them.
-func (c *calculator) noise(data buckets, m *Model, weights []float64) (rows [][]float64) {
-	total := c.sumByBucket(data, weights)
-	positions := float64(data.positions())
-	for i, b := range data {
-		row := c.gradients[i]
-		floats.AddScaled(row, -float64(b.positions)/positions, total)
-		rows = append(rows, row[:copy(row, m.gather(row))])
+// share no game, so each bucket is one independent observation.
+func (c *calculator) noise(data buckets, m *Model, weights []float64) iter.Seq[[]float64] {
+	return func(yield func([]float64) bool) {
+		_, total := c.sumWithGradient(c.runs(data), weights)
+		positions := float64(data.positions())
+		for b, gradient := range c.byBucket(data, weights) {
+			floats.AddScaled(gradient, -float64(b.positions)/positions, total)
+			if !yield(m.gather(gradient)) {
+				return
+			}
+		}
 	}
-	return rows
 }
 
 // agreement returns how far the side that weights favour tends to win, in
 // standard errors clustered by bucket.
 func (c *calculator) agreement(data buckets, weights []float64) float64 {
 	// Where every prediction is even, the loss falls along weights that agree.
-	c.sumByBucket(data, make([]float64, len(weights)))
-	falls := make([]float64, len(data))
-	for i := range data {
-		falls[i] = -floats.Dot(c.gradients[i], weights)
+	var falls []float64
+	for _, gradient := range c.byBucket(data, make([]float64, len(weights))) {
+		falls = append(falls, -floats.Dot(gradient, weights))
 	}
 	if spread := floats.Norm(falls, 2); spread > 0 {
 		return floats.Sum(falls) / spread
@@ -134,11 +145,10 @@ func (c *calculator) usage(data buckets) []sparse.Usage {
 	return total
 }
 
-// scores returns the score of every position in blocks.
-func (c *calculator) scores(blocks []*sparse.Block, weights []float64) []float64 {
-	table := c.layout.Table(weights)
-	var scores []float64
-	for _, b := range blocks {
+// scores returns the score of every position in a sample.
+func (c *calculator) scores(s sample, weights []float64) []float64 {
+	table, scores := c.layout.Table(weights), make([]float64, 0, s.positions)
+	for _, b := range s.blocks {
 		scores = c.workers[0].AppendScores(scores, b, table)
 	}
 	return scores

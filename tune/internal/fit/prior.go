@@ -2,6 +2,7 @@ package fit
 
 import (
 	"errors"
+	"iter"
 
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
@@ -56,23 +57,23 @@ func newPrior(families []Family) (prior, error) {
 }
 
 // calibrate takes the diagonal of the loss's curvature, and its gradient's noise, at the start.
-func (p prior) calibrate(bends []float64, noise [][]float64) {
-	overall := dispersion(bends, noise, 0, len(bends), 1)
+func (p prior) calibrate(bends []float64, noise iter.Seq[[]float64]) {
+	variances := make([]float64, len(bends))
+	for row := range noise {
+		addSquares(variances, row)
+	}
+	overall := dispersion(bends, variances, 1)
 	for i := range p {
 		f := &p[i]
-		f.dispersion = dispersion(bends, noise, f.first, f.first+f.size, overall)
+		f.dispersion = dispersion(bends[f.first:][:f.size], variances[f.first:][:f.size], overall)
 		f.penalty.ScaleSym(f.dispersion, f.penalty)
 	}
 }
 
-// dispersion is that of a range of parameters, or tends to usual where the data
-// says next to nothing about them.
-func dispersion(bends []float64, noise [][]float64, first, end int, usual float64) float64 {
-	variance, bend := usual, 1+floats.Sum(bends[first:end])
-	for _, row := range noise {
-		variance += floats.Dot(row[first:end], row[first:end])
-	}
-	return max(variance/bend, leastDispersion)
+// dispersion is that of some parameters, or tends to usual where the data says
+// next to nothing about them.
+func dispersion(bends, variances []float64, usual float64) float64 {
+	return max((usual+floats.Sum(variances))/(1+floats.Sum(bends)), leastDispersion)
 }
 
 func (f family) strength(ridge float64) float64 {

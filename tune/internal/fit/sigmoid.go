@@ -55,8 +55,8 @@ func fitSlope(scores []float64, results []float32, loss sparse.Loss) float64 {
 func (f *Fitter) fitStartSlope() (float64, error) {
 	// In standard errors: less than faint is no evidence, and plain is beyond doubt.
 	const faint, plain = 1, 3
-	blocks, _ := f.train.sample(slopeSample)
-	results := targetsOf(blocks)
+	sample := f.train.sample(slopeSample)
+	results := sample.targets()
 	if f.train.uniform() && (f.settings.K == 0 || f.settings.Lambda == 0) {
 		words := map[float32]string{0: "won by the second player", 0.5: "a draw", 1: "won by the first player"}
 		return 0, fmt.Errorf("every game is %s, so the results teach nothing; tune on games with different results", cmp.Or(words[results[0]], fmt.Sprintf("labelled %v", results[0])))
@@ -73,7 +73,7 @@ func (f *Fitter) fitStartSlope() (float64, error) {
 			"are the games too few, or the labels inverted or for the side to move (--side-to-move)?")
 		return usualK * SlopePerK, nil
 	}
-	slope := fitSlope(f.calculator.scores(blocks, f.model.Start), results, f.settings.Loss)
+	slope := fitSlope(f.calculator.scores(sample, f.model.Start), results, f.settings.Loss)
 	if slope < weakK*SlopePerK {
 		f.settings.Warn("the starting weights barely predict the results; are the labels for the side to move (--side-to-move)?")
 	}
@@ -84,14 +84,6 @@ const (
 	usualK = 1
 	weakK  = 0.1 // five Pawns up is then worth a score of only 57%
 )
-
-func targetsOf(blocks []*sparse.Block) []float32 {
-	var targets []float32
-	for _, b := range blocks {
-		targets = append(targets, b.Targets...)
-	}
-	return targets
-}
 
 // blendScores mixes each position's search score into its target.
 func (f *Fitter) blendScores() error {

@@ -1,7 +1,5 @@
 package sparse
 
-import "slices"
-
 // blockPositions keeps a block's working memory in the first-level cache.
 const blockPositions = 512
 
@@ -51,9 +49,9 @@ type BlockList struct {
 }
 
 // Append copies the positions of b.
-func (s *BlockList) Append(b Block) {
+func (s *BlockList) Append(b Block, store *Store) {
 	if len(s.open.Targets)+len(b.Targets) > blockPositions {
-		s.seal()
+		s.seal(store)
 	}
 	for _, e := range b.extras {
 		e.position += uint16(len(s.open.Targets))
@@ -65,22 +63,15 @@ func (s *BlockList) Append(b Block) {
 	s.open.marks = append(s.open.marks, b.marks...)
 }
 
-// seal moves the open block to memory of just its size.
-func (s *BlockList) seal() {
-	s.blocks = append(s.blocks, Block{
-		Targets: slices.Clone(s.open.Targets),
-		phases:  slices.Clone(s.open.phases),
-		quads:   slices.Clone(s.open.quads),
-		marks:   slices.Clone(s.open.marks),
-		extras:  slices.Clone(s.open.extras),
-	})
+func (s *BlockList) seal(store *Store) {
+	s.blocks = append(s.blocks, store.keep(&s.open))
 	s.open.truncate()
 }
 
 // Take empties the list and returns its blocks.
-func (s *BlockList) Take() []Block {
+func (s *BlockList) Take(store *Store) []Block {
 	if len(s.open.Targets) > 0 {
-		s.seal()
+		s.seal(store)
 	}
 	blocks := s.blocks
 	*s = BlockList{}

@@ -50,10 +50,9 @@ func (b *Builder) Count(f Feature) {
 // Set gives a term any count in the open position, which must not have it yet.
 func (b *Builder) Set(term uint16, count float64) {
 	const mostSlots = 4 // take the room of one extra
-	whole := int16(min(max(count, -math.MaxInt16), math.MaxInt16))
-	switch {
+	switch whole := int16(count); {
 	case count == 0:
-	case float64(whole) == count && max(whole, -whole) <= mostSlots*b.layout.reach[term]:
+	case float64(whole) == count && math.Abs(count) <= float64(mostSlots*b.layout.reach[term]):
 		b.Count(Feature{term, whole})
 	default:
 		b.all.extras = append(b.all.extras, extra{uint16(len(b.all.Targets) - b.cut), term, float32(count)})

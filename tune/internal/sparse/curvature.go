@@ -1,151 +1,184 @@
 package sparse
 
-import "gonum.org/v1/gonum/blas/blas64"
+import (
+	"slices"
+
+	"github.com/sparchess/spar/tune/internal/triangle"
+)
 
 // cell is the curvature between two terms: middlegame with middlegame,
 // middlegame with endgame, and endgame with endgame.
 type cell struct{ middlegame, mixed, endgame float64 }
 
 // Curvature sums the Gauss-Newton approximation to the loss's second derivatives,
-// between any two parameters of one group. It is each of Halves plus its transpose.
+// between any two parameters of one group.
 type Curvature struct {
 	Layout *Layout
 	Loss   Loss
-	Seats  []Seat           // by term
-	Halves []blas64.General // by group
+	Seats  []Seat             // by term
+	Sums   []*triangle.Matrix // by group
 }
 
-// A Seat is the place of a term's two weights. They may share a parameter, and
-// terms may share a seat.
+// A Seat is the place of a term's two weights: one parameter, or two neighbours.
+// Terms may share a seat.
 type Seat struct {
 	Group               uint16 // counted from 1; 0 is none
 	Middlegame, Endgame uint16
 }
 
-// An Adder adds positions to some rows of a curvature. Like a pass, it works on
-// the changes between positions: a change to one count alters one row of x*x',
-// for all the rest of the chain.
+// stripeWidth is a few cache lines of parameters.
+const stripeWidth = 32
+
+// An Adder adds positions to some cells of a curvature. Two counts last through
+// many positions, so their product is added once, when either of them changes.
+//
+// The seats are dealt into as many stripes as there are adders. A cell belongs
+// to the adder whose number is the sum of its two stripes.
 type Adder struct {
 	*Curvature
-	worker *Worker
-	mine   []bool // by term
+	worker  *Worker
+	sitters []sitter // by term
 
-	own       [blockPositions]cell // of each position
-	remaining [blockPositions]cell // from a position to the end of its chain
-	active    []counted            // the current position's terms
-	place     []int                // by term: 1 + its index in active, or 0
+	before [blockPositions + 1]cell // the sum over the positions before each
+	now    uint16                   // the position that the counts are changing to
+	active [][]spell                // by stripe
+	place  []int                    // by first sitter: 1 + its index in active, or 0
 }
 
-type counted struct {
+type sitter struct {
+	first           uint16 // of the terms that share its seat
+	stripe, partner uint8  // the adder has the cells between these
+}
+
+// A spell is the count that a seat has had since some position.
+type spell struct {
 	Seat
-	term  uint16
-	count float32
+	term, since uint16
+	count       float32
 }
 
 // Adder returns one of several adders, each of which must be given every block.
 // They may run at once, and the sum does not depend on their number.
 func (c *Curvature) Adder(part, parts int) *Adder {
-	a := &Adder{Curvature: c, worker: NewWorker(c.Layout), mine: make([]bool, len(c.Seats)), place: make([]int, len(c.Seats))}
+	a := &Adder{Curvature: c, worker: NewWorker(c.Layout), active: make([][]spell, parts), place: make([]int, len(c.Seats))}
+	seated := map[Seat]sitter{}
 	for term, seat := range c.Seats {
-		a.mine[term] = int(seat.Middlegame/2)%parts == part
+		if _, taken := seated[seat]; !taken {
+			stripe := int(seat.Middlegame/stripeWidth) % parts
+			seated[seat] = sitter{uint16(term), uint8(stripe), uint8((part + parts - stripe) % parts)}
+		}
+		a.sitters = append(a.sitters, seated[seat])
 	}
 	return a
 }
 
 // Add adds the positions of b, at the weights in table.
 func (a *Adder) Add(b *Block, table Table) {
-	a.sumRemaining(b, table)
-	position, extras := 0, b.extras
+	a.sumBends(b, table)
+	a.now = 0
+	extras := b.extras
 	for i, q := range b.quads {
 		if b.marks[i]&beginsChain != 0 {
-			for _, f := range a.active {
-				a.place[f.term] = 0
-			}
-			a.active = a.active[:0]
+			a.endAll()
 		}
 		for _, s := range q {
-			if change := a.Layout.features[s/2]; change.Count != 0 && a.Seats[change.Term].Group != 0 {
-				f := counted{a.Seats[change.Term], change.Term, float32(change.Count)}
-				a.addRow(f, a.remaining[position])
-				a.apply(f)
+			if f := a.Layout.features[s/2]; f.Count != 0 {
+				a.change(f.Term, float32(f.Count))
 			}
 		}
 		if b.marks[i]&endsPosition != 0 {
-			extras = a.addExtras(extras, position)
-			position++
+			extras = a.pass(extras)
 		}
+	}
+	a.endAll()
+}
+
+func (a *Adder) sumBends(b *Block, table Table) {
+	for i, pair := range a.worker.forward(b, table) {
+		share := middlegameShare(b.phases[i])
+		p := Sigmoid(pair.taper(share))
+		bend := p * (1 - p)
+		if a.Loss == SquaredError {
+			bend *= 2 * bend
+		}
+		sum := &a.before[i]
+		a.before[i+1] = cell{sum.middlegame + bend*share*share, sum.mixed + bend*share*(1-share), sum.endgame + bend*(1-share)*(1-share)}
 	}
 }
 
-// addExtras adds those of one position, and returns the rest.
-func (a *Adder) addExtras(extras []extra, position int) []extra {
-	lasting := len(a.active)
-	for ; len(extras) > 0 && int(extras[0].position) == position; extras = extras[1:] {
-		if f := (counted{a.Seats[extras[0].term], extras[0].term, extras[0].count}); f.Group != 0 {
-			a.addRow(f, a.own[position])
-			a.active = append(a.active, f)
-		}
+// pass leaves the current position, whose extras last no longer. It returns the later ones.
+func (a *Adder) pass(extras []extra) []extra {
+	n := 0
+	for ; n < len(extras) && extras[n].position == a.now; n++ {
+		a.change(extras[n].term, extras[n].count)
 	}
-	a.active = a.active[:lasting]
-	return extras
+	a.now++
+	for _, e := range extras[:n] {
+		a.change(e.term, -e.count)
+	}
+	return extras[n:]
 }
 
-func (a *Adder) sumRemaining(b *Block, table Table) {
-	pairs := a.worker.forward(b, table)
-	var sum cell
-	position := len(pairs)
-	for i := len(b.marks) - 1; i >= 0; i-- {
-		if b.marks[i]&endsPosition != 0 {
-			position--
-			share := middlegameShare(b.phases[position])
-			p := Sigmoid(pairs[position].taper(share))
-			bend := p * (1 - p)
-			if a.Loss == SquaredError {
-				bend *= 2 * bend
-			}
-			own := cell{bend * share * share, bend * share * (1 - share), bend * (1 - share) * (1 - share)}
-			sum = cell{sum.middlegame + own.middlegame, sum.mixed + own.mixed, sum.endgame + own.endgame}
-			a.own[position], a.remaining[position] = own, sum
-		}
-		if b.marks[i]&beginsChain != 0 {
-			sum = cell{}
-		}
-	}
-}
-
-func (a *Adder) addRow(change counted, weight cell) {
-	if !a.mine[change.term] {
+// change ends the spell of a term's seat, and begins another unless the count is then 0.
+func (a *Adder) change(term uint16, step float32) {
+	if a.Seats[term].Group == 0 {
 		return
 	}
-	half, step := &a.Halves[change.Group-1], float64(change.count)
-	middlegames, endgames := half.Data[int(change.Middlegame)*half.Stride:], half.Data[int(change.Endgame)*half.Stride:]
-	add := func(at Seat, times float64) {
-		middlegames[at.Middlegame] += times * weight.middlegame
-		middlegames[at.Endgame] += times * weight.mixed
-		endgames[at.Middlegame] += times * weight.mixed
-		endgames[at.Endgame] += times * weight.endgame
+	next := spell{a.Seats[term], a.sitters[term].first, a.now, step}
+	active := &a.active[a.sitters[term].stripe]
+	if place := a.place[next.term]; place != 0 {
+		ended, last := (*active)[place-1], (*active)[len(*active)-1]
+		(*active)[place-1], a.place[last.term] = last, place
+		*active = (*active)[:len(*active)-1]
+		a.end(ended)
+		next.count += ended.count
 	}
-	for _, f := range a.active {
-		if f.Group == change.Group {
-			add(f.Seat, step*float64(f.count))
-		}
+	if next.count != 0 {
+		*active = append(*active, next)
+		a.place[next.term] = len(*active)
 	}
-	add(change.Seat, step*step/2)
 }
 
-// apply makes a change to the current position's terms.
-func (a *Adder) apply(change counted) {
-	place := a.place[change.term]
-	if place == 0 {
-		a.active = append(a.active, change)
-		a.place[change.term] = len(a.active)
-		return
+func (a *Adder) endAll() {
+	for stripe, active := range a.active {
+		for i, s := range slices.Backward(active) {
+			a.active[stripe] = active[:i]
+			a.end(s)
+		}
 	}
-	f := &a.active[place-1]
-	if f.count += change.count; f.count == 0 {
-		last := len(a.active) - 1
-		*f = a.active[last]
-		a.place[f.term], a.place[change.term] = place, 0
-		a.active = a.active[:last]
+}
+
+// end adds the products of a spell that has left active with itself and those that remain.
+func (a *Adder) end(s spell) {
+	a.place[s.term] = 0
+	sitter := a.sitters[s.term]
+	a.addProducts(s, a.active[sitter.partner])
+	if sitter.partner == sitter.stripe {
+		a.addProducts(s, []spell{s})
 	}
+}
+
+func (a *Adder) addProducts(s spell, others []spell) {
+	rows, now := a.Sums[s.Group-1].Rows, a.before[a.now]
+	for _, other := range others {
+		_, since := inOrder(s.since, other.since)
+		if other.Group != s.Group || since == int(a.now) {
+			continue
+		}
+		then, times := &a.before[since], float64(s.count)*float64(other.count)
+		middlegame, middlegameRow := inOrder(s.Middlegame, other.Middlegame)
+		endgame, endgameRow := inOrder(s.Endgame, other.Endgame)
+		middlegames, endgames, mixed := rows[middlegameRow], rows[endgameRow], times*(now.mixed-then.mixed)
+		middlegames[middlegame] += times * (now.middlegame - then.middlegame)
+		middlegames[endgame] += mixed
+		endgames[middlegame] += mixed
+		endgames[endgame] += times * (now.endgame - then.endgame)
+	}
+}
+
+// inOrder has no branch to mispredict, as min and max have when they make an index.
+func inOrder(a, b uint16) (low, high int) {
+	gap := int(a) - int(b)
+	gap &= gap >> 63
+	return int(b) + gap, int(a) - gap
 }

@@ -3,10 +3,11 @@ package sparse
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/mat"
+	"github.com/sparchess/spar/tune/internal/triangle"
 )
 
 type position struct {
@@ -55,6 +56,7 @@ func newFixture(t testing.TB, seed uint64, terms, active, positions, gameLength 
 	}
 	builder := NewBuilder(layout)
 	var list BlockList
+	var store Store
 	var features []Feature
 	for i := range positions {
 		if features = slices.Clone(features[min(2, len(features)):]); i%gameLength == 0 {
@@ -83,11 +85,11 @@ func newFixture(t testing.TB, seed uint64, terms, active, positions, gameLength 
 		}
 		builder.EndPosition(p.phase, p.target)
 		if builder.Full() || (i+1)%(3*gameLength) == 0 {
-			list.Append(builder.Cut())
+			list.Append(builder.Cut(), &store)
 		}
 	}
-	list.Append(builder.Cut())
-	f.blocks = list.Take()
+	list.Append(builder.Cut(), &store)
+	f.blocks = list.Take(&store)
 	return f
 }
 
@@ -126,43 +128,72 @@ func (f fixture) plain(loss Loss) (total float64, curvature [][]float64) {
 
 func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance*(1+math.Abs(b)) }
 
-func TestSumsMatchTheirDefinitions(t *testing.T) {
+func TestTheLossMatchesItsDefinition(t *testing.T) {
 	for _, gameLength := range []int{1, 40} {
 		for _, loss := range []Loss{SquaredError, CrossEntropy} {
 			f := newFixture(t, 1, 25, 9, 2*blockPositions+3, gameLength)
 			table := f.layout.Table(f.weights)
-			wantTotal, want := f.plain(loss)
-			if got := NewWorker(f.layout).Sum(f.all, table, loss, nil); !near(got, wantTotal, 1e-9) {
-				t.Errorf("loss %d, games of %d: total %v, want %v", loss, gameLength, got, wantTotal)
+			want, _ := f.plain(loss)
+			if got := NewWorker(f.layout).Sum(f.all, table, loss, nil); !near(got, want, 1e-9) {
+				t.Errorf("loss %d, games of %d: total %v, want %v", loss, gameLength, got, want)
 			}
-			// The terms are in two groups by turns, and the last is in neither.
-			groups := make([][]int, 2)
-			for term := range f.layout.Terms() - 1 {
-				groups[term%2] = append(groups[term%2], term)
-			}
-			curvature := Curvature{Layout: f.layout, Loss: loss, Seats: make([]Seat, f.layout.Terms())}
-			for group, terms := range groups {
-				for i, term := range terms {
-					curvature.Seats[term] = Seat{uint16(group + 1), uint16(2 * i), uint16(2*i + 1)}
+		}
+	}
+}
+
+// mixedSeats puts terms in two groups by turns. Some are not tapered, some share
+// a seat, and the last has none.
+func mixedSeats(terms int) (seats []Seat, sizes [2]uint16) {
+	seats = make([]Seat, terms)
+	for term := range terms - 1 {
+		if term%9 == 8 {
+			seats[term] = seats[term-4]
+			continue
+		}
+		group := term % 2
+		seats[term] = Seat{uint16(group + 1), sizes[group], sizes[group] + uint16(min(term%7, 1))}
+		sizes[group] = seats[term].Endgame + 1
+	}
+	return seats, sizes
+}
+
+func (f fixture) curvature(loss Loss, adders int) Curvature {
+	seats, sizes := mixedSeats(f.layout.Terms())
+	c := Curvature{f.layout, loss, seats, []*triangle.Matrix{triangle.New(int(sizes[0])), triangle.New(int(sizes[1]))}}
+	for part := range adders {
+		adder := c.Adder(part, adders)
+		for block := range f.all {
+			adder.Add(block, f.layout.Table(f.weights))
+		}
+	}
+	return c
+}
+
+func TestCurvatureMatchesItsDefinitionWithAnyAdders(t *testing.T) {
+	for _, gameLength := range []int{1, 40} {
+		for _, loss := range []Loss{SquaredError, CrossEntropy} {
+			f := newFixture(t, 1, 100, 9, 2*blockPositions+3, gameLength)
+			got := f.curvature(loss, 1)
+			for adders := 2; adders <= 4; adders++ {
+				if !reflect.DeepEqual(f.curvature(loss, adders).Sums, got.Sums) {
+					t.Errorf("loss %d, games of %d: %d adders differ from one", loss, gameLength, adders)
 				}
-				curvature.Halves = append(curvature.Halves, mat.NewDense(2*len(terms), 2*len(terms), nil).RawMatrix())
 			}
-			for part := range 3 {
-				adder := curvature.Adder(part, 3)
-				for block := range f.all {
-					adder.Add(block, table)
+			type place struct{ group, row, column uint16 }
+			want := map[place]float64{}
+			_, byWeight := f.plain(loss)
+			for i, row := range byWeight {
+				for j, bend := range row {
+					s, u := got.Seats[i/2], got.Seats[j/2]
+					at := place{s.Group, [2]uint16{s.Middlegame, s.Endgame}[i%2], [2]uint16{u.Middlegame, u.Endgame}[j%2]}
+					if s.Group != 0 && s.Group == u.Group && at.column <= at.row {
+						want[at] += bend
+					}
 				}
 			}
-			for i := range f.layout.Terms() - 1 {
-				for _, j := range groups[i%2] {
-					half, s, u := curvature.Halves[i%2], curvature.Seats[i], curvature.Seats[j]
-					at := func(a, b uint16) float64 {
-						return half.Data[int(a)*half.Stride+int(b)] + half.Data[int(b)*half.Stride+int(a)]
-					}
-					m, x, e := at(s.Middlegame, u.Middlegame), at(s.Middlegame, u.Endgame), at(s.Endgame, u.Endgame)
-					if !near(m, want[2*i][2*j], 1e-9) || !near(x, want[2*i][2*j+1], 1e-9) || !near(e, want[2*i+1][2*j+1], 1e-9) {
-						t.Fatalf("loss %d, games of %d: wrong curvature between terms %d and %d", loss, gameLength, i, j)
-					}
+			for at, bend := range want {
+				if sum := got.Sums[at.group-1].Rows[at.row][at.column]; !near(sum, bend, 1e-9) {
+					t.Fatalf("loss %d, games of %d: %+v is %v, want %v", loss, gameLength, at, sum, bend)
 				}
 			}
 		}
@@ -250,5 +281,17 @@ func TestCensusMatchesAPlainCount(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestCountsBeyondSixteenBitsStayWhole(t *testing.T) {
+	layout, _ := NewLayout([]int16{4})
+	for _, count := range []float64{math.MinInt16, math.MaxInt16 + 1, 1<<16 + 1, -1e6} {
+		builder := NewBuilder(layout)
+		builder.Set(0, count)
+		builder.EndPosition(FullPhase, 1)
+		if got := NewWorker(layout).AppendScores(nil, new(builder.Cut()), layout.Table([]float64{1, 1})); got[0] != count {
+			t.Errorf("a count of %v scores %v", count, got)
+		}
 	}
 }

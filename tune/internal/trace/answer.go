@@ -47,7 +47,23 @@ func (r *answerReader) read(line []byte) (err error) {
 	if r.Phase, err = number("phase", phase); err != nil || r.Phase < 0 || r.Phase > 1 {
 		return fmt.Errorf("the phase is the middlegame's share, from 0 to 1, not %.20q", phase)
 	}
-	r.Counts = r.Counts[:0]
+	if err := r.readCounts(line); err != nil {
+		return err
+	}
+	var middlegame, endgame float64
+	kept := r.Counts[:0]
+	for _, c := range r.Counts {
+		if r.place[c.Term] = 0; c.Times != 0 {
+			weights := &r.terms[c.Term].Weights
+			middlegame, endgame, kept = middlegame+c.Times*weights[0], endgame+c.Times*weights[1], append(kept, c)
+		}
+	}
+	r.Counts, r.Rest = kept, r.Rest-(endgame+r.Phase*(middlegame-endgame))
+	return nil
+}
+
+func (r *answerReader) readCounts(line []byte) (err error) {
+	counts := r.Counts[:0]
 	for len(line) > 0 {
 		term, times, length := plainCount(line)
 		if length == 0 || term >= len(r.terms) {
@@ -60,21 +76,14 @@ func (r *answerReader) read(line []byte) (err error) {
 			}
 		}
 		// A term may be listed more than once, as for each side.
-		if line = line[length:]; r.place[term] == 0 {
-			r.Counts = append(r.Counts, Count{Term: term})
-			r.place[term] = len(r.Counts)
+		if line = line[length:]; r.place[term] != 0 {
+			counts[r.place[term]-1].Times += times
+			continue
 		}
-		r.Counts[r.place[term]-1].Times += times
+		counts = append(counts, Count{term, times})
+		r.place[term] = len(counts)
 	}
-	kept := r.Counts[:0]
-	for _, c := range r.Counts {
-		if r.place[c.Term] = 0; c.Times != 0 {
-			weights := &r.terms[c.Term].Weights
-			r.Rest -= c.Times * (weights[1] + r.Phase*(weights[0]-weights[1]))
-			kept = append(kept, c)
-		}
-	}
-	r.Counts = kept
+	r.Counts = counts
 	return nil
 }
 

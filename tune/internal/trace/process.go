@@ -22,7 +22,7 @@ type process struct {
 	kill   context.CancelCauseFunc
 	killed func() error // the cause, if any
 
-	sent   chan task
+	sent   chan *task
 	lines  *bufio.Scanner
 	number int // of the latest line
 
@@ -33,7 +33,7 @@ type process struct {
 var errStalled = errors.New("stalled")
 
 // serve has one process answer tasks until there are no more.
-func (r Run) serve(ctx context.Context, tasks <-chan task, ready func([]Term) error) error {
+func (r Run) serve(ctx context.Context, tasks <-chan *task, ready func([]Term) error) error {
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -45,7 +45,7 @@ func (r Run) serve(ctx context.Context, tasks <-chan task, ready func([]Term) er
 		return fmt.Errorf("cannot start the tracer: %w", err)
 	}
 	defer program.Stdout.Close()
-	p := &process{Process: program, kill: kill, killed: func() error { return context.Cause(life) }, sent: make(chan task, maxUnanswered)}
+	p := &process{Process: program, kill: kill, killed: func() error { return context.Cause(life) }, sent: make(chan *task, maxUnanswered)}
 	p.lines = bufio.NewScanner(p.Stdout)
 	p.lines.Buffer(make([]byte, 1<<16), maxLineBytes)
 	p.lines.Split(p.splitLine)
@@ -66,18 +66,18 @@ func (p *process) splitLine(data []byte, atEOF bool) (int, []byte, error) {
 }
 
 // feed does not wait for "ready", which a program that never flushes would not show.
-func (p *process) feed(ctx context.Context, tasks <-chan task) {
+func (p *process) feed(ctx context.Context, tasks <-chan *task) {
 	const pieceBytes = 16 << 10
 	defer close(p.sent)
 	defer p.Stdin.Close()
 	for {
-		var t task
+		var t *task
 		p.starved.Store(true)
 		select {
 		case <-ctx.Done():
 		case t = <-tasks:
 		}
-		if p.starved.Store(false); t.Job == nil {
+		if p.starved.Store(false); t == nil {
 			return
 		}
 		fens := t.FENs()

@@ -50,7 +50,7 @@ func (r Run) Do(ctx context.Context) error {
 	inner, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	group, inner := errgroup.WithContext(inner)
-	unsent, unmerged := make(chan task), make(chan task, maxUnanswered)
+	unsent, unmerged := make(chan *task), make(chan *task, maxUnanswered)
 	agreed := agreement{ready: r.Ready}
 	for range r.Workers {
 		group.Go(func() error { return r.serve(inner, unsent, agreed.on) })
@@ -69,7 +69,7 @@ func (r Run) Do(ctx context.Context) error {
 		return nil
 	})
 	err := r.Produce(inner, func(job Job) error {
-		t := task{job, make(chan struct{})}
+		t := &task{job, make(chan struct{})}
 		return cmp.Or(send(inner, unmerged, t), send(inner, unsent, t))
 	})
 	if err != nil {
@@ -81,7 +81,7 @@ func (r Run) Do(ctx context.Context) error {
 	return cmp.Or(ctx.Err(), err, group.Wait())
 }
 
-func send(ctx context.Context, tasks chan<- task, t task) error {
+func send(ctx context.Context, tasks chan<- *task, t *task) error {
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
