@@ -26,8 +26,8 @@ type Seat struct {
 	Middlegame, Endgame uint16
 }
 
-// stripeWidth is a few cache lines of parameters.
-const stripeWidth = 32
+// stripeWidth is enough parameters that one adder's reads seldom fetch another's cells.
+const stripeWidth = 256
 
 // An Adder adds positions to some cells of a curvature. Two counts last through
 // many positions, so their product is added once, when either of them changes.

@@ -142,9 +142,9 @@ func TestTheLossMatchesItsDefinition(t *testing.T) {
 }
 
 // mixedSeats puts terms in two groups by turns. Some are not tapered, some share
-// a seat, and the last has none.
+// a seat, and the last has none. Each group crosses into another stripe.
 func mixedSeats(terms int) (seats []Seat, sizes [2]uint16) {
-	seats = make([]Seat, terms)
+	seats, sizes = make([]Seat, terms), [2]uint16{stripeWidth - 40, 2*stripeWidth - 40}
 	for term := range terms - 1 {
 		if term%9 == 8 {
 			seats[term] = seats[term-4]
