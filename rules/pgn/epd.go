@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
@@ -87,7 +88,7 @@ func splitFEN(line string) (fen, rest string) {
 
 // cutWord returns the first word, which white space or a semicolon ends.
 func cutWord(text string) (word, rest string) {
-	text = strings.TrimSpace(text)
+	text = trimBlanks(text)
 	for i := range len(text) {
 		if endsWord(rune(text[i])) {
 			return text[:i], text[i:]
@@ -97,6 +98,11 @@ func cutWord(text string) (word, rest string) {
 }
 
 func endsWord(r rune) bool { return r == ';' || r <= ' ' }
+
+// trimBlanks takes control characters for spaces, as a FEN does.
+func trimBlanks(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return r <= ' ' || unicode.IsSpace(r) })
+}
 
 func isInteger(text string) bool {
 	if text == "" || text[0] > '9' { // spares most words the making of an error
@@ -119,7 +125,7 @@ func parseOperations(text string) ([]Operation, error) {
 		if isInteger(operation.Code) {
 			continue // a label, as in "FEN; 1"; written back it would pass for a field of the FEN
 		}
-		for text = strings.TrimSpace(text); text != "" && text[0] != ';'; text = strings.TrimSpace(text) {
+		for text = trimBlanks(text); text != "" && text[0] != ';'; text = trimBlanks(text) {
 			operand, rest := cutWord(text)
 			if text[0] == '"' {
 				var closed bool

@@ -19,6 +19,8 @@ func TestEPDForms(t *testing.T) {
 		kings + " 2 4":                          kings + " 2 4",
 		kings + " hmvc 2; fmvn 4;":              kings + " 2 4",
 		kings + " fmvn 4":                       kings + " 0 4",
+		kings + " bm Kd7\aKe7\x00;\x1a":         kings + " 0 1 bm Kd7 Ke7;",
+		kings + " \x1b2 4 id x\x1a":             kings + ` 2 4 id "x";`,
 		kings + " 2 4;D1 5 ;D2 30":              kings + " 2 4 D1 5; D2 30;",
 		kings + "\tbm Kd7 Ke7;id \"a; b\";c9 1": kings + ` 0 1 bm Kd7 Ke7; id "a; b"; c9 "1";`,
 	} {
