@@ -30,6 +30,9 @@ type decoder struct {
 
 	row   Row
 	games regrouper
+	// next is where the last stored move led.
+	next    rules.Position
+	nextFEN []byte
 
 	inputTally
 	scales scaleTally
@@ -70,13 +73,19 @@ func (d *decoder) stored(rec *record.Record) (err error) {
 	if err := d.checkVariant(rec[record.Variant].Text); err != nil {
 		return err
 	}
-	if row.Position, err = d.variant.ParseFEN(rec[record.FEN].Text); err != nil {
+	// Writing a FEN takes less than half as long as reading one.
+	if fen := rec[record.FEN].Text; len(d.nextFEN) > 0 && fen == string(d.nextFEN) {
+		row.Position = d.next
+	} else if row.Position, err = d.variant.ParseFEN(fen); err != nil {
 		return err
 	}
 	if move := rec[record.Move]; move.Kind != table.Null {
 		if row.Move, err = row.Position.ParseMove(move.Text); err != nil {
 			return err
 		}
+		d.next = row.Position
+		d.next.Play(row.Move)
+		d.nextFEN = d.next.AppendFEN(d.nextFEN[:0])
 	}
 	return d.emit()
 }

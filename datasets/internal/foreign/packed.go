@@ -30,10 +30,9 @@ type packedBoard [squares]byte
 
 // packBoard turns the board round if view is the second player.
 func packBoard(position *rules.Position, view rules.Side) (board packedBoard) {
-	for square := range rules.Square(squares) {
-		if piece := position.At(square); piece != rules.NoPiece {
-			board[square^rules.Square(view)*mirrorRanks] = 1 + byte(piece.Kind()-rules.Pawn) + byte(piece.Side()^view)*secondSideBit
-		}
+	for square := range position.Occupied().All() {
+		piece := position.At(square)
+		board[square^rules.Square(view)*mirrorRanks] = 1 + byte(piece.Kind()-rules.Pawn) + byte(piece.Side()^view)*secondSideBit
 	}
 	return board
 }
@@ -44,9 +43,10 @@ func (board *packedBoard) appendTo(b []byte) ([]byte, error) {
 		pieces   [squares / 2]byte
 		count    int
 	)
-	// No branch depends on a square, since it would often be mispredicted.
-	for square, code := range board {
-		occupied |= (uint64(code) + 0xff) >> 8 << square
+	// The sum sets the top bit of each byte that is not 0, and the product gathers those bits.
+	const lowBits, gather = 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
+	for first := 0; first < squares; first += rules.Files {
+		occupied |= (binary.LittleEndian.Uint64(board[first:]) + lowBits) &^ lowBits * gather >> (squares - rules.Files) << first
 	}
 	for rest := occupied; rest != 0; rest, count = rest&(rest-1), count+1 {
 		pieces[count/2] |= (board[bits.TrailingZeros64(rest)] - 1) << (count % 2 * 4)
