@@ -30,9 +30,7 @@ type decoder struct {
 
 	row   Row
 	games regrouper
-	// next is where the last stored move led.
-	next    rules.Position
-	nextFEN []byte
+	trail trail
 
 	inputTally
 	scales scaleTally
@@ -68,14 +66,14 @@ func (d *decoder) stored(rec *record.Record) (err error) {
 	row.Result, row.Quiet = float32(rec[record.Result].Real), rec[record.Quiet].Integer != 0
 	row.Termination, row.Move = rules.Termination(rec[record.Termination].Text), rules.NoMove
 	if !d.wanted() {
+		d.trail.move = rules.NoMove
 		return nil
 	}
 	if err := d.checkVariant(rec[record.Variant].Text); err != nil {
 		return err
 	}
-	// Writing a FEN takes less than half as long as reading one.
-	if fen := rec[record.FEN].Text; len(d.nextFEN) > 0 && fen == string(d.nextFEN) {
-		row.Position = d.next
+	if fen := rec[record.FEN].Text; d.trail.leadsTo(fen) {
+		row.Position = d.trail.position
 	} else if row.Position, err = d.variant.ParseFEN(fen); err != nil {
 		return err
 	}
@@ -83,11 +81,27 @@ func (d *decoder) stored(rec *record.Record) (err error) {
 		if row.Move, err = row.Position.ParseMove(move.Text); err != nil {
 			return err
 		}
-		d.next = row.Position
-		d.next.Play(row.Move)
-		d.nextFEN = d.next.AppendFEN(d.nextFEN[:0])
+		d.trail.position, d.trail.move = row.Position, row.Move
 	}
 	return d.emit()
+}
+
+// A trail is the position and the move of the stored row before, if that was wanted.
+type trail struct {
+	position rules.Position
+	move     rules.Move
+	fen      []byte
+}
+
+// leadsTo uses up the move, and reports whether it gives a FEN. That takes about half
+// as long as parsing the FEN.
+func (t *trail) leadsTo(fen string) bool {
+	if t.move == rules.NoMove {
+		return false
+	}
+	t.position.Play(t.move)
+	t.move, t.fen = rules.NoMove, t.position.AppendFEN(t.fen[:0])
+	return fen == string(t.fen)
 }
 
 // Entry checks and decodes a line or row of any other file.

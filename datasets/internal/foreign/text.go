@@ -160,14 +160,13 @@ func (l *line) read(variant *rules.Variant, text string) error {
 	if err != nil {
 		return err
 	}
-	l.Record[record.FEN], l.Record[record.Result] = record.Field(fen), loneResult(rest)
-	if l.Record[record.Result].Kind != table.Null {
+	l.Record[record.FEN] = record.Field(fen)
+	if result := loneResult(rest); result.Kind != table.Null {
 		// Operations have the clearer error for a FEN that is cut short.
 		if l.epd.Position, err = variant.ParseFEN(fen); err == nil {
-			l.isEPD = true
+			l.Record[record.Result], l.isEPD = result, true
 			return nil
 		}
-		l.Record[record.Result] = table.Cell{}
 	}
 
 	rest = spaces.trimLeft(rest)

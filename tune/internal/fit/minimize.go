@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 )
@@ -112,8 +111,4 @@ func (d *descent) finished() (Stop, bool) {
 		return Converged, true
 	}
 	return PassLimit, d.passes >= d.maxPasses
-}
-
-func vector(values []float64) blas64.Vector {
-	return blas64.Vector{N: len(values), Inc: 1, Data: values}
 }

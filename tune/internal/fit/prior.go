@@ -87,8 +87,8 @@ func (f family) strength(ridge float64) float64 {
 func (p prior) charge(ridge float64, parameters, gradient []float64) float64 {
 	pull := make([]float64, len(parameters))
 	for _, f := range p {
-		end := f.first + f.size
-		blas64.Symv(f.strength(ridge), f.penalty.RawSymmetric(), vector(parameters[f.first:end]), 0, vector(pull[f.first:end]))
+		own := func(all []float64) blas64.Vector { return blas64.Vector{N: f.size, Inc: 1, Data: all[f.first:]} }
+		blas64.Symv(f.strength(ridge), f.penalty.RawSymmetric(), own(parameters), 0, own(pull))
 	}
 	floats.Add(gradient, pull)
 	return floats.Dot(parameters, pull) / 2
