@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"golang.org/x/term"
@@ -22,8 +23,9 @@ type console struct {
 	json   bool // --json
 	began  bool // the command line was sound, so an error is the command's own
 
-	mu      sync.Mutex // guards stderr and running
+	mu      sync.Mutex // guards stderr, running and warned
 	running *progress
+	warned  []string
 }
 
 // print writes a command's result: as one JSON object under --json, and
@@ -59,6 +61,21 @@ func (c *console) note(line string) {
 // warn writes a warning to stderr. It fits the jobs' warning callbacks.
 func (c *console) warn(message string) {
 	c.note("warning: " + message)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.warned) < mostCaveats {
+		c.warned = append(c.warned, message)
+	}
+}
+
+// mostCaveats bounds the memory of a command that warns for weeks, as a server may.
+const mostCaveats = 100
+
+// caveats returns the warnings given so far, for a job that is about to start to keep with its own.
+func (c *console) caveats() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.warned)
 }
 
 // isTerminal reports whether a standard stream is an interactive terminal

@@ -2,7 +2,8 @@
 //
 // One process works in a folder at a time. A job never begins on top of other
 // files, resumes only with the settings that it began with, and records each
-// build that has played its games. [Guard] keeps all other output off its files.
+// build that has played its games, and its [Warnings]. [Guard] keeps all other
+// output off its files.
 package jobfolder
 
 import (
@@ -40,10 +41,7 @@ func (k *Kind) Open(dir string, saved any) (*Folder, error) {
 		return nil, err
 	}
 	if f.Resumed = k.In(dir); !f.Resumed {
-		// The record of a job that was deleted says nothing of this one.
-		if err = os.Remove(f.Path(buildsFile)); errors.Is(err, os.ErrNotExist) {
-			err = nil
-		}
+		err = f.forget()
 	} else if saved != nil {
 		err = k.Load(dir, saved)
 	}
@@ -52,6 +50,16 @@ func (k *Kind) Open(dir string, saved any) (*Folder, error) {
 		return nil, err
 	}
 	return f, nil
+}
+
+// forget removes the records of a job that was deleted, which say nothing of a new one.
+func (f *Folder) forget() error {
+	for _, name := range []string{buildsFile, warningsFile} {
+		if err := os.Remove(f.Path(name)); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 // Close unlocks the folder.

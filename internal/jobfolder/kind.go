@@ -48,7 +48,10 @@ func (k *Kind) Load(dir string, state any) error {
 // Case is ignored, as some file systems ignore it.
 func (k *Kind) writes(name string) bool {
 	name = strings.ToLower(filepath.ToSlash(name))
-	return name == k.State || name == buildsFile || name == safefile.LockName || slices.ContainsFunc(k.files, func(pattern string) bool {
+	if slices.Contains([]string{k.State, buildsFile, warningsFile, safefile.LockName}, name) {
+		return true
+	}
+	return slices.ContainsFunc(k.files, func(pattern string) bool {
 		matches, _ := path.Match(pattern, name)
 		return matches
 	})
