@@ -1,4 +1,5 @@
-// Package testenv finds the outside programs that some tests compare Spar with.
+// Package testenv finds the outside programs that some tests compare Spar with,
+// and says how large the statistical controls should be.
 package testenv
 
 import (
