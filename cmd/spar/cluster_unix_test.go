@@ -206,6 +206,22 @@ func TestClusterTakesAUserAndPassword(t *testing.T) {
 	sparJSON[cluster.Status](t, append(login, "--user", "ada")...)
 }
 
+func TestClusterEncryptsWithTheServersOwnCertificate(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t, func(c *testCluster, port string) *exec.Cmd {
+		cmd := sparServe(c, port)
+		cmd.Args = append(cmd.Args, "--tls")
+		return cmd
+	})
+	spar(t, c.args("status")...).wantError(t, exitFailed, "--tls-ca", "server.pem")
+	trust := []string{"--tls-ca", filepath.Join(c.store, "server.pem")}
+	c.startWorker(trust...)
+	match := strings.Fields("tournament --games 2 --depth 1 --max-plies 20 --engine material --engine tuned")
+	if result := sparJSON[tournament.Result](t, append(c.args(match...), trust...)...); result.Games != 2 {
+		t.Errorf("got %+v", result)
+	}
+}
+
 func TestClusterCommandsRefuseBadInput(t *testing.T) {
 	spar(t, "worker").wantError(t, exitUsage, "--server")
 	spar(t, "status").wantError(t, exitUsage, "--server")

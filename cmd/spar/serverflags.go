@@ -45,9 +45,10 @@ func addServerFlags(cmd *cobra.Command, usage string) *serverFlags {
 	flags.StringVar(&s.access.User, "user", "", "log in to the server as `NAME` (default: $"+userVariable+")")
 	flags.StringVar(&s.passwordFile, "password-file", "", "read that user's password from `FILE` (default: $"+passwordVariable+")")
 	flags.StringVar(&s.access.Credentials, "creds", "", "NATS credentials `FILE` (default: $"+credentialsVariable+")")
-	flags.StringVar(&s.access.TLS.CA, "tls-ca", "", "trust the server's certificate if the CA in `FILE` signed it")
+	flags.StringVar(&s.access.TLS.CA, "tls-ca", "", "know the server by `FILE`: the server.pem of spar serve, or the CA of its certificate")
 	flags.StringVar(&s.access.TLS.Cert, "tls-cert", "", "client certificate `FILE`, for a server that asks for one")
 	flags.StringVar(&s.access.TLS.Key, "tls-key", "", "key `FILE` of the client certificate")
+	flags.BoolVar(&s.access.NoTLS, "no-tls", false, "send the secret unencrypted, even to another machine")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return &s
 }

@@ -19,8 +19,8 @@ func newWorkerCommand(con *console) *cobra.Command {
 		Short: "Lend this machine's cores to a server's runs",
 		Long: `Worker plays the games of every run on a server until it is stopped. It may join and
 leave at any time. It starts no program but the engines that its own config lists.`,
-		Example: `  spar worker --server nats://HOST:4222
-  spar worker --server nats://HOST:4222 --workers 6 --config engines.toml`,
+		Example: `  spar worker --server nats://127.0.0.1:4222
+  spar worker --server tls://HOST:4222 --token-file token --tls-ca server.pem --workers 6 --config engines.toml`,
 		Args: cobra.NoArgs,
 	}
 	server := addServerFlags(cmd, "`URL` of the NATS server")

@@ -15,24 +15,6 @@ import (
 	"github.com/sparchess/spar/selfplay/internal/job"
 )
 
-// Access says how to reach a server.
-type Access struct {
-	// URL is nats://HOST:PORT or tls://HOST:PORT, or several joined by commas.
-	URL string
-	// Token is the server's secret, if it has one.
-	Token string
-	// User and Password are the account's, if the server wants them.
-	User, Password string
-	// Credentials is the path of a NATS credentials file, if the server wants one.
-	Credentials string
-	// TLS holds the CA that signed the server's certificate, and the client's
-	// own certificate and key if the server asks for them.
-	TLS TLSFiles
-}
-
-// TLSFiles are paths of PEM files.
-type TLSFiles struct{ CA, Cert, Key string }
-
 // Client is a connection to a server. Once made, it outlasts the server's restarts.
 type Client struct {
 	conn   *nats.Conn
@@ -54,8 +36,6 @@ const (
 	requestTimeout = 5 * time.Second
 	// linkTimeout is for a handshake or a ping, which may queue behind a transfer.
 	linkTimeout = 10 * time.Second
-
-	secretsAdvice = "set SPAR_TOKEN, or give --token-file, --creds, or --user with SPAR_PASSWORD"
 )
 
 // Connect reaches a server. Notify, which may be nil, is told from any
@@ -63,28 +43,30 @@ const (
 // job played again.
 func Connect(ctx context.Context, access Access, notify func(string)) (*Client, error) {
 	client := &Client{build: job.ThisBuild(), notify: orSilent(notify), tick: time.Second, timeout: requestTimeout}
-	if err := client.connect(ctx, access); err != nil {
+	if err := client.connect(ctx, access, isLoopback); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return client, nil
 }
 
-func (c *Client) connect(ctx context.Context, access Access) (err error) {
-	if strings.Contains(access.URL, "@") {
-		return errors.New("a secret in the server's URL would show in process lists; " + secretsAdvice)
+// connect takes local, which tells this machine's hosts from others.
+func (c *Client) connect(ctx context.Context, access Access, local func(host string) bool) error {
+	if err := access.validate(); err != nil {
+		return err
 	}
-	if strings.TrimSpace(access.URL) == "" {
-		return errors.New("the server's URL is empty; want nats://HOST:PORT")
+	encrypt := access.needsTLS(local)
+	login, err := access.options(encrypt)
+	if err != nil {
+		return err
+	}
+	if access.guardsSecret() && !encrypt {
+		// A server here may name other nodes of its cluster, to be tried when it dies.
+		c.dialer.only = local
 	}
 	defer c.dialer.hurry(ctx)()
-	c.conn, err = nats.Connect(access.URL, c.options(access)...)
-	switch {
-	case errors.Is(err, nats.ErrAuthorization):
-		return fmt.Errorf("%s refused the token, password or credentials; %s", access.URL, secretsAdvice)
-	case errors.Is(err, nats.ErrNoServers):
-		return fmt.Errorf("no server answers at %s; start one with spar serve", access.URL)
-	case err != nil:
-		return fmt.Errorf("cannot connect to %s: %w", access.URL, err)
+	c.conn, err = nats.Connect(access.URL, append(c.options(access), login...)...)
+	if err != nil {
+		return access.explain(err)
 	}
 	if c.js, err = jetstream.New(c.conn, jetstream.WithDefaultTimeout(c.timeout)); err == nil {
 		_, err = c.js.AccountInfo(ctx)
@@ -109,9 +91,8 @@ func (c *Client) Close() {
 }
 
 func (c *Client) options(a Access) []nats.Option {
-	options := []nats.Option{
+	return []nats.Option{
 		nats.Name("spar"),
-		nats.Token(a.Token),
 		nats.SetCustomDialer(&c.dialer),
 		nats.Timeout(linkTimeout),
 		nats.MaxReconnects(-1),
@@ -134,19 +115,6 @@ func (c *Client) options(a Access) []nats.Option {
 			c.notify(a.URL + ": " + err.Error())
 		}),
 	}
-	if a.User != "" {
-		options = append(options, nats.UserInfo(a.User, a.Password))
-	}
-	if a.Credentials != "" {
-		options = append(options, nats.UserCredentials(a.Credentials))
-	}
-	if a.TLS.CA != "" {
-		options = append(options, nats.RootCAs(a.TLS.CA))
-	}
-	if a.TLS.Cert != "" || a.TLS.Key != "" {
-		options = append(options, nats.ClientCert(a.TLS.Cert, a.TLS.Key))
-	}
-	return options
 }
 
 // closed returns the reason if the connection has ended for good, as it does

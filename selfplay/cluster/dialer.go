@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"sync/atomic"
 	"time"
@@ -11,10 +12,16 @@ import (
 // a NATS connection from a server that has stopped reading or answering.
 type dialer struct {
 	end atomic.Pointer[func()] // ends the latest dial, or closes its socket
+	// only, unless it is nil, says which hosts may be dialled.
+	only func(host string) bool
 }
 
 // Dial implements nats.CustomDialer.
 func (d *dialer) Dial(network, address string) (net.Conn, error) {
+	host, _, _ := net.SplitHostPort(address)
+	if d.only != nil && !d.only(host) {
+		return nil, fmt.Errorf("%s is another machine, to which the secret may go only under TLS", address)
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), linkTimeout)
 	defer cancel()
 	d.end.Store((*func())(&cancel))

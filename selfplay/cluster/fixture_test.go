@@ -57,7 +57,7 @@ func (f *fixture) connect() *Client {
 		defer f.mu.Unlock()
 		f.messages = append(f.messages, message)
 	}}
-	must(0, client.connect(f.Context(), f.access))
+	must(0, client.connect(f.Context(), f.access, isLoopback))
 	f.Cleanup(client.Close)
 	return client
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/netip"
 	"strconv"
 	"time"
 
@@ -27,14 +26,20 @@ type ServerSettings struct {
 	// Token is the secret that clients must present, if any.
 	Token string
 	// TLS holds the server's certificate and key. With a CA as well, clients
-	// must present a certificate signed by it.
+	// must present a certificate signed by it. A server that encrypts and is given
+	// no certificate makes its own, and keeps it in the Store.
 	TLS TLSFiles
+	// Encrypt says whether to use TLS. If it is nil, a server does unless it is
+	// on loopback and has no TLS files.
+	Encrypt *bool
 }
 
 // Server is a running NATS server with JetStream.
 type Server struct {
 	nats   *server.Server
 	unlock func()
+	// OwnCertificate is the file by which clients know a server that made its own, or empty.
+	OwnCertificate string
 }
 
 // StartServer returns once the server accepts clients. Warn, which may be nil,
@@ -44,19 +49,25 @@ func StartServer(settings ServerSettings, warn func(string)) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	nats, err := server.NewServer(options)
-	if err != nil {
-		return nil, err
-	}
 	unlock, err := safefile.Lock(settings.Store)
 	if err != nil {
 		return nil, err
 	}
+	s := &Server{unlock: unlock}
+	if settings.encrypts(options.Host) {
+		s.OwnCertificate, err = settings.secure(options)
+	}
+	if err == nil {
+		s.nats, err = server.NewServer(options)
+	}
+	if err != nil {
+		unlock()
+		return nil, err
+	}
 	log := serverLog{warn: orSilent(warn), fatal: make(chan error, 1)}
-	nats.SetLogger(log, false, false)
-	nats.Start()
-	s := &Server{nats, unlock}
-	for !nats.ReadyForConnections(100 * time.Millisecond) {
+	s.nats.SetLogger(log, false, false)
+	s.nats.Start()
+	for !s.nats.ReadyForConnections(100 * time.Millisecond) {
 		select {
 		case err := <-log.fatal:
 			s.Close()
@@ -88,8 +99,12 @@ func (s ServerSettings) options() (*server.Options, error) {
 		return nil, fmt.Errorf("%s is open to other machines, so it needs a token: set SPAR_TOKEN or give --token-file", listen)
 	case s.Store == "":
 		return nil, errors.New("the server needs a folder to store its queues in")
+	case (s.TLS.Cert == "") != (s.TLS.Key == ""):
+		return nil, errors.New("TLS needs both the server's certificate and its key")
+	case !s.encrypts(host) && s.TLS != TLSFiles{}:
+		return nil, errors.New("--no-tls goes with no certificate")
 	}
-	options := &server.Options{
+	return &server.Options{
 		Host:          host,
 		Port:          cmp.Or(int(port), server.RANDOM_PORT),
 		Authorization: s.Token,
@@ -98,23 +113,33 @@ func (s ServerSettings) options() (*server.Options, error) {
 		// A power cut then costs seconds of games, where the default costs two minutes.
 		SyncInterval: 5 * time.Second,
 		NoSigs:       true,
+		// The default of two seconds is too little for many workers that join at once.
+		TLSTimeout: linkTimeout.Seconds(),
+	}, nil
+}
+
+func (s ServerSettings) encrypts(host string) bool {
+	if s.Encrypt != nil {
+		return *s.Encrypt
 	}
-	if s.TLS == (TLSFiles{}) {
-		return options, nil
-	}
-	if s.TLS.Cert == "" || s.TLS.Key == "" {
-		return nil, errors.New("TLS needs both the server's certificate and its key")
+	return !isLoopback(host) || s.TLS != TLSFiles{}
+}
+
+// secure turns TLS on. It returns the path of the server's own certificate, if it was given none.
+func (s ServerSettings) secure(options *server.Options) (own string, err error) {
+	files := s.TLS
+	if files.Cert == "" {
+		files, err = ownCertificate(s.Store)
+		if err != nil {
+			return "", err
+		}
+		own = files.Cert
 	}
 	options.TLSVerify = s.TLS.CA != ""
 	options.TLSConfig, err = server.GenTLSConfig(&server.TLSConfigOpts{
-		CertFile: s.TLS.Cert, KeyFile: s.TLS.Key, CaFile: s.TLS.CA, Verify: options.TLSVerify,
+		CertFile: files.Cert, KeyFile: files.Key, CaFile: s.TLS.CA, Verify: options.TLSVerify,
 	})
-	return options, err
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && address.IsLoopback()
+	return own, err
 }
 
 // serverLog passes on what an operator must see, and catches the cause of a
