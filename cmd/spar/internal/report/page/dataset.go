@@ -34,7 +34,11 @@ func datasetPage(ctx context.Context, path string, options Options) (*Page, erro
 	p.Answer = fmt.Sprintf("It holds %s positions from %s games, in which the first player scores %s.",
 		units.Count(stats.Positions), units.Count(stats.Games), units.Percent(stats.FirstPlayerScore))
 	if manifest, err := datasets.ReadManifest(path); err == nil {
-		if manifest.Games > stats.Games {
+		totals := manifest.Totals()
+		if totals.Forfeits > 0 {
+			p.Answer += fmt.Sprintf(" Games left out as forfeits: %s.", units.Count(totals.Forfeits))
+		}
+		if manifest.Games > totals.Games+totals.Forfeits {
 			p.Answer = fmt.Sprintf("The dataset is unfinished: it is to have %s games. %s", units.Count(manifest.Games), p.Answer)
 		}
 		if err := p.warnOfBuilds(path); err != nil {

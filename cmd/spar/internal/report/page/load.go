@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/study"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -32,26 +32,23 @@ type Options struct {
 // folder of a train run, a dataset, a tournament or a study; a weights file or name;
 // or any file that [datasets.Open] reads.
 func Load(ctx context.Context, path string, options Options) (*Page, error) {
-	var mu sync.Mutex // a dataset's workers warn at any time
-	var warnings []string
-	tell := options.Warn
-	options.Warn = func(message string) {
-		mu.Lock()
-		defer mu.Unlock()
-		if !slices.Contains(warnings, message) {
-			warnings = append(warnings, message)
-			if tell != nil {
-				tell(message)
-			}
-		}
-	}
+	noticed := jobfolder.NewWarnings(options.Warn)
+	options.Warn = noticed.Add
 	p, err := load(ctx, path, options)
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range warnings {
-		p.Warnings = append(p.Warnings, strings.ReplaceAll(warning, path, baseName(path)))
+	if filepath.Base(path) == study.ResultFile {
+		path = filepath.Dir(path)
 	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		kept, err := jobfolder.ReadWarnings(path)
+		if err != nil {
+			return nil, err
+		}
+		p.warn(kept)
+	}
+	p.warn(noticed.List())
 	return p, nil
 }
 
