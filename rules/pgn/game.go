@@ -34,6 +34,7 @@ type Game struct {
 
 // A Move is a move with its annotations.
 type Move struct {
+	// Move is rules.NoMove for a null move, which only a variation can hold. [Play] follows it.
 	Move    rules.Move
 	NAGs    []NAG
 	Comment string

@@ -216,26 +216,17 @@ func (r *Reader) readMoves(position rules.Position, depth int) (comment string, 
 		case next.kind == nagToken && len(moves) > 0:
 			last := &moves[len(moves)-1]
 			last.NAGs = append(last.NAGs, next.nag)
-		case next.kind == moveToken && isNullMove(next.text):
-			// In a variation it is an annotator's pass, and only ends what can be followed.
-			if ignoring = true; depth == 0 {
-				r.fail(next.line, fmt.Errorf("move %d is the null move %s, which the rules cannot follow; end the game before it", position.MoveNumber(), next.text))
-			}
 		case next.kind == moveToken:
-			move, err := position.ParseSAN(next.text)
+			move, err := parseMove(&position, next.text, depth > 0)
 			if err != nil {
 				r.fail(next.line, fmt.Errorf("move %d of %s: %w", position.MoveNumber(), position.Variant(), err))
 				continue
 			}
 			moves = append(moves, Move{Move: move})
 			before = position
-			position.Play(move)
+			Play(&position, move)
 		}
 	}
-}
-
-func isNullMove(text string) bool {
-	return text == "--" || text == "Z0" || text == "0000" || text == "@@@@" || text == "null"
 }
 
 // endsLine reports whether the next token ends a line of play, in which a move

@@ -31,7 +31,7 @@ func Write(w io.Writer, game *Game) error {
 		fmt.Fprintf(&out, "[%s \"%s\"]\n", tag.Name, tagEscaper.Replace(blankControls(tag.Value)))
 	}
 	out.WriteByte('\n')
-	if err := out.line(game.Start, game.Comment, game.Moves); err != nil {
+	if err := out.line(game.Start, game.Comment, game.Moves, false); err != nil {
 		return err
 	}
 	out.word(game.Result.String())
@@ -115,11 +115,12 @@ func (t *moveText) comment(text string) {
 }
 
 // line writes a line of play from position.
-func (t *moveText) line(position rules.Position, comment string, moves []Move) error {
+func (t *moveText) line(position rules.Position, comment string, moves []Move, isVariation bool) error {
 	t.comment(comment)
 	interrupted := true // so the second player's move needs its number
 	for _, move := range moves {
-		if !slices.Contains(position.LegalMoves(), move.Move) {
+		passes := move.Move == rules.NoMove && isVariation && CanPass(&position)
+		if !passes && !slices.Contains(position.LegalMoves(), move.Move) {
 			return fmt.Errorf("%s is not a legal move in %s", move.Move, position.FEN())
 		}
 		number := ""
@@ -128,12 +129,12 @@ func (t *moveText) line(position rules.Position, comment string, moves []Move) e
 		} else if interrupted {
 			number = strconv.Itoa(position.MoveNumber()) + "... "
 		}
-		t.word(number + position.SAN(move.Move))
+		t.word(number + SAN(&position, move.Move))
 		if err := t.annotations(position, move); err != nil {
 			return err
 		}
 		interrupted = move.Comment != "" || len(move.Variations) > 0
-		position.Play(move.Move)
+		Play(&position, move.Move)
 	}
 	return nil
 }
@@ -148,7 +149,7 @@ func (t *moveText) annotations(before rules.Position, move Move) error {
 			continue
 		}
 		t.prefix = "("
-		if err := t.line(before, variation.Comment, variation.Moves); err != nil {
+		if err := t.line(before, variation.Comment, variation.Moves, true); err != nil {
 			return err
 		}
 		t.WriteByte(')')
