@@ -116,7 +116,7 @@ func TestNullMoveIsNamed(t *testing.T) {
 	for _, null := range []string{"Z0", "--", "0000"} {
 		text := strings.Replace(string(must(os.ReadFile(fault("19")))), "Z0", null, 1)
 		_, err := tryRows(t, ReadOptions{}, writeFile(t, "a.pgn", text))
-		wantError(t, err, "a.pgn:6: move 2 is the null move "+null)
+		wantError(t, err, "a.pgn:6: move 2 of chess: it is the null move "+null)
 	}
 }
 

@@ -49,7 +49,7 @@ func Rescore(ctx context.Context, src *Source, dir string, scorer Scorer, option
 		return ImportResult{}, err
 	}
 	// One reader outruns any number of searches.
-	skipped, err := Scan(ctx, src, ScanOptions{Workers: 1, Details: true}, collectRows, func(rows []Row) error { return r.add(ctx, rows) })
+	skipped, err := Scan(ctx, src, ScanOptions{Workers: 1, Details: true, AnyScores: true}, collectRows, func(rows []Row) error { return r.add(ctx, rows) })
 	if err == nil {
 		err = r.finish(ctx)
 	}

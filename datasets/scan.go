@@ -20,6 +20,9 @@ type ScanOptions struct {
 	Keep func(*Row) bool
 	// Details asks for Move and Termination, which may otherwise be left unset.
 	Details bool
+	// AnyScores also reads an input whose scores have the wrong point of view,
+	// which is otherwise refused with [ErrWrongView].
+	AnyScores bool
 	// Progress, if set, is told how many rows have been read, kept or not.
 	Progress func(rows int64)
 }
@@ -40,6 +43,7 @@ func Scan[T any](ctx context.Context, src *Source, options ScanOptions,
 		value   T
 		decoder *decoder
 		size    Size
+		view    *ViewCheck
 	}
 	scan := scanTally{inputs: make([]inputTally, len(src.inputs))}
 	err = ordered.Run(ctx, options.Workers, src.batches(ctx),
@@ -47,17 +51,27 @@ func Scan[T any](ctx context.Context, src *Source, options ScanOptions,
 			d := src.newDecoder(job.input)
 			d.details, d.keep = options.Details, options.Keep
 			var decodeErr error
+			view := new(ViewCheck)
 			value, err := work(func(yield func(*Row) bool) {
-				d.yield = yield
+				d.yield = func(row *Row) bool {
+					view.Add(row)
+					return yield(row)
+				}
 				decodeErr = job.decode(d)
 			})
 			if decodeErr != nil && !errors.Is(decodeErr, errStop) {
 				err = decodeErr
 			}
-			return result{value, d, job.size()}, err
+			return result{value, d, job.size(), view}, err
 		},
 		func(r result) error {
 			scan.add(r.decoder, r.size)
+			input := r.decoder.row.Input
+			view := &scan.inputs[input].view
+			view.merge(r.view)
+			if view.Err() != nil && !options.AnyScores {
+				return src.wrongView(src.inputs[input])
+			}
 			if options.Progress != nil {
 				options.Progress(scan.rows)
 			}
@@ -102,6 +116,7 @@ type inputTally struct {
 	items, skipped int64 // lines, rows or games
 	firstSkipped   error
 	labels         labelTally
+	view           ViewCheck
 	remarks        foreign.Remarks
 }
 
@@ -157,4 +172,13 @@ func (o JobOptions) scan(src *Source) ScanOptions {
 			o.Progress(done, total)
 		}
 	}}
+}
+
+// wrongView names the cure for an input that a [ViewCheck] has refused.
+func (s *Source) wrongView(in *input) error {
+	cure := "if they are White's view, say --scores-first-player, or if the side to move's, --scores-side-to-move"
+	if in.manifest != nil {
+		cure = "spar dataset rescore replaces them, and an engine that scores for White needs scores=first-player"
+	}
+	return fmt.Errorf("%s: %w; %s", in.name, ErrWrongView, cure)
 }

@@ -1,0 +1,173 @@
+package datasets
+
+import (
+	"errors"
+
+	"github.com/sparchess/spar/datasets/internal/record"
+	"github.com/sparchess/spar/rules"
+)
+
+// ErrWrongView is the verdict of a [ViewCheck]. Callers add the place and the cure.
+var ErrWrongView = errors.New("the scores have the wrong sign whenever the second player is to move")
+
+const (
+	// clearScore is a score, in centipawns, whose sign sound searches seldom dispute.
+	clearScore = 150
+	// Evidence from games in order is counted in points. A change of sign earns
+	// one if the result confirms the first player's score, and three if material does.
+	resultPoints, materialPoints, enoughPoints = 1, 3, 24
+	// One faulty engine in a large field spoils about this share of the steps.
+	rarestFault = 1.0 / 50
+	// The first rows that stand alone all vote, and after them one in every few.
+	// The stride is odd, so that it meets both players in rows that alternate.
+	firstVotes, voteStride = 512, 17
+)
+
+// A ViewCheck detects scores that are negated whenever the second player is to
+// move, as when White's view is read as the mover's, or the reverse. It takes games
+// in order and shuffled rows alike. The zero value is ready to use.
+type ViewCheck struct {
+	last viewedRow
+	// A step joins two clear scores of one game, one for each player.
+	game, ended stepTally
+	// Rows that follow no other of their game vote, by the player to move.
+	alone            int
+	byResult, byLead [2]agreement
+	// secondByLeader splits byLead[rules.Second] by who is ahead.
+	secondByLeader [2]agreement
+}
+
+type viewedRow struct {
+	seen   bool
+	input  int
+	game   int64
+	turn   rules.Side
+	sign   int // of a clear score, or 0
+	result float32
+}
+
+type stepTally struct{ steps, flips, points int }
+
+// Add takes the next row. It reads Input, Game, Position, Score, HasScore and
+// Result, which may be 0.5 if it is not known.
+func (c *ViewCheck) Add(row *Row) {
+	next := viewedRow{seen: true, input: row.Input, game: row.Game, turn: row.Position.Turn(), result: row.Result}
+	if row.HasScore {
+		next.sign = signBeyond(int(row.Score), clearScore)
+	}
+	last := c.last
+	c.last = next
+	switch {
+	case !last.seen || last.game != next.game || last.input != next.input:
+		c.ended, c.game = c.total(), stepTally{}
+		c.vote(row, next.sign)
+	case last.turn != next.turn && last.sign != 0 && next.sign != 0:
+		c.game.steps++
+		if last.sign != next.sign {
+			c.game.flips++
+			c.game.points += flipPoints(&row.Position, last, next)
+		}
+	}
+}
+
+// flipPoints weighs a change of sign by what confirms the first player's row,
+// whose labels are the same in either view.
+func flipPoints(position *rules.Position, first, second viewedRow) int {
+	if first.turn != rules.First {
+		first = second
+	}
+	outcome := float32(first.sign) * (first.result - 0.5)
+	switch {
+	case outcome >= 0 && signBeyond(materialLead(position), clearLead) == first.sign:
+		return materialPoints
+	case outcome > 0:
+		return resultPoints
+	}
+	return 0
+}
+
+func (c *ViewCheck) vote(row *Row, sign int) {
+	if sign == 0 {
+		return
+	}
+	c.alone++
+	if c.alone > firstVotes && c.alone%voteStride != 0 {
+		return
+	}
+	turn := row.Position.Turn()
+	c.byResult[turn].add(float32(sign) * (row.Result - 0.5))
+	lead := signBeyond(materialLead(&row.Position), clearLead)
+	c.byLead[turn].add(float32(sign * lead))
+	if turn == rules.Second {
+		leader := rules.First
+		if lead == record.Favoured(rules.Second) {
+			leader = rules.Second
+		}
+		c.secondByLeader[leader].add(float32(sign * lead))
+	}
+}
+
+// total adds the open game to those that have ended. Two sound engines may
+// disagree for a while, so only a game that flips nearly throughout is evidence.
+func (c *ViewCheck) total() stepTally {
+	const fewestFlips, mostSteps = 4, 0.85
+	total := c.ended
+	total.steps += c.game.steps
+	if c.game.flips >= fewestFlips && float64(c.game.flips) >= mostSteps*float64(c.game.steps) {
+		total.flips += c.game.flips
+		total.points += c.game.points
+	}
+	return total
+}
+
+// merge adds the evidence of other rows.
+func (c *ViewCheck) merge(other *ViewCheck) {
+	steps := other.total()
+	c.ended = stepTally{c.ended.steps + steps.steps, c.ended.flips + steps.flips, c.ended.points + steps.points}
+	for side := range c.byResult {
+		c.byResult[side] = c.byResult[side].plus(other.byResult[side])
+		c.byLead[side] = c.byLead[side].plus(other.byLead[side])
+		c.secondByLeader[side] = c.secondByLeader[side].plus(other.secondByLeader[side])
+	}
+}
+
+// Err returns [ErrWrongView] if the evidence so far is overwhelming, and else nil.
+// It is cheap, and is best asked at the end of each game or batch.
+func (c *ViewCheck) Err() error {
+	steps := c.total()
+	flipping := steps.points >= enoughPoints && float64(steps.flips) >= rarestFault*float64(steps.steps)
+	// Half-finished exchanges can set material against one leader, but not against both.
+	againstLead := splitsBySide(c.byLead) && c.secondByLeader[rules.First].leansAgainst() &&
+		c.secondByLeader[rules.Second].leansAgainst()
+	// If material sides with the scores, it is the results that are wrong.
+	second := c.byLead[rules.Second]
+	againstResult := splitsBySide(c.byResult) && second.with <= second.against
+	if flipping || againstLead || againstResult {
+		return ErrWrongView
+	}
+	return nil
+}
+
+func splitsBySide(bySide [2]agreement) bool {
+	first, second := bySide[rules.First], bySide[rules.Second]
+	return overwhelms(first.with, first.against) && overwhelms(second.against, second.with)
+}
+
+// overwhelms reports a majority of two to one that is also four standard deviations from even.
+func overwhelms(more, fewer int) bool {
+	margin := float64(more - fewer)
+	return more > 2*fewer && margin*margin >= 16*float64(more+fewer)
+}
+
+func (a agreement) leansAgainst() bool { return a.against > a.with }
+
+// signBeyond returns the sign of x if it is at least limit from zero, and else 0.
+func signBeyond(x, limit int) int {
+	switch {
+	case x >= limit:
+		return 1
+	case x <= -limit:
+		return -1
+	}
+	return 0
+}
