@@ -28,6 +28,8 @@ type Source struct {
 	seed    uint64
 	judge   *search.Searcher // nil if no opening is screened
 	limits  search.Limits
+	// attempts is how many random lines are tried for one opening.
+	attempts int
 }
 
 // NewSource returns the source of a run's openings. Random openings are
@@ -35,7 +37,7 @@ type Source struct {
 // dearer than one move of a game played under limits.
 func NewSource(spec *Spec, variant *rules.Variant, seed uint64, judge *eval.Weights, limits search.Limits) *Source {
 	if spec.RandomPlies == 0 || spec.MaxImbalance == 0 {
-		return &Source{spec: spec, variant: variant, seed: seed}
+		return &Source{spec: spec, variant: variant, seed: seed, attempts: maxAttempts}
 	}
 	if judge == nil {
 		judge = eval.Material(variant)
@@ -43,41 +45,50 @@ func NewSource(spec *Spec, variant *rules.Variant, seed uint64, judge *eval.Weig
 	screen := search.NodeBudget(min(cmp.Or(limits.SoftNodes, screenNodes), screenNodes))
 	screen.Depth = limits.Depth
 	searcher := search.New(judge, search.Options{TableBytes: search.TableBytesFor(screen)})
-	return &Source{spec: spec, variant: variant, seed: seed, judge: searcher, limits: screen}
+	return &Source{spec: spec, variant: variant, seed: seed, judge: searcher, limits: screen, attempts: maxAttempts}
 }
 
 // Line returns the opening with the given number, from zero.
 func (s *Source) Line(ctx context.Context, number int64) (Line, error) {
+	line, found, err := s.draw(ctx, number)
+	if err == nil && !found {
+		err = fmt.Errorf("none of %d openings of %d random plies was still in play and within %d centipawns of level; "+
+			"lower --random-plies or raise --max-imbalance", s.attempts, s.spec.RandomPlies, s.spec.MaxImbalance)
+	}
+	return line, err
+}
+
+// draw finds no line if every attempt ends the game or upsets its balance.
+func (s *Source) draw(ctx context.Context, number int64) (line Line, found bool, err error) {
 	base, err := s.spec.Base(s.variant, s.seed, number)
 	if err != nil || s.spec.RandomPlies == 0 {
-		return base, err
+		return base, true, err
 	}
 	game, err := base.Game()
 	if err != nil {
-		return Line{}, err
+		return Line{}, false, err
 	}
 	// A book line may favour one side on purpose, so balance is measured from it.
 	var level eval.Score
 	if s.spec.Book != nil && s.judge != nil {
 		if level = s.score(ctx, game); level.IsDecisive() {
-			return base, ctx.Err()
+			return base, true, ctx.Err()
 		}
 	}
 	random := randomFor(s.seed, number)
-	for range maxAttempts {
+	for range s.attempts {
 		accepted := s.wander(game, random) && s.balanced(ctx, game, level)
 		if err := ctx.Err(); err != nil {
-			return Line{}, err
+			return Line{}, false, err
 		}
 		if accepted {
-			return Line{Start: base.Start, Moves: slices.Clone(game.Moves())}, nil
+			return Line{Start: base.Start, Moves: slices.Clone(game.Moves())}, true, nil
 		}
 		for len(game.Moves()) > len(base.Moves) {
 			game.Undo()
 		}
 	}
-	return Line{}, fmt.Errorf("none of %d openings of %d random plies was still in play and within %d centipawns of level; "+
-		"lower --random-plies or raise --max-imbalance", maxAttempts, s.spec.RandomPlies, s.spec.MaxImbalance)
+	return Line{}, false, nil
 }
 
 // wander makes the random moves, and reports whether the game outlived them.

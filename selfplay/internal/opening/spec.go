@@ -29,7 +29,8 @@ type Settings struct {
 	// Order is "shuffled" or "sequential".
 	Order string `toml:"order" json:"order"`
 	// RandomPlies follow the start position or the book line. Nil stands for
-	// 8 without a book and 0 with one.
+	// 0 with a book. Without one it stands for 8, or as many more as make the
+	// openings of a small game differ.
 	RandomPlies *int `toml:"random_plies" json:"random_plies"`
 	// MaxImbalance is how far, in centipawns, the random plies may move a short
 	// search's score. Zero accepts any opening that leaves the game in play.
@@ -63,10 +64,13 @@ type Spec struct {
 	MaxImbalance int    `json:"max_imbalance"`
 	// Starts is the number of Chess960 positions that stand in for a book, or zero.
 	Starts int `json:"starts,omitempty"`
+
+	// unsettled is set until Fit, if the user chose neither a book nor a length.
+	unsettled bool
 }
 
 // Load resolves the settings for one game. warn, which may be nil, is told of
-// openings that were skipped.
+// openings that were skipped. A job then calls [Spec.Fit].
 func Load(ctx context.Context, settings Settings, variant *rules.Variant, warn func(string)) (*Spec, error) {
 	if err := settings.Validate(); err != nil {
 		return nil, err
@@ -90,6 +94,7 @@ func Load(ctx context.Context, settings Settings, variant *rules.Variant, warn f
 	if settings.RandomPlies != nil {
 		spec.RandomPlies = *settings.RandomPlies
 	}
+	spec.unsettled = settings.RandomPlies == nil && spec.Book == nil
 	return spec, nil
 }
 
