@@ -155,6 +155,7 @@ func newEntrant(spec Spec, limit Limit, conditions Conditions) (job.Entrant, err
 	clock, _ := parseTimeControl(limit.TC) // Validate has read it.
 	return job.Entrant{
 		Name: spec.Label(), Weights: spec.Weights, Command: spec.Command, Dir: spec.Dir, Options: spec.Options,
+		FirstPlayerScores: spec.Scores == FirstPlayer,
 		Limit: game.Limit{
 			Nodes: limit.Nodes, Depth: limit.Depth, MoveTime: time.Duration(limit.MoveTime), Clock: clock,
 			Margin: time.Duration(conditions.Margin), Timeout: time.Duration(conditions.Timeout),

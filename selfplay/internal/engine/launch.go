@@ -91,8 +91,8 @@ func (b *Bench) borrow(ctx context.Context, variant *rules.Variant, entrant job.
 	}
 	changed := !maps.Equal(p.entrant.Options, entrant.Options)
 	p.entrant = entrant
-	if changed && p.alive() && p.configure(ctx) != nil {
-		p.Close() // Its next game starts it afresh, and reports what is wrong.
+	if changed && p.alive() {
+		_ = p.vouch(ctx, p.configure(ctx)) // Its next game starts it afresh, and reports what is wrong.
 	}
 	return borrowed{p, b}, nil
 }

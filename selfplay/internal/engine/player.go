@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,8 +34,25 @@ type player struct {
 }
 
 // start replaces the process with a new one that is ready for a game.
-func (p *player) start(ctx context.Context) (err error) {
+func (p *player) start(ctx context.Context) error {
 	p.Close()
+	return p.vouch(ctx, p.open(ctx))
+}
+
+// vouch follows whatever makes the engine read its files, and closes it if that
+// failed with err or read other files than were entered. A changed file is the
+// likelier cause of a failure, and ends the run where a failure only loses a game.
+func (p *player) vouch(ctx context.Context, err error) error {
+	if p.entrant.Unchanged != nil {
+		err = cmp.Or(p.entrant.Unchanged(ctx), err)
+	}
+	if err != nil {
+		p.Close()
+	}
+	return err
+}
+
+func (p *player) open(ctx context.Context) (err error) {
 	if dir := p.entrant.Dir; dir != "" && !isFolder(dir) {
 		return fmt.Errorf("dir=%s is not a folder", dir)
 	}
@@ -42,13 +60,10 @@ func (p *player) start(ctx context.Context) (err error) {
 	if p.engine, err = uci.Start(ctx, program, p.startupPatience()); err != nil {
 		return err
 	}
-	if err = p.engine.SetVariant(p.variant); err == nil {
-		err = p.configure(ctx)
+	if err := p.engine.SetVariant(p.variant); err != nil {
+		return err
 	}
-	if err != nil {
-		p.Close()
-	}
-	return err
+	return p.configure(ctx)
 }
 
 // configure gives the engine the entrant's options and readies it for a game.

@@ -41,8 +41,29 @@ type Spec struct {
 	// OptionsFile names a configuration whose [search] and [options] tables the
 	// caller adds to Options.
 	OptionsFile string
+	// Scores says whose view a program's scores take.
+	Scores View
 	// Limit, unless it is zero, replaces the match's.
 	Limit Limit
+}
+
+// View is the side for which an engine's positive score is good.
+type View string
+
+// The protocol asks for the mover's view, but some engines give White's.
+const (
+	Mover       View = ""
+	FirstPlayer View = "first-player"
+)
+
+func parseView(text string) (View, error) {
+	switch strings.ToLower(text) {
+	case "side-to-move", "mover":
+		return Mover, nil
+	case string(FirstPlayer), "white":
+		return FirstPlayer, nil
+	}
+	return Mover, fmt.Errorf("scores must be first-player or side-to-move, not %q", text)
 }
 
 const optionPrefix = "option."
@@ -50,7 +71,10 @@ const optionPrefix = "option."
 // weightsOption is the UCI option that weights= sets in an outside program.
 const weightsOption = "Weights"
 
-var specKeys = []string{"name", "weights", "cmd", "arg", "dir", "git", "build", "nodes", "depth", "movetime", "tc", "search", "options"}
+var specKeys = []string{
+	"name", "weights", "cmd", "arg", "dir", "git", "build", "scores",
+	"nodes", "depth", "movetime", "tc", "search", "options",
+}
 
 var limitKeys = []string{"nodes", "depth", "movetime", "tc"}
 
@@ -95,6 +119,8 @@ func ParseSpec(text, shared string) (Spec, error) {
 		return Spec{}, errors.New("cmd must name a program")
 	case spec.Build != nil && spec.Git == "":
 		return Spec{}, errors.New("build needs git to name a commit")
+	case program == "" && spec.Git == "" && spec.Scores != Mover:
+		return Spec{}, errors.New("scores describes an outside program, so it needs cmd or git")
 	case program != "" || spec.Git != "":
 		spec.Command = slices.Insert(spec.Command, 0, program)
 		if spec.Source != "" {
@@ -113,7 +139,7 @@ func inherited(common, own []pair) []pair {
 	all := slices.Concat(own, common)
 	return slices.DeleteFunc(common, func(p pair) bool {
 		return has(own, strings.ToLower(p.key)) || p.is(limitKeys...) && has(own, limitKeys...) ||
-			p.is("arg", "dir") && !has(all, "cmd", "git") || p.is("build") && !has(all, "git")
+			p.is("arg", "dir", "scores") && !has(all, "cmd", "git") || p.is("build") && !has(all, "git")
 	})
 }
 
@@ -175,6 +201,8 @@ func (s *Spec) set(key, text string) (err error) {
 		s.Dir = value
 	case lower == "git":
 		s.Git = value
+	case lower == "scores":
+		s.Scores, err = parseView(value)
 	case lower == "build":
 		if s.Build, err = subprocess.Split(value); err != nil {
 			return fmt.Errorf("build: %w", err)

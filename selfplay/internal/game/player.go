@@ -59,6 +59,8 @@ const (
 	Crash       Cause = "crash"
 	Stall       Cause = "stall"
 	Flood       Cause = "flood"
+	OverNodes   Cause = "over-nodes"
+	OverDepth   Cause = "over-depth"
 )
 
 // Fault is a player's failure that loses it the game.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -24,6 +25,11 @@ type Build struct {
 
 // ThisBuild returns the build of the running program.
 var ThisBuild = sync.OnceValue(func() Build { return Build{moduleVersion(), signature()} })
+
+// BuildOf returns this build as a folder records it.
+func BuildOf() jobfolder.Build {
+	return jobfolder.Build{Version: ThisBuild().Version, Signature: ThisBuild().Signature}
+}
 
 // Matches reports whether two builds are known to differ in nothing.
 func (b Build) Matches(other Build) bool {

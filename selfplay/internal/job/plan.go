@@ -41,6 +41,10 @@ type Plan struct {
 	// delivery. It returns the index of the first game that a crash would lose,
 	// and a runner that keeps copies holds them from there on. It may be nil.
 	Saved func() int64
+	// Pin is told what a worker ran as an outside engine, by a runner whose workers
+	// have programs of their own, before it delivers that worker's games. An error
+	// ends the run. It may be nil.
+	Pin func(engine, program string) error
 }
 
 // Entrant describes a player.
@@ -55,6 +59,10 @@ type Entrant struct {
 	Dir     string // its working folder, or empty
 	// Options are UCI options or, in process, search parameters and Hash in megabytes.
 	Options map[string]string
+	// FirstPlayerScores is set for a program whose scores are not the mover's.
+	FirstPlayerScores bool
+	// Unchanged, unless nil, fails if the program or a file of its is no longer the one that was entered.
+	Unchanged func(context.Context) error
 }
 
 // Range is the games from First up to, but not including, End.

@@ -54,7 +54,7 @@ func TestATinyGameGetsALengthThatItCanPlay(t *testing.T) {
 	before := repeatsAmong(t, spec, tiny, 100)
 	spec.RandomPlies = must(spec.PliesToDiffer(t.Context(), tiny, 2000))
 	t.Log(spec.RandomPlies)
-if after := repeatsAmong(t, spec, tiny, 100); after > before/2 {
+	if after := repeatsAmong(t, spec, tiny, 100); after > before/2 {
 		t.Errorf("%d of 100 openings repeat at 2 plies, and %d at %d", before, after, spec.RandomPlies)
 	}
 }
