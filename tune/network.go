@@ -45,7 +45,8 @@ type NetworkResult struct {
 
 // TrainNetwork trains a network on the quiet positions of source. If start is a
 // network of the wanted size, training goes on from it; otherwise start is only
-// what the result is compared with.
+// what the result is compared with. Unless options.Gated, a network that predicts
+// the held-out games worse than start does is refused.
 //
 // On one kind of processor, the same data, settings and seed give the same
 // network, whatever the number of workers or of interruptions.
@@ -67,6 +68,7 @@ func TrainNetwork(ctx context.Context, source *datasets.Source, start *eval.Weig
 	if err != nil {
 		return NetworkResult{}, err
 	}
+	recipe.Batch = settings.batchFor(data.train.Len())
 	result := NetworkResult{
 		Variant: start.Variant.String(), Seed: options.Seed, Hidden: settings.Hidden, Epochs: settings.Epochs,
 		Positions: int64(data.train.Len() + data.holdout.Len()), HoldoutPositions: int64(data.holdout.Len()),
@@ -86,12 +88,17 @@ func TrainNetwork(ctx context.Context, source *datasets.Source, start *eval.Weig
 	}
 
 	if result.Weights, err = eval.NewNetwork(start.Variant, settings.Hidden, parameters); err != nil {
-		return NetworkResult{}, fmt.Errorf("%w; train it with a lower rate or more decay", err)
+		return NetworkResult{}, fmt.Errorf("%w; train it with a lower --rate or more --decay", err)
 	}
 	result.Weights.Note = fmt.Sprintf("Trained for %d epochs on %d positions: lambda %v, seed %d.", settings.Epochs, result.Positions, settings.Lambda, options.Seed)
 	saved := neural.NewTrainer(recipe, neural.FromQuantised(recipe.Shape, recipe.Scales, parameters), t.options.Workers)
 	if result.HoldoutLoss, err = saved.Loss(ctx, data.holdout); err != nil {
 		return NetworkResult{}, err
+	}
+	if result.HoldoutLoss > result.HoldoutLossBefore && !options.Gated {
+		return NetworkResult{}, fmt.Errorf("the network predicts the held-out games worse than the starting weights do, "+
+			"with a loss of %.6f against %.6f, so it is not saved; give it more games, or try other --epochs or a lower --rate",
+			result.HoldoutLoss, result.HoldoutLossBefore)
 	}
 	result.History, result.TrainLoss = work.History, work.History[len(work.History)-1].TrainLoss
 	result.PositionsPerSecond = float64(settings.Epochs) * float64(data.train.Len()) / max(work.Spent, time.Nanosecond).Seconds()

@@ -23,10 +23,22 @@ type sampleSets struct {
 
 // A sampleBatch is what one shard, or one stretch of a file, adds to them.
 type sampleBatch struct {
-	train, holdout    []sample
-	startLoss         float64
-	checksum          uint64
-	unscored, crowded int64
+	train, holdout []sample
+	armies         []army // of the crowded samples, whose places are in this list
+	startLoss      float64
+	checksum       uint64
+	unscored       int64
+}
+
+// moveArmies gives the batch's crowded samples their places in the list of all.
+func (b *sampleBatch) moveArmies(all *armyList) {
+	for _, list := range [][]sample{b.train, b.holdout} {
+		for i := range list {
+			if s := &list[i]; s.crowded() {
+				s.setPlace(all.add(b.armies[s.place()]))
+			}
+		}
+	}
 }
 
 // A sampler turns rows into samples.
@@ -49,7 +61,8 @@ func (t *tuning) loadSamples(ctx context.Context, source *datasets.Source, start
 	if err != nil {
 		return nil, err
 	}
-	if err := newMemoryBudget(t.options.MemoryBytes, chosen.expected).allow(sampleBytes, reserve); err != nil {
+	budget := newMemoryBudget(t.options.MemoryBytes, chosen.expected)
+	if err := budget.allow(sampleBytes, reserve); err != nil {
 		return nil, err
 	}
 	games := float64(cmp.Or(chosen.size.Games, 1+chosen.size.Positions/usualPlies)) * float64(chosen.expected) / float64(chosen.size.Positions)
@@ -57,7 +70,7 @@ func (t *tuning) loadSamples(ctx context.Context, source *datasets.Source, start
 
 	// The two sets grow from opposite ends of one array, whose untouched middle takes no memory.
 	all, total := make([]sample, chosen.expected), sampleBatch{}
-	trained, held := 0, len(all)
+	trained, held, armies := 0, len(all), new(armyList)
 	merge := func(b *sampleBatch) error {
 		if len(b.train)+len(b.holdout) > held-trained {
 			return fmt.Errorf("the data has grown past %d positions while it was read", len(all))
@@ -65,11 +78,13 @@ func (t *tuning) loadSamples(ctx context.Context, source *datasets.Source, start
 		if trained/collectEvery != (trained+len(b.train))/collectEvery {
 			runtime.GC() // or the garbage of reading would grow as large as the array
 		}
+		b.moveArmies(armies)
 		trained += copy(all[trained:], b.train)
 		held -= copy(all[held-len(b.holdout):], b.holdout)
 		total.startLoss, total.checksum = total.startLoss+b.startLoss, splitmix.Mix(total.checksum)+b.checksum
-		total.unscored, total.crowded = total.unscored+b.unscored, total.crowded+b.crowded
-		return nil
+		total.unscored += b.unscored
+		crowdedShare := float64(armies.count) / float64(max(trained+len(all)-held, memorySample))
+		return budget.allow(sampleBytes+crowdedShare*armyBytes, reserve)
 	}
 	if _, err := datasets.Scan(ctx, source, t.scanOptions(Loading, chosen.size, chosen.keep), s.pack, merge); err != nil {
 		return nil, err
@@ -82,11 +97,9 @@ func (t *tuning) loadSamples(ctx context.Context, source *datasets.Source, start
 	case total.unscored > 0 && settings.Lambda > 0:
 		t.warn(fmt.Sprintf("%d of %d positions have no search score, so their target is the result alone", total.unscored, used))
 	}
-	if total.crowded > 0 {
-		t.warn(fmt.Sprintf("left out %d positions with more than %d pieces", total.crowded, maxSamplePieces))
-	}
 	return &sampleSets{
-		newSamples(start.Variant, settings.Mirror, all[:trained]), newSamples(start.Variant, false, all[held:]),
+		newSamples(start.Variant, settings.Mirror, all[:trained], armies),
+		newSamples(start.Variant, false, all[held:], armies),
 		total.startLoss / float64(len(all)-held), total.checksum,
 	}, nil
 }
@@ -104,10 +117,10 @@ func (s *sampler) pack(rows iter.Seq[*datasets.Row]) (*sampleBatch, error) {
 		} else {
 			b.unscored++
 		}
-		packed, ok := newSample(&row.Position, target, s.leadStep)
-		if !ok {
-			b.crowded++
-			continue
+		packed, pieces := newSample(&row.Position, target, s.leadStep)
+		if packed.crowded() {
+			packed.setPlace(len(b.armies))
+			b.armies = append(b.armies, pieces)
 		}
 		b.checksum = splitmix.Mix(b.checksum+uint64(packed.target)) + uint64(row.Position.Hash())
 		// The rank samples the games, so it is mixed again to hold them out.

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 
@@ -14,17 +15,30 @@ const maxSamplePieces = 40
 
 // A sample is a position as its mover sees it, with its target, in 32 bytes.
 type sample struct {
-	low    uint64                     // the occupied squares of ranks 1 to 8
-	pieces [maxSamplePieces / 2]uint8 // in the order of their squares, the mover's as the first player's
-	target uint16                     // the mover's share of the point
-	high   uint8                      // the occupied squares of rank 9
-	lead   int8                       // in steps of the inputs
+	low uint64 // the occupied squares of ranks 1 to 8
+	// pieces is the start of its army. If that is too long, it is the army's place in a list.
+	pieces [maxSamplePieces / 2]uint8
+	target uint16 // the mover's share of the point
+	high   uint8  // the occupied squares of rank 9
+	lead   int8   // in steps of the inputs
 }
 
-const sampleBytes = 32
+// An army is the pieces of a position in the order of their squares, two to a
+// byte, with the mover's as the first player's.
+type army [rules.MaxSquares / 2]uint8
 
-// newSample takes the first player's target. It fails if there are too many pieces.
-func newSample(p *rules.Position, target float64, leadStep int) (s sample, ok bool) {
+const sampleBytes, armyBytes = 32, rules.MaxSquares / 2
+
+// crowded reports whether the sample's army is too long for it.
+func (s *sample) crowded() bool {
+	return bits.OnesCount64(s.low)+bits.OnesCount8(s.high) > maxSamplePieces
+}
+
+func (s *sample) place() int         { return int(binary.LittleEndian.Uint64(s.pieces[:])) }
+func (s *sample) setPlace(place int) { binary.LittleEndian.PutUint64(s.pieces[:], uint64(place)) }
+
+// newSample takes the first player's target. If the sample is crowded, its army needs a place.
+func newSample(p *rules.Position, target float64, leadStep int) (s sample, pieces army) {
 	v, mover, lead := p.Variant(), p.Turn(), p.Lead()/leadStep
 	if mover == rules.Second {
 		target, lead = 1-target, -lead
@@ -38,29 +52,48 @@ func newSample(p *rules.Position, target float64, leadStep int) (s sample, ok bo
 		board[seen] = rules.PieceOf(piece.Side()^mover, piece.Kind())
 		occupied[seen/64] |= 1 << (seen % 64)
 	}
-	if bits.OnesCount64(occupied[0])+bits.OnesCount64(occupied[1]) > maxSamplePieces {
-		return s, false
-	}
 	s.low, s.high = occupied[0], uint8(occupied[1])
 	count := 0
 	for word, squares := range occupied {
 		for ; squares != 0; squares, count = squares&(squares-1), count+1 {
-			s.pieces[count/2] |= uint8(board[64*word+bits.TrailingZeros64(squares)]) << (count % 2 * 4)
+			pieces[count/2] |= uint8(board[64*word+bits.TrailingZeros64(squares)]) << (count % 2 * 4)
 		}
 	}
-	return s, true
+	copy(s.pieces[:], pieces[:])
+	return s, pieces
 }
+
+// armyList holds the armies of crowded samples. It grows by pages, so that it is never copied.
+type armyList struct {
+	pages []*[armiesPerPage]army
+	count int
+}
+
+const armiesPerPage = 1024
+
+// add returns the army's place.
+func (l *armyList) add(pieces army) int {
+	if l.count%armiesPerPage == 0 {
+		l.pages = append(l.pages, new([armiesPerPage]army))
+	}
+	*l.at(l.count) = pieces
+	l.count++
+	return l.count - 1
+}
+
+func (l *armyList) at(place int) *army { return &l.pages[place/armiesPerPage][place%armiesPerPage] }
 
 // samples is a neural.Data.
 type samples struct {
 	list   []sample
+	armies *armyList
 	inputs eval.Inputs
 	// facts is indexed by whether the board is mirrored, by square and by piece.
 	facts *[2][128][16]neural.Fact
 }
 
-func newSamples(v *rules.Variant, mirror bool, list []sample) *samples {
-	s := &samples{list, eval.InputsOf(v), new([2][128][16]neural.Fact)}
+func newSamples(v *rules.Variant, mirror bool, list []sample, armies *armyList) *samples {
+	s := &samples{list, armies, eval.InputsOf(v), new([2][128][16]neural.Fact)}
 	for square := range rules.Square(s.inputs.Plane) {
 		shown := [2]rules.Square{square, square}
 		if mirror && !v.IsLopsided() && square.File() < v.Files() {
@@ -95,10 +128,14 @@ func (s *samples) Read(to *neural.Examples, indices []int, salt uint64) {
 }
 
 func (s *samples) unpack(to *neural.Examples, from *sample, table *[128][16]neural.Fact) {
-	facts, count := to.Room(maxSamplePieces+1), uint(0)
+	pieces := from.pieces[:]
+	if from.crowded() {
+		pieces = s.armies.at(from.place())[:]
+	}
+	facts, count := to.Room(rules.MaxSquares+1), uint(0)
 	for word, squares := range [2]uint64{from.low, uint64(from.high)} {
 		for ; squares != 0; squares, count = squares&(squares-1), count+1 {
-			facts[count] = table[(64*word+bits.TrailingZeros64(squares))&127][from.pieces[count/2]>>(count%2*4)&15]
+			facts[count] = table[(64*word+bits.TrailingZeros64(squares))&127][pieces[count/2]>>(count%2*4)&15]
 		}
 	}
 	if own, ok := s.inputs.Lead(rules.First, int(from.lead)*s.inputs.LeadStep); ok {

@@ -13,7 +13,7 @@ type NetworkSettings struct {
 	// Hidden is the size of the hidden layer, a multiple of 32.
 	Hidden int `toml:"hidden" json:"hidden"`
 	Epochs int `toml:"epochs" json:"epochs"`
-	Batch  int `toml:"batch" json:"batch"` // positions in each step
+	Batch  int `toml:"batch" json:"batch"` // the most positions in a step
 	// Rate is AdamW's highest learning rate, and Decay its weight decay.
 	Rate  float64 `toml:"rate" json:"rate"`
 	Decay float64 `toml:"decay" json:"decay"`
@@ -31,6 +31,8 @@ type NetworkSettings struct {
 	MaxPositions int64 `toml:"max_positions" json:"max_positions"`
 }
 
+const smallestBatch = 64
+
 // DefaultNetworkSettings returns settings that suit a few million positions.
 func DefaultNetworkSettings() NetworkSettings {
 	return NetworkSettings{Hidden: 128, Epochs: 10, Batch: 8192, Rate: 0.008, Decay: 0.05, Lambda: 0.9, Sigmoid: 200, Mirror: true, Holdout: 0.02}
@@ -38,7 +40,7 @@ func DefaultNetworkSettings() NetworkSettings {
 
 // Validate returns an error that names the first impossible setting.
 func (s NetworkSettings) Validate() error {
-	const mostEpochs, smallestBatch, largestBatch, steepest, flattest = 10_000, 64, 1 << 18, 10, 10_000
+	const mostEpochs, largestBatch, steepest, flattest = 10_000, 1 << 18, 10, 10_000
 	switch {
 	case s.Hidden < neural.Width || s.Hidden > eval.MaxHidden || s.Hidden%neural.Width != 0:
 		return setting.Invalid("hidden", "must be a multiple of %d up to %d, not %d", neural.Width, eval.MaxHidden, s.Hidden)
@@ -60,6 +62,13 @@ func (s NetworkSettings) shared() Settings {
 	shared := DefaultSettings()
 	shared.Lambda, shared.Holdout, shared.MaxPositions = s.Lambda, s.Holdout, s.MaxPositions
 	return shared
+}
+
+// batchFor returns the size of a step. Few positions take smaller steps, since a
+// network learns next to nothing from a handful.
+func (s NetworkSettings) batchFor(positions int) int {
+	const leastSteps = 200
+	return min(s.Batch, max(positions*s.Epochs/leastSteps, smallestBatch))
 }
 
 func (s NetworkSettings) recipe(in eval.Inputs, seed uint64) neural.Recipe {

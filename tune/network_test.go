@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
 )
 
 func smallNetwork() NetworkSettings {
@@ -32,7 +35,7 @@ func TestANetworkLearnsItsTeachersScores(t *testing.T) {
 	// The loss is the trainer's, in floats. The evaluator must find the same in whole numbers.
 	settings := smallNetwork()
 	settings.Epochs, settings.Rate = 1, 1e-9
-	again, err := TrainNetwork(t.Context(), source, result.Weights, settings, NetworkOptions{})
+	again, err := TrainNetwork(t.Context(), source, result.Weights, settings, NetworkOptions{Options: Options{Gated: true}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,6 +47,7 @@ func TestANetworkLearnsItsTeachersScores(t *testing.T) {
 func TestANetworkDependsOnNeitherWorkersNorInterruptions(t *testing.T) {
 	text := asText(labelExactly(wander(2, 300, 3), knownWeights(true)))
 	train := func(ctx context.Context, options NetworkOptions) (NetworkResult, error) {
+		options.Gated = true // so few games may teach less than material knows
 		return TrainNetwork(ctx, openText(t, text), eval.Material(chess), smallNetwork(), options)
 	}
 	want, err := train(t.Context(), NetworkOptions{Options: Options{Workers: 1}})
@@ -95,6 +99,66 @@ func TestNetworkRefusals(t *testing.T) {
 		change(&settings, &options, &rows)
 		if _, err := TrainNetwork(t.Context(), openText(t, asText(rows)), eval.Material(chess), settings, options); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
+		}
+	}
+}
+
+func TestANetworkThatPredictsWorseThanItsStartIsRefused(t *testing.T) {
+	truth := knownWeights(true)
+	source := openText(t, asText(labelExactly(wander(4, 200, 2), truth)))
+	_, err := TrainNetwork(t.Context(), source, truth, smallNetwork(), NetworkOptions{})
+	if err == nil || !strings.Contains(err.Error(), "worse than the starting weights") {
+		t.Errorf("a network that began at the truth gave %v", err)
+	}
+}
+
+// crowdedRows returns positions of 34 to 50 pieces. Their results depend on the
+// Knights of the last two ranks, which come last in a sample.
+func crowdedRows(t *testing.T, v *rules.Variant, count int64) (rows []row) {
+	t.Helper()
+	random := rand.New(rand.NewPCG(1, 0))
+	knights := func(letter string, n int) string { return strings.Repeat(letter, n) + strings.Repeat("1", 8-n) }
+	for game := range count {
+		white, black := random.IntN(9), random.IntN(9)
+		fen := knights("n", black) + "/pppkpppp/pppppppp/p7/P7/PPPPPPPP/PPPKPPPP/" + knights("N", white) + " w - - 0 1"
+		p, err := v.ParseFEN(fen)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows = append(rows, row{Game: game, Position: p, Quiet: true, Result: 0.5 + float32(white-black)/20})
+	}
+	return rows
+}
+
+func TestANetworkLearnsFromLargeArmies(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "crowd.toml")
+	game := "format = 1\nname = 'crowd'\nextends = 'chess'\n" +
+		"start = 'nnnnnnnn/pppkpppp/pppppppp/p7/P7/PPPPPPPP/PPPKPPPP/NNNNNNNN w - - 0 1'\n"
+	if err := os.WriteFile(path, []byte(game), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	v, err := rules.LoadVariant(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const positions = 1500
+	text := strings.NewReader(asText(crowdedRows(t, v, positions)))
+	source, err := datasets.Open(t.Context(), []string{"-"}, datasets.ReadOptions{Variant: v, Stdin: text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	settings := smallNetwork()
+	settings.Lambda, settings.Epochs = 0, 12
+	result, err := TrainNetwork(t.Context(), source, eval.Material(v), settings, NetworkOptions{})
+	if err != nil || result.Positions != positions {
+		t.Fatalf("used %d of %d positions: %v", result.Positions, positions, err)
+	}
+	evaluator := eval.NewEvaluator(result.Weights)
+	for _, r := range crowdedRows(t, v, 50) {
+		predicted := 1 / (1 + math.Exp(-float64(evaluator.Evaluate(&r.Position))/float64(settings.Sigmoid)))
+		if math.Abs(predicted-float64(r.Result)) > 0.04 {
+			t.Errorf("%s is predicted as %.3f, want %.3f", r.Position.FEN(), predicted, r.Result)
 		}
 	}
 }

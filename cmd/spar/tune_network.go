@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	networkOnlyFlags = []string{"hidden", "epochs"}
+	networkOnlyFlags = []string{"hidden", "epochs", "rate", "decay"}
 	linearOnlyFlags  = []string{"terms", "freeze", "symmetric", "loss", "k", "ridge", "resolve", "method", "max-passes", "errors", "trace"}
 )
 
@@ -23,6 +23,8 @@ func addNetworkFlags(cmd *cobra.Command, network *bool, s *tune.NetworkSettings)
 	flags.BoolVar(network, "network", false, "train a neural network")
 	flags.IntVar(&s.Hidden, "hidden", s.Hidden, "give the network `N` hidden neurons, a multiple of 32")
 	flags.IntVar(&s.Epochs, "epochs", s.Epochs, "train the network on each position `N` times")
+	flags.Float64Var(&s.Rate, "rate", s.Rate, "the network's highest learning rate, `X`")
+	flags.Float64Var(&s.Decay, "decay", s.Decay, "the network's weight decay, `X`")
 }
 
 // refuseOtherKind refuses the flags that would have no effect, as they are for the other kind of weights.
