@@ -93,7 +93,7 @@ func (t *tuning) loadSamples(ctx context.Context, source *datasets.Source, start
 	case used == 0:
 		return nil, fmt.Errorf("none of the %d positions is valid, quiet and within --max-positions", chosen.size.Positions)
 	case trained == 0 || held == len(all):
-		return nil, fmt.Errorf("too few games to train on some and hold out others: they have %d quiet positions", used)
+		return nil, fmt.Errorf("%w: there are too few games to train on some and hold out others", ErrNothingToLearn)
 	case total.unscored > 0 && settings.Lambda > 0:
 		t.warn(fmt.Sprintf("%d of %d positions have no search score, so their target is the result alone", total.unscored, used))
 	}

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,7 +12,6 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/report/page"
 	"github.com/sparchess/spar/configs"
-	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/train"
 )
 
@@ -23,12 +20,14 @@ func init() { register(groupTrain, newTrainCommand) }
 // runsFolder holds the runs that are given no --out, one for each variant.
 const runsFolder = "runs"
 
+// networkSuffix ends the name of a folder that Spar chooses for a run of networks.
+const networkSuffix = "-network"
+
 type trainCommand struct {
 	con *console
 	runFlags
-	options  train.Options
-	gameFile string // if the game was named by one
-	server   *serverFlags
+	options train.Options
+	server  *serverFlags
 }
 
 func newTrainCommand(con *console) *cobra.Command {
@@ -41,7 +40,8 @@ only by winning its match, and a fresh match against the start gives the closing
 With --network it goes on from linear weights to neural networks.
 
 Settings come from the game's quick preset, then --config, then flags. Stop it at any
-time: the same command resumes, and with more generations extends the run.`,
+time: the same command resumes, and with more generations extends the run.
+The folder supplies the game, the weights and the settings that you leave out.`,
 		Example: `  spar train
   spar train --network
   spar train --variant princes --config long --out runs/princes-long`,
@@ -56,6 +56,9 @@ time: the same command resumes, and with more generations extends the run.`,
 	flags.Int64Var(&t.config.Train.GateGames, "gate-games", 0, "test each candidate over at most `N` games")
 	flags.Int64Var(&t.config.Train.FinalGames, "final-games", 0, "play `N` games in the closing match")
 	flags.Int64Var(&t.config.Train.MatchNodes, "match-nodes", 0, "search about `N` nodes a move in the matches")
+	flags.Int64Var(&t.config.Tune.MaxPositions, "max-positions", 0, "tune each candidate on at most `N` positions")
+	flags.IntVar(&t.config.Tune.MaxPasses, "max-passes", 0, "stop a linear fit after `N` passes over the data")
+	flags.Var(ridgeValue{&t.config.Tune.Ridge}, "ridge", "strength `X` of a linear candidate's pull toward the best weights, or auto")
 	addNetworkFlags(cmd, &t.config.Train.Network, &t.config.Network)
 	addVariantFlag(cmd, &t.config.Variant)
 	t.add(cmd, &t.options.Workers)
@@ -75,6 +78,7 @@ func (t *trainCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	defer t.server.close()
+	t.options.Caveats = t.con.caveats()
 	result, err := train.Run(cmd.Context(), plan, t.options)
 	t.con.endProgress()
 	if err != nil {
@@ -85,7 +89,9 @@ func (t *trainCommand) run(cmd *cobra.Command, _ []string) error {
 		train.Result
 		Report string `json:"report,omitempty"`
 		Next   string `json:"next"`
-	}{result, reportPath, next}, func(w io.Writer) { report.PrintRun(w, t.options.Start.Variant, result, reportPath, next) })
+	}{result, reportPath, next}, func(w io.Writer) {
+		report.PrintRun(w, t.options.Start.Variant, plan, result, reportPath, next)
+	})
 }
 
 // writeReport returns the path of the run's page, or "" if it could not be
@@ -107,52 +113,89 @@ func (t *trainCommand) writeReport(ctx context.Context) string {
 // over the presets, or over the settings of the run that the folder holds. So a
 // run still resumes after a release has changed the presets.
 func (t *trainCommand) load(cmd *cobra.Command) (plan train.Plan, err error) {
-	if err := flagsWin(cmd, func() error { return t.config.Apply(t.configSource) }); err != nil {
+	if err := t.applyConfig(cmd, configs.Default()); err != nil {
 		return plan, err
 	}
-	if t.options.Start, err = weightsFor(t.con, t.weights, t.config.Variant); err != nil {
+	if err := t.findRun(cmd); err != nil {
 		return plan, err
 	}
-	if strings.EqualFold(filepath.Ext(t.config.Variant), ".toml") {
-		t.gameFile = t.config.Variant
-	}
-	start, name := t.options.Start, t.options.Start.Variant.String()
-	if t.config.Train.Network {
-		name += "-network"
-	}
-	dir := cmp.Or(t.options.Dir, filepath.Join(runsFolder, name))
-	base, err := configs.ForRun(dir, start, t.config.Train.Network)
-	if err == nil {
-		err = flagsWin(cmd, func() error {
-			t.config = base
-			return t.config.Apply(t.configSource)
-		})
-	}
-	if err := cmp.Or(err, refuseOtherKind(cmd, t.config.Train.Network), chooseSelfplayLimit(cmd, &t.config.Selfplay)); err != nil {
+	start := t.options.Start
+	base, err := configs.ForRun(t.options.Dir, start, t.config.Train.Network)
+	if err != nil {
 		return plan, err
 	}
-	t.options.Dir = dir
-	plan = train.Plan{Train: t.config.Train, Selfplay: t.config.Selfplay, Tune: t.config.Tune, Network: t.config.Network, Search: t.config.Search}
+	if err := t.applyConfig(cmd, base); err != nil {
+		return plan, err
+	}
+	if err := chooseSelfplayLimit(cmd, &t.config.Selfplay); err != nil {
+		return plan, err
+	}
+	if cmd.Flags().Changed("max-positions") {
+		t.config.Network.MaxPositions = t.config.Tune.MaxPositions
+	}
+	c := t.config
+	plan = train.Plan{Train: c.Train, Selfplay: c.Selfplay, Tune: c.Tune, Network: c.Network, Search: c.Search}
+	if !plan.Train.Network { // A run of networks tunes linear weights too, so it takes both kinds of flags.
+		if err := refuseOtherKind(cmd, false); err != nil {
+			return plan, err
+		}
+	}
 	if err := plan.Validate(); err != nil || start.Network != nil {
 		return plan, blameFlag(cmd, err)
 	}
 	return plan, t.config.Locate("tune", plan.Tune.Check(start))
 }
 
+// applyConfig sets the config to base, under --config and the flags.
+func (t *trainCommand) applyConfig(cmd *cobra.Command, base configs.Config) error {
+	return flagsWin(cmd, func() error {
+		t.config = base
+		return t.config.Apply(t.configSource)
+	})
+}
+
+// findRun settles the folder and the weights to start from. A folder that holds
+// a run supplies its own start, and so its game, unless the user names others.
+func (t *trainCommand) findRun(cmd *cobra.Command) (err error) {
+	if t.options.Start, err = weightsFor(t.con, t.weights, t.config.Variant); err != nil {
+		return err
+	}
+	if t.options.Dir == "" {
+		t.options.Dir = filepath.Join(runsFolder, t.options.Start.Variant.String())
+		if t.config.Train.Network {
+			t.options.Dir += networkSuffix
+		}
+	}
+	if !train.IsFolder(t.options.Dir) {
+		return nil
+	}
+	run, err := train.Load(t.options.Dir)
+	if err != nil {
+		return err
+	}
+	switch {
+	case t.config.Variant != "" && t.options.Start.Variant.ID() != run.Start.Variant.ID():
+		// The run refuses another game, and names it.
+	case !cmd.Flags().Changed("weights"):
+		t.options.Start = run.Start
+	case t.config.Variant == "":
+		t.options.Start, err = configs.Weights(t.weights, run.Start.Variant, t.con.warn)
+	}
+	return err
+}
+
 // nextCommand returns the command that would gain most: linear weights soon stop
 // improving, and a network goes on learning from more games.
 func (t *trainCommand) nextCommand(result train.Result) string {
-	if !t.config.Train.Network {
-		return "spar train --network --weights " + shellWord(result.Weights)
+	dir, s := filepath.Clean(t.options.Dir), t.config.Train
+	if !s.Network {
+		return fmt.Sprintf("spar train --network --weights %s --out %s", shellWord(result.Weights), shellWord(dir+networkSuffix))
 	}
-	var start string
-	if t.gameFile != "" || t.options.Start.Variant.IsBuiltIn() || slices.Contains(rules.Examples(), result.Variant) {
-		start = " --variant " + shellWord(cmp.Or(t.gameFile, result.Variant))
+	generations := 2 * result.Generations
+	if t.options.Start.Network == nil {
+		generations = max(generations, 2*s.LinearGenerations+1)
 	}
-	if t.weights != configs.Material {
-		start += " --weights " + shellWord(t.weights)
-	}
-	return fmt.Sprintf("spar train --network%s --generations %d --out %s", start, 2*result.Generations, shellWord(t.options.Dir))
+	return fmt.Sprintf("spar train --generations %d --out %s", min(generations, train.MaxGenerations), shellWord(dir))
 }
 
 // shellWord quotes text that a shell would split or obey.

@@ -66,6 +66,7 @@ type recipe struct {
 	Weights         string        `json:"weights"`        // the hash of the start
 	Book            *opening.Book `json:"book,omitempty"` // by its hash, so that the file may move
 	StartsAsNetwork bool          `json:"starts_as_network,omitempty"`
+	Untested        bool          `json:"untested,omitempty"`
 	Plan
 }
 
@@ -89,8 +90,10 @@ func (s *state) extension(generation int64) string {
 }
 
 func (s *state) result(f folder) Result {
+	best := s.bestAfter(s.generations())
 	r := Result{
-		Variant: s.Recipe.Variant, Seed: s.Recipe.Seed, Weights: f.best(s.extension(s.bestAfter(s.generations()))), Best: s.bestAfter(s.generations()),
+		Variant: s.Recipe.Variant, Seed: s.Recipe.Seed,
+		Weights: f.best(s.extension(best)), Best: best, Network: s.extension(best) == eval.NetworkExtension,
 		Generations: s.generations(), History: s.History, Final: s.Final, Rivals: s.Rivals, Seconds: s.FinalSeconds,
 	}
 	if s.Final != nil {
@@ -122,6 +125,7 @@ func IsFolder(dir string) bool { return jobfolder.Run.In(dir) }
 type Summary struct {
 	Plan   Plan
 	Result Result
+	Start  *eval.Weights
 	// Best is the best weights, and Fit the tuning that made them, or nil if they
 	// are the start. A network has Training in place of Fit.
 	Best     *eval.Weights
@@ -131,6 +135,8 @@ type Summary struct {
 	// the closing match's folder, or empty if Result.Final is nil.
 	Datasets   []string
 	FinalMatch string
+	// LegacyWarnings are those that an earlier release kept with each tuning.
+	LegacyWarnings []string
 }
 
 // Load reads and checks the run in dir, finished or not, and changes nothing.
@@ -148,9 +154,10 @@ func Load(dir string) (*Summary, error) {
 	if s.Final != nil {
 		summary.FinalMatch = f.final(s.generations())
 	}
-	if summary.Best, err = s.loadWeights(f, 0); err != nil {
+	if summary.Start, err = s.loadWeights(f, 0); err != nil {
 		return nil, err
 	}
+	summary.Best = summary.Start
 	for _, g := range s.History {
 		if err := summary.read(f, &s, g); err != nil {
 			return nil, err
@@ -162,18 +169,29 @@ func Load(dir string) (*Summary, error) {
 
 // read checks a generation's files, and takes them in if its candidate became the best.
 func (summary *Summary) read(f folder, s *state, g Generation) error {
+	if g.NoCandidate != "" {
+		return nil
+	}
 	candidate, err := s.loadWeights(f, g.Number)
 	if err != nil {
 		return err
 	}
 	var fit *tune.Result
 	var training *tune.NetworkResult
+	var warnings []string
 	if g.Network {
 		training = &tune.NetworkResult{Weights: candidate}
 		err = safefile.LoadState(f.fit(g.Number), format, training)
+		warnings = training.Warnings
 	} else {
 		fit = &tune.Result{Weights: candidate}
 		err = safefile.LoadState(f.fit(g.Number), format, fit)
+		warnings = fit.Warnings
+	}
+	if g.isLegacy() {
+		for _, warning := range warnings {
+			summary.LegacyWarnings = append(summary.LegacyWarnings, inGeneration(g.Number, warning))
+		}
 	}
 	if g.Accepted {
 		summary.Best, summary.Fit, summary.Training = candidate, fit, training

@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -31,15 +32,13 @@ func (r *run) advance(ctx context.Context) error {
 		}
 		r.checked[g] = true
 	}
-	generation := Generation{Number: number, Games: played.Games, Positions: played.Positions}
-	candidate, err := r.tune(ctx, &generation, folders)
-	if err != nil {
+	generation := Generation{
+		Number: number, Games: played.Games, DistinctGames: played.DistinctGames, Positions: played.Positions,
+	}
+	if err := r.learn(ctx, &generation, folders); err != nil {
 		return err
 	}
-	if generation.Gate, generation.Accepted, err = r.gate(ctx, number, candidate); err != nil {
-		return err
-	}
-	generation.Candidate, generation.Seconds = candidate.Hash(), time.Since(began).Seconds()
+	generation.Seconds = time.Since(began).Seconds()
 	r.History, r.Final, r.Rivals, r.FinalSeconds = append(r.History, generation), nil, nil, 0
 	if err := r.save(); err != nil {
 		r.History = r.History[:number-1]
@@ -50,6 +49,23 @@ func (r *run) advance(ctx context.Context) error {
 		r.options.Finished(generation)
 	}
 	return nil
+}
+
+// learn tunes a generation's candidate and tests it, and fills in the results.
+func (r *run) learn(ctx context.Context, g *Generation, folders []string) error {
+	candidate, err := r.tune(ctx, g, folders)
+	if errors.Is(err, tune.ErrNothingToLearn) {
+		// The next generation has more games to learn from.
+		g.NoCandidate, g.Network = err.Error(), false
+		r.warnIn(Tuning, g.Number)("there is no candidate: " + g.NoCandidate)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	g.Candidate = candidate.Hash()
+	g.Gate, g.Accepted, err = r.gate(ctx, g.Number, candidate)
+	return err
 }
 
 // playerOf returns the weights that play a generation's games.
@@ -64,7 +80,7 @@ func (r *run) play(ctx context.Context, generation int64) (selfplay.Result, erro
 	}
 	return selfplay.Generate(ctx, r.Recipe.selfplayOf(generation), selfplay.Options{
 		Dir: r.folder.data(generation), Weights: player, Search: r.Recipe.Search, Seed: r.seedFor(Playing, generation),
-		Workers: r.options.Workers, Runner: r.options.Runner, Warn: r.options.Warn,
+		Workers: r.options.Workers, Runner: r.options.Runner, Warn: r.warnIn(Playing, generation),
 		Progress: func(done, total int64) {
 			r.report(Progress{Generation: generation, Step: Playing, Done: done, Total: total})
 		},
@@ -81,19 +97,32 @@ func (r *run) tune(ctx context.Context, g *Generation, folders []string) (*eval.
 	// A game that is held out stays so, or it would test weights that had learnt from it.
 	options := tune.Options{
 		Seed: *r.seedFor(Tuning, 1), FirstInput: int(g.Number) - len(folders),
-		Workers: r.options.Workers, Gated: true, Warn: r.options.Warn,
+		Workers: r.options.Workers, Gated: true, Warn: r.warnIn(Tuning, g.Number),
 		Progress: func(p tune.Progress) { r.report(Progress{Generation: g.Number, Step: Tuning, Tune: p}) },
 	}
-	learn := r.fitLinear
+	fit := r.fitLinear
 	if g.Network = r.Recipe.trainsNetwork(r.options.Start, g.Number); g.Network {
-		learn = r.trainNetwork
+		fit = r.trainNetwork
 	}
-	candidate, err := learn(ctx, g, source, options)
+	candidate, err := fit(ctx, g, source, options)
 	if err != nil {
 		return nil, err
 	}
 	candidate.Note = fmt.Sprintf("Generation %d of spar train with seed %d. %s", g.Number, r.Recipe.Seed, candidate.Note)
-	return candidate, candidate.Save(r.folder.weights(g.Number, candidate.Extension()))
+	return candidate, r.saveCandidate(g.Number, candidate)
+}
+
+// saveCandidate also discards the unfinished match of another candidate, which
+// other settings or another release made before the run was stopped.
+func (r *run) saveCandidate(generation int64, candidate *eval.Weights) error {
+	path := r.folder.weights(generation, candidate.Extension())
+	earlier, err := eval.Load(path)
+	if err == nil && earlier.Hash() != candidate.Hash() {
+		if err := os.RemoveAll(r.folder.gate(generation)); err != nil {
+			return err
+		}
+	}
+	return candidate.Save(path)
 }
 
 func (r *run) fitLinear(ctx context.Context, g *Generation, source *datasets.Source, options tune.Options) (*eval.Weights, error) {

@@ -21,6 +21,9 @@ type match struct {
 
 // gate plays a candidate against the best so far, and reports whether it replaces that.
 func (r *run) gate(ctx context.Context, generation int64, candidate *eval.Weights) (rating.Pairing, bool, error) {
+	if r.Recipe.Untested {
+		return rating.Pairing{}, true, nil
+	}
 	best, err := r.playerOf(generation)
 	if err != nil {
 		return rating.Pairing{}, false, err
@@ -52,7 +55,7 @@ func (r *run) playMatch(ctx context.Context, m match, challenger, defender tourn
 	result, err := tournament.Run(ctx, settings, tournament.Options{
 		Variant: challenger.Weights.Variant, Engines: []tournament.Engine{challenger, defender},
 		Seed: r.seedFor(m.step, m.generation), Dir: m.dir,
-		Workers: r.options.Workers, Runner: r.options.Runner, Warn: r.options.Warn,
+		Workers: r.options.Workers, Runner: r.options.Runner, Warn: r.warnIn(m.step, m.generation),
 		Progress: func(so tournament.Result) {
 			r.report(Progress{Generation: m.generation, Step: m.step, Done: so.Games, Total: so.Planned})
 		},

@@ -13,6 +13,8 @@ type Result struct {
 	// them, or 0 if no candidate has beaten the start.
 	Weights string `json:"weights"`
 	Best    int64  `json:"best_generation"`
+	// Network is set if those weights are one.
+	Network bool `json:"network"`
 	// Generations counts those that have ended, and History describes them.
 	Generations int64        `json:"generations"`
 	History     []Generation `json:"history"`
@@ -29,20 +31,27 @@ type Result struct {
 	Games     int64   `json:"games"`
 	Positions int64   `json:"positions"`
 	Seconds   float64 `json:"seconds"`
+
+	// Warnings are those of [Run], and of the earlier calls for its folder.
+	Warnings []string `json:"warnings"`
 }
 
 // Generation is one round of playing, tuning and testing.
 type Generation struct {
-	Number    int64 `json:"number"` // from 1
-	Games     int64 `json:"games"`
-	Positions int64 `json:"positions"`
+	Number int64 `json:"number"` // from 1
+	Games  int64 `json:"games"`
+	// DistinctGames counts a repeated game once. It is 0 if an earlier release played them.
+	DistinctGames int64 `json:"distinct_games,omitempty"`
+	Positions     int64 `json:"positions"`
 
+	// NoCandidate is why the games taught nothing, if so. The generation then has no figures below.
+	NoCandidate string `json:"no_candidate,omitempty"`
 	// Network is set if the candidate is one. It then has no Pieces.
 	Network bool `json:"network,omitempty"`
 	// The losses and piece values are those of the candidate's tuning.
-	TrainLoss         float64                    `json:"train_loss"`
-	HoldoutLossBefore float64                    `json:"holdout_loss_before"`
-	HoldoutLoss       float64                    `json:"holdout_loss"`
+	TrainLoss         float64                    `json:"train_loss,omitzero"`
+	HoldoutLossBefore float64                    `json:"holdout_loss_before,omitzero"`
+	HoldoutLoss       float64                    `json:"holdout_loss,omitzero"`
 	Pieces            map[string]tune.PieceValue `json:"pieces"`
 
 	// Gate is the candidate's match against the best weights before it.
@@ -52,3 +61,6 @@ type Generation struct {
 	Candidate string  `json:"candidate"`
 	Seconds   float64 `json:"seconds"`
 }
+
+// isLegacy reports whether a release that kept its warnings in tune.json made the generation.
+func (g Generation) isLegacy() bool { return g.DistinctGames == 0 }

@@ -27,6 +27,9 @@ type run struct {
 	home    *jobfolder.Folder
 	options Options
 	checked map[int64]bool // the generations whose datasets are known to be whole
+
+	warnings *jobfolder.Warnings
+	general  []string // the warnings that concern the whole run
 }
 
 // Run trains, or goes on with the run in options.Dir.
@@ -37,14 +40,17 @@ func Run(ctx context.Context, plan Plan, options Options) (Result, error) {
 	if err := plan.check(options.Start); err != nil {
 		return Result{}, err
 	}
-	openings, err := opening.Load(ctx, plan.Selfplay.Openings, options.Start.Variant, nil) // each generation warns for itself
+	r := &run{
+		folder: folder(options.Dir), options: options, checked: map[int64]bool{},
+		warnings: jobfolder.NewWarnings(options.Warn, options.Caveats...),
+	}
+	openings, err := opening.Load(ctx, plan.Selfplay.Openings, options.Start.Variant, r.warnOfRun)
 	if err != nil {
 		return Result{}, err
 	}
 	if !plan.Train.Network {
 		plan.Network = tune.NetworkSettings{}
 	}
-	r := &run{folder: folder(options.Dir), options: options, checked: map[int64]bool{}}
 	if r.home, err = jobfolder.Run.Open(options.Dir, &r.state); err != nil {
 		return Result{}, err
 	}
@@ -60,7 +66,9 @@ func Run(ctx context.Context, plan Plan, options Options) (Result, error) {
 	if err := r.close(ctx); err != nil {
 		return Result{}, fmt.Errorf("closing match: %w", err)
 	}
-	return r.result(r.folder), nil
+	result := r.result(r.folder)
+	result.Warnings = r.warnings.List()
+	return result, nil
 }
 
 // open takes over the state in the folder, or begins one.
@@ -69,17 +77,18 @@ func (r *run) open(plan Plan, book *opening.Book) error {
 	seed := r.home.Seed(r.options.Seed, r.Recipe.Seed)
 	wanted := recipe{
 		Variant: start.Variant.String(), Definition: start.Variant.Definition(),
-		Seed: seed, Weights: start.Hash(), Book: book, StartsAsNetwork: start.Network != nil, Plan: plan,
+		Seed: seed, Weights: start.Hash(), Book: book, StartsAsNetwork: start.Network != nil,
+		Untested: r.options.Untested, Plan: plan,
 	}
-	if err := r.home.Compare(r.Recipe, wanted, "train.generations", "selfplay.openings.book"); err != nil {
+	if err := r.compare(wanted); err != nil {
 		return err
 	}
 	if err := cmp.Or(r.checkBestIsOurs(eval.LinearExtension), r.checkBestIsOurs(eval.NetworkExtension)); err != nil {
 		return err
 	}
 	r.Recipe = wanted
-	if r.Final == nil || r.generations() < plan.Train.Generations {
-		if err := r.home.Record(job.BuildOf(), r.options.Warn); err != nil {
+	if r.Final == nil && !wanted.Untested || r.generations() < plan.Train.Generations {
+		if err := r.home.Record(job.BuildOf(), r.warnings.Add); err != nil {
 			return err
 		}
 	}
@@ -87,10 +96,39 @@ func (r *run) open(plan Plan, book *opening.Book) error {
 	if err := r.home.Save(&r.state); err != nil {
 		return err
 	}
+	r.warnings.Set("network", plan.lackOfNetwork(start))
+	if err := r.warnings.KeepIn(r.options.Dir); err != nil {
+		return err
+	}
 	if err := start.Save(r.folder.weights(0, start.Extension())); err != nil {
 		return err
 	}
 	return r.publishBest()
+}
+
+// remedies are the settings that a failed tuning may advise changing. They shape only the candidates to come.
+var remedies = []string{
+	"tune.max_positions", "tune.max_passes", "tune.ridge", "network.max_positions", "network.rate", "network.decay",
+}
+
+// compare refuses a recipe that is not the folder's, but for the changes that a run can take.
+func (r *run) compare(wanted recipe) error {
+	free := []string{"train.generations", "selfplay.openings.book"}
+	if r.generations() == 0 && wanted.Selfplay.Games > r.Recipe.Selfplay.Games {
+		free = append(free, "selfplay.games")
+	}
+	if err := r.home.Compare(r.Recipe, wanted, slices.Concat(free, remedies)...); err != nil {
+		return err
+	}
+	if r.generations() == 0 {
+		return nil
+	}
+	changed := r.home.Compare(r.Recipe, wanted, free...)
+	if changed == nil || r.generations() >= wanted.Train.Generations {
+		return changed // With no candidate to come, a change would only falsify the record.
+	}
+	r.warnings.Add(inGeneration(r.generations()+1, "the settings of the tuning differ from those of the generations before"))
+	return nil
 }
 
 // checkBestIsOurs refuses to go on if that would overwrite somebody's changes.
@@ -127,7 +165,7 @@ func (r *run) publishBest() error {
 
 // close plays the best against the start and the rivals, on openings that no gate has used.
 func (r *run) close(ctx context.Context) error {
-	if r.Final != nil {
+	if r.Final != nil || r.Recipe.Untested {
 		return nil
 	}
 	began, last := time.Now(), r.generations()

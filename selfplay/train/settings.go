@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -39,6 +40,9 @@ type Settings struct {
 	LinearGenerations int64 `toml:"linear_generations" json:"linear_generations,omitempty"`
 }
 
+// MaxGenerations is the most that a run can have.
+const MaxGenerations = 999
+
 const mostGames = 1_000_000_000
 
 // DefaultSettings returns a short run.
@@ -48,7 +52,7 @@ func DefaultSettings() Settings {
 
 // Validate reports the first impossible value, by its key.
 func (s Settings) Validate() error {
-	const mostGenerations, mostNodes, mostGrowth = 999, 1_000_000_000, 9
+	const mostNodes, mostGrowth = 1_000_000_000, 9
 	if !(s.Growth >= 0 && s.Growth <= mostGrowth) {
 		return setting.Invalid("growth", "must be from 0 to %d, not %v", mostGrowth, s.Growth)
 	}
@@ -56,13 +60,13 @@ func (s Settings) Validate() error {
 		return setting.Invalid("gate_sprt", "cannot be used: %v", err)
 	}
 	return cmp.Or(
-		setting.Between("generations", s.Generations, 1, mostGenerations),
-		setting.Between("window", s.Window, 1, mostGenerations),
+		setting.Between("generations", s.Generations, 1, MaxGenerations),
+		setting.Between("window", s.Window, 1, MaxGenerations),
 		setting.Between("gate_games", s.GateGames, 2, mostGames),
 		setting.Between("final_games", s.FinalGames, 2, mostGames),
 		setting.Between("match_nodes", s.MatchNodes, 1, mostNodes),
 		setting.Between("max_games", s.MaxGames, 0, mostGames),
-		setting.Between("linear_generations", s.LinearGenerations, 0, mostGenerations),
+		setting.Between("linear_generations", s.LinearGenerations, 0, MaxGenerations),
 	)
 }
 
@@ -113,6 +117,16 @@ func (p Plan) trainsNetwork(start *eval.Weights, generation int64) bool {
 	return p.Train.Network && (start.Network != nil || generation > p.Train.LinearGenerations)
 }
 
+// lackOfNetwork says why a run of networks would train none, or is empty.
+func (p Plan) lackOfNetwork(start *eval.Weights) string {
+	if !p.Train.Network || p.trainsNetwork(start, p.Train.Generations) {
+		return ""
+	}
+	return fmt.Sprintf("this run trains no network, as its first %d generations tune linear weights; "+
+		"raise --generations to %d or more, or set linear_generations in [train] for a new run",
+		p.Train.LinearGenerations, p.Train.LinearGenerations+1)
+}
+
 // selfplayOf returns the settings of one generation's games.
 func (p Plan) selfplayOf(generation int64) selfplay.Settings {
 	s, most := p.Selfplay, max(cmp.Or(p.Train.MaxGames, mostGames), p.Selfplay.Games)
@@ -131,6 +145,9 @@ type Options struct {
 	// Rivals are weights, by name, that the best also meets at the close. A name
 	// becomes part of a folder's.
 	Rivals map[string]*eval.Weights
+	// Untested accepts every candidate, and plays no gating or closing match. It is
+	// for a caller that needs many runs to end alike.
+	Untested bool
 	// Seed is nil to take the folder's, or else to draw one.
 	Seed *uint64
 	// Workers is the number of local cores to use; zero means all.
@@ -142,6 +159,8 @@ type Options struct {
 	Progress func(Progress)
 	Finished func(Generation)
 	Warn     func(string)
+	// Caveats are warnings that the user has had already. The folder keeps them with the run's own.
+	Caveats []string
 }
 
 // Step is a part of a run.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
@@ -13,6 +14,9 @@ import (
 
 // Generation sums up one generation of a training run in a line.
 func Generation(g train.Generation) string {
+	if g.NoCandidate != "" {
+		return fmt.Sprintf("Generation %d: %s positions, and no candidate", g.Number, units.Count(g.Positions))
+	}
 	kind, verdict := "", "no proven gain"
 	if g.Network {
 		kind = ", a network"
@@ -24,9 +28,22 @@ func Generation(g train.Generation) string {
 		g.Number, kind, units.Count(g.Positions), g.HoldoutLossBefore, g.HoldoutLoss, Elo(g.Gate.Elo, g.Gate.Elo95), verdict)
 }
 
+// LackOfNetwork says why the best weights of a run of networks are linear, or is empty.
+func LackOfNetwork(plan train.Plan, result train.Result) string {
+	switch {
+	case !plan.Train.Network || result.Network:
+		return ""
+	case slices.ContainsFunc(result.History, func(g train.Generation) bool { return g.Network }):
+		return "no network won its match, so the best weights are linear"
+	case result.Generations <= plan.Train.LinearGenerations:
+		return fmt.Sprintf("no network was trained, as the first comes in generation %d", plan.Train.LinearGenerations+1)
+	}
+	return "no network was trained, as the games taught nothing"
+}
+
 // PrintRun sums up a finished training run, with the path of its page, if it has
 // one, and the command that would take it further.
-func PrintRun(w io.Writer, variant *rules.Variant, result train.Result, page, next string) {
+func PrintRun(w io.Writer, variant *rules.Variant, plan train.Plan, result train.Result, page, next string) {
 	table := NewTable()
 	table.Add("Variant", result.Variant)
 	table.Add("Trained", fmt.Sprintf("%d generations, %s games, %s positions, in %s", result.Generations, units.Count(result.Games),
@@ -43,6 +60,9 @@ func PrintRun(w io.Writer, variant *rules.Variant, result train.Result, page, ne
 		}
 		table.Add("Held-out loss", fmt.Sprintf("%.4f", best.HoldoutLoss))
 	}
+	if lack := LackOfNetwork(plan, result); lack != "" {
+		table.Add("Network", "none: "+lack)
+	}
 	standing := func(p rating.Pairing, opponent string) string {
 		return fmt.Sprintf("%s against %s (+%d =%d -%d in a fresh match)", Elo(p.Elo, p.Elo95), opponent, p.Wins, p.Draws, p.Losses)
 	}
@@ -50,6 +70,7 @@ func PrintRun(w io.Writer, variant *rules.Variant, result train.Result, page, ne
 	for _, rival := range result.Rivals {
 		table.Add("", standing(rival, "the shipped "+rival.B))
 	}
+	table.Add("Matches", fmt.Sprintf("at %s nodes a move", units.Count(plan.Train.MatchNodes)))
 	table.Add("Seed", fmt.Sprint(result.Seed))
 	table.Add("Weights", result.Weights)
 	if page != "" {

@@ -3,10 +3,10 @@ package page
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/internal/units"
+	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/selfplay/tournament"
 	"github.com/sparchess/spar/selfplay/train"
 )
@@ -18,65 +18,68 @@ func trainPage(ctx context.Context, dir string) (*Page, error) {
 	}
 	result, variant := run.Result, run.Best.Variant
 	p := &Page{Kind: TrainKind, Title: "Learning " + gameTitle(variant), Subtitle: fmt.Sprintf("%s, seed %d", baseName(dir), result.Seed)}
-	var closing []card
-	var warnings []string
-	if run.FinalMatch != "" {
-		if closing, warnings, err = closingCards(ctx, run); err != nil {
-			return nil, err
-		}
-	}
-	p.addTrainAnswer(run, warnings)
+	p.addTrainAnswer(run)
+	p.warn(run.LegacyWarnings)
 	p.add("Progress", "Each generation plays games with the best weights, tunes a candidate on them, and tests it against the best.",
 		eloCard(result), generationLossCard(result.History), generationsCard(result.History))
 	sketch := run.Best.Sketch()
 	if fit := run.Fit; fit != nil {
-		values := pieceValuesCard(variant, fit.Pieces)
-		values.Warnings = fit.Warnings
 		p.add("The best weights", fmt.Sprintf("Generation %d, fitted to %s positions of %s games.", result.Best, units.Count(fit.Positions), units.Count(fit.Games)),
-			values, calibrationCard(variant, fit.Calibration), lossCard(fit.History, "Pass", 0))
+			pieceValuesCard(variant, fit.Pieces), calibrationCard(variant, fit.Calibration), lossCard(fit.History, "Pass", 0))
 	} else if fit := run.Training; fit != nil {
 		cards := append(pieceWeightCards(sketch), lossCard(fit.History, "Epoch", 1))
-		cards[0].Warnings = fit.Warnings
 		p.add("The best weights", fmt.Sprintf("Generation %d, trained on %s positions. %s", result.Best, units.Count(fit.Positions), sketchText(run.Best.Network)), cards...)
 	} else {
 		p.add("The best weights", "These are the starting weights: no candidate has won its match.", pieceWeightCards(sketch)...)
 	}
 	p.addTerms(sketch)
-	p.add("Closing match", "The best weights against the start, on new openings.", closing...)
+	if run.FinalMatch != "" {
+		if err := p.addClosingMatch(ctx, run); err != nil {
+			return nil, err
+		}
+	}
 	return p, p.warnOfBuilds(dir)
 }
 
-// closingCards describes the closing match, and returns what weakens its result.
-func closingCards(ctx context.Context, run *train.Summary) (cards []card, warnings []string, err error) {
+func (p *Page) addClosingMatch(ctx context.Context, run *train.Summary) error {
 	match, err := tournament.Load(run.FinalMatch)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	record, err := readRecord(ctx, match)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	cards = append([]card{matchCard(match.Result.Pairings[0])}, record.cards(run.Best.Variant, match.Result.Terminations)...)
+	cards := append([]card{matchCard(match.Result.Pairings[0])}, record.cards(run.Best.Variant, match.Result.Terminations)...)
 	for i := range cards {
 		cards[i].Size = halfRow
 	}
-	return append(cards, gamesCard(record.samples)), append(matchWarnings(match), report.PairingNotes(match.Result.Pairings)...), nil
+	text := fmt.Sprintf("The best weights against the start, on new openings, at %s nodes a move.", units.Count(run.Plan.Train.MatchNodes))
+	p.add("Closing match", text, append(cards, gamesCard(record.samples))...)
+	for _, warning := range matchWarnings(match) {
+		p.warn([]string{fmt.Sprintf("%s: %s", train.Closing, warning)})
+	}
+	return nil
 }
 
-func (p *Page) addTrainAnswer(run *train.Summary, warnings []string) {
+func (p *Page) addTrainAnswer(run *train.Summary) {
 	result := run.Result
 	if final := result.Final; final != nil {
 		named := *final
 		named.A, named.B = "the trained engine", "its start"
 		p.Answer = report.Capitalize(report.Match(named))
 		p.headline("Elo against the start", report.Elo(result.Elo, result.Elo95),
-			fmt.Sprintf("won %d, drew %d, lost %d", final.Wins, final.Draws, final.Losses), warnings...)
+			fmt.Sprintf("won %d, drew %d, lost %d", final.Wins, final.Draws, final.Losses),
+			report.PairingNotes([]rating.Pairing{*final})...)
 	} else {
 		p.Answer = fmt.Sprintf("The run is unfinished, so no gain is proved yet. Generations so far: %d.", result.Generations)
 		p.headline("Elo against the start", "–", "the run has not finished")
 	}
 	if result.Final != nil && result.Best == 0 {
 		p.Answer = "No candidate beat the starting weights, so the run gained nothing."
+	}
+	if lack := report.LackOfNetwork(run.Plan, result); lack != "" && result.Final != nil {
+		p.Answer += " " + report.Capitalize(lack) + "."
 	}
 	for _, rival := range result.Rivals {
 		p.headline("Elo against "+rival.B, report.Elo(rival.Elo, rival.Elo95), "the shipped weights of that name")
@@ -88,38 +91,32 @@ func (p *Page) addTrainAnswer(run *train.Summary, warnings []string) {
 	}
 }
 
-// eloCard chains each candidate's match to those of the best weights before it.
+// eloCard shows each candidate's own match. Their sum would flatter, as only the winners are kept.
 func eloCard(result train.Result) card {
-	if len(result.History) == 0 {
-		return card{}
-	}
-	var best point // the start is zero by definition
-	bests, rejected := []point{best}, []point{}
+	var accepted, rejected []point
 	for _, g := range result.History {
 		gate := eloPoint(g.Gate.Elo, g.Gate.Elo95)
-		margin := math.Hypot(best.above, gate.above)
-		candidate := point{x: float64(g.Number), y: best.y + gate.y, below: margin, above: margin}
-		if g.Accepted {
-			best, bests = candidate, append(bests, candidate)
-		} else {
-			rejected = append(rejected, candidate)
+		gate.x = float64(g.Number)
+		switch {
+		case g.Gate.Elo == nil:
+		case g.Accepted:
+			accepted = append(accepted, gate)
+		default:
+			rejected = append(rejected, gate)
 		}
 	}
-
-	c := newChart("Generation", "Elo against the start").counted()
-	c.legend = []string{"New best", "Closing match", "Rejected"}
-	c.line(0, bests)
-	c.dots(0, bests)
-	closing := eloPoint(result.Elo, result.Elo95)
-	closing.x = float64(result.Generations) + max(0.25, float64(result.Generations)/25)
-	c.dots(1, []point{closing})
-	c.dots(2, rejected)
-	if len(rejected) == 0 {
-		c.legend = c.legend[:2]
+	if len(accepted)+len(rejected) == 0 {
+		return card{}
 	}
+	c := newChart("Generation", "Elo against the best").counted()
+	c.legend = []string{"New best", "Rejected"}
+	c.dots(0, accepted)
+	c.dots(1, rejected)
+	c.include(0)
+	c.plot.X.Min, c.plot.X.Max = 0.5, float64(len(result.History))+0.5
 	return card{
 		Title: "Elo by generation", Size: halfRow, Chart: c.draw(),
-		Caption: "The sum of the candidates' matches, with 95% intervals. Such a sum tends to flatter: the closing match is the figure to quote.",
+		Caption: "Each candidate against the best weights before it, with 95% intervals. The closing match measures the whole gain.",
 	}
 }
 
@@ -130,6 +127,9 @@ func generationLossCard(history []train.Generation) card {
 	c := newChart("Generation", "Loss").counted()
 	c.legend = []string{"Training", "Held out", "Held out, before tuning"}
 	for _, g := range history {
+		if g.NoCandidate != "" {
+			continue
+		}
 		for series, loss := range []float64{g.TrainLoss, g.HoldoutLoss, g.HoldoutLossBefore} {
 			c.dots(series, []point{{x: float64(g.Number), y: loss}})
 		}
@@ -144,12 +144,19 @@ func generationLossCard(history []train.Generation) card {
 func generationsCard(history []train.Generation) card {
 	table := report.NewTable("Generation", "Games", "Positions", "Held-out loss", "Elo against the best", "Time", "Candidate")
 	for _, g := range history {
-		verdict := "rejected"
-		if g.Accepted {
+		games := units.Count(g.Games)
+		if g.DistinctGames > 0 && g.DistinctGames < g.Games {
+			games += fmt.Sprintf(" (%s distinct)", units.Count(g.DistinctGames))
+		}
+		loss := fmt.Sprintf("%.4f → %.4f", g.HoldoutLossBefore, g.HoldoutLoss)
+		elo, verdict := report.Elo(g.Gate.Elo, g.Gate.Elo95), "rejected"
+		switch {
+		case g.NoCandidate != "":
+			loss, elo, verdict = "–", "–", "none"
+		case g.Accepted:
 			verdict = "new best"
 		}
-		table.Add(fmt.Sprint(g.Number), units.Count(g.Games), units.Count(g.Positions),
-			fmt.Sprintf("%.4f → %.4f", g.HoldoutLossBefore, g.HoldoutLoss), report.Elo(g.Gate.Elo, g.Gate.Elo95), units.Seconds(g.Seconds), verdict)
+		table.Add(fmt.Sprint(g.Number), games, units.Count(g.Positions), loss, elo, units.Seconds(g.Seconds), verdict)
 	}
 	return card{Size: wholeRow, Table: table.Lead("Generation", "Elo against the best", "Candidate"), Stacked: true}
 }
