@@ -193,6 +193,27 @@ func TestClusterGivesTheLocalCounts(t *testing.T) {
 	}
 }
 
+func TestClusterTakesNoGamesFromAnotherProgram(t *testing.T) {
+	t.Parallel()
+	c := startCluster(t, sparServe)
+	startWith := func(searchTable string) *background {
+		config := fmt.Sprintf("[engines.mine]\ncmd = %q\nargs = ['uci', '--config', %q]\n", sparPath(t), clusterFile(t, "[search]\n"+searchTable))
+		return c.startWorker("--config", clusterFile(t, config))
+	}
+	command := c.args(append(strings.Fields("selfplay --depth 1 --max-plies 20 --engine name=mine,cmd=mine --out"), t.TempDir())...)
+	worker := startWith("razor_margin = 100")
+	mustSpar(t, append(command, "--games=2")...)
+	worker.stop(syscall.SIGTERM)
+
+	worker = startWith("razor_margin = 200")
+	if got := spar(t, append(command, "--games=4")...); got.code != exitFailed || !strings.Contains(got.stderr, "give every worker the same files") {
+		t.Errorf("with another file: %+v", got)
+	}
+	worker.stop(syscall.SIGTERM)
+	startWith("razor_margin = 100")
+	mustSpar(t, append(command, "--games=4")...)
+}
+
 func TestClusterTakesAUserAndPassword(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t, func(c *testCluster, port string) *exec.Cmd {

@@ -38,9 +38,8 @@ func TestEachBuildThatPlaysDifferentlyIsRecordedWithAWarning(t *testing.T) {
 		builds  int
 	}{
 		{Build{Signature: "a"}, "", 1},
-		{Build{Version: "v2", Signature: "a", Files: map[string]string{"eng.py": "1"}}, "", 1},
-		{Build{Signature: "a", Files: map[string]string{"eng.py": "2"}}, "eng.py has changed", 2},
-		{Build{Signature: "b"}, "this spar (b) plays differently from the one before (a)", 3},
+		{Build{Version: "v2", Signature: "a"}, "", 1},
+		{Build{Signature: "b"}, "this spar (b) plays differently from the one before (a)", 2},
 	} {
 		f, err := Study.Open(dir, nil)
 		if err != nil {

@@ -29,9 +29,10 @@ type openRun struct {
 	cancel context.CancelFunc
 	heard  time.Time
 
-	plan    *job.Plan
-	store   *runStore
-	refusal string
+	plan     *job.Plan
+	programs map[string]string // what this worker runs, by the engine's name
+	store    *runStore
+	refusal  string
 }
 
 // refusal is a worker's lasting reason to take no part in a run.
@@ -63,6 +64,10 @@ func (b *board) drop(run *openRun) {
 // join gets ready to play a run, or records why the worker will not.
 func (b *board) join(run *openRun) {
 	plan, store, err := b.prepare(run.ctx, run.notice)
+	var programs map[string]string
+	if err == nil {
+		programs = enterPrograms(run.ctx, plan)
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	switch {
@@ -75,7 +80,7 @@ func (b *board) join(run *openRun) {
 		b.notify(fmt.Sprintf("cannot join %q yet: %v", run.notice.Title, err))
 		b.drop(run)
 	default:
-		run.plan, run.store = plan, store
+		run.plan, run.programs, run.store = plan, programs, store
 		close(b.changed)
 		b.changed = make(chan struct{})
 	}

@@ -141,7 +141,7 @@ func (c *core) play(run *openRun, games job.Range) (err error) {
 		c.players[run] = job.NewWorker(run.plan, engine.Launch)
 	}
 	began := time.Now()
-	played := result{Plan: run.notice.Plan, Worker: c.name}
+	played := result{Plan: run.notice.Plan, Worker: c.name, Programs: run.programs}
 	for index := games.First; index < games.End; index++ {
 		record, err := c.players[run].Play(run.ctx, index)
 		if err != nil {

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/sparchess/spar/internal/subprocess"
 	"github.com/sparchess/spar/internal/tomlfile"
+	"github.com/sparchess/spar/selfplay/internal/engine"
+	"github.com/sparchess/spar/selfplay/internal/job"
 )
 
 // Engine is an outside UCI program that a worker is willing to run.
@@ -53,4 +56,16 @@ func (e Engine) permits(options map[string]string) error {
 		}
 	}
 	return nil
+}
+
+// enterPrograms holds a plan's outside engines to the files that this worker has
+// now, and says by name what each of them is.
+func enterPrograms(ctx context.Context, plan *job.Plan) map[string]string {
+	programs := map[string]string{}
+	for i := range plan.Entrants {
+		if entrant := &plan.Entrants[i]; entrant.Outside() {
+			programs[entrant.Name] = engine.EnterListed(ctx, entrant)
+		}
+	}
+	return programs
 }

@@ -16,10 +16,11 @@ import (
 
 // result is what a worker returns for a job.
 type result struct {
-	Plan    string // its hash
-	Worker  string
-	Elapsed time.Duration
-	Games   []wireGame
+	Plan     string // its hash
+	Worker   string
+	Programs map[string]string // what each outside engine was, by its name
+	Elapsed  time.Duration
+	Games    []wireGame
 }
 
 // wireGame is a record without its start position, which the submitter knows.
@@ -65,7 +66,27 @@ func (r *result) records(plan *job.Plan, planHash string, want job.Range) ([]gam
 			return nil, fmt.Errorf("game %d: %w", index, err)
 		}
 	}
-	return records, nil
+	return records, r.pinPrograms(plan)
+}
+
+// pinPrograms refuses games that were played by another program than the run's earlier ones.
+func (r *result) pinPrograms(plan *job.Plan) error {
+	if plan.Pin == nil {
+		return nil
+	}
+	for _, entrant := range plan.Entrants {
+		if !entrant.Outside() {
+			continue
+		}
+		program := r.Programs[entrant.Name]
+		if program == "" {
+			return fmt.Errorf("it does not say what played as %s", entrant.Name)
+		}
+		if err := plan.Pin(entrant.Name, program); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (g wireGame) record(plan *job.Plan) (game.Record, error) {

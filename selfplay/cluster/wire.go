@@ -46,6 +46,8 @@ type wireEntrant struct {
 	Limit   game.Limit
 	Weights string // empty for an outside engine
 	Options map[string]string
+
+	FirstPlayerScores bool
 }
 
 // inputs are the files that a run's jobs need, by hash.
@@ -78,7 +80,7 @@ func encodePlan(plan *job.Plan) (string, inputs, error) {
 		in[book.Digest()] = book.Bytes()
 	}
 	for _, entrant := range plan.Entrants {
-		sent := wireEntrant{Name: entrant.Name, Limit: entrant.Limit, Options: entrant.Options}
+		sent := wireEntrant{Name: entrant.Name, Limit: entrant.Limit, Options: entrant.Options, FirstPlayerScores: entrant.FirstPlayerScores}
 		if !entrant.Outside() {
 			sent.Weights = in.add(entrant.Weights.Marshal())
 		}
@@ -114,7 +116,7 @@ func (r planReader) weights(hash string) (*eval.Weights, error) {
 }
 
 func (r planReader) entrant(sent wireEntrant) (entrant job.Entrant, err error) {
-	entrant = job.Entrant{Name: sent.Name, Limit: sent.Limit, Options: sent.Options}
+	entrant = job.Entrant{Name: sent.Name, Limit: sent.Limit, Options: sent.Options, FirstPlayerScores: sent.FirstPlayerScores}
 	if sent.Weights != "" {
 		entrant.Weights, err = r.weights(sent.Weights)
 		return entrant, err
