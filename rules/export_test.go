@@ -14,7 +14,7 @@ func (v *Variant) ParseFENWithStrayPawns(text string) (Position, error) {
 
 // CompileUnlisted is ParseRules for a game that need not be kept.
 func CompileUnlisted(text []byte) (*Variant, error) {
-	rules, err := gamefile.Parse("game", text)
+	rules, err := gamefile.Parse("game", text, gamefile.LatestRevision)
 	if err != nil {
 		return nil, err
 	}

@@ -108,6 +108,9 @@ func (p *Position) readRights(v *Variant, fields *[fenFields]string) error {
 		if !v.design.hasEnPassant {
 			return fmt.Errorf("en passant: this game has none, so want - and not %q", text)
 		}
+		if v.game == fromFile {
+			return p.readPass(text)
+		}
 		square, ok := v.design.parseSquare(strings.ToLower(text))
 		if !ok {
 			return fmt.Errorf("en passant: %q is neither - nor a square", text)
@@ -166,7 +169,7 @@ func (p *Position) AppendFEN(b []byte) []byte {
 	if b = append(b, ' '); p.enPassant == noSquare {
 		b = append(b, '-')
 	} else {
-		b = p.enPassant.appendName(b)
+		b = p.appendPass(b)
 	}
 	b = strconv.AppendInt(append(b, ' '), int64(min(p.halfmoveClock, maxCounter)), 10)
 	b = strconv.AppendInt(append(b, ' '), int64(min(p.moveNumber, maxCounter)), 10)

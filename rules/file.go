@@ -13,13 +13,40 @@ import (
 // exists once, and the examples by name too. Nothing in it ever changes or leaves.
 var fileVariants sync.Map
 
+// formerReadings holds the pairs of games that one file defines by the first revision and by the latest.
+var formerReadings sync.Map
+
 // LoadVariant is [ParseVariant] for what a user types: a source that ends in .toml
 // is the path of a game file. An error in a file names its line.
 func LoadVariant(source string) (*Variant, error) {
 	if !gamefile.IsPath(source) {
 		return ParseVariant(source)
 	}
-	return variantOf(gamefile.Load(source))
+	v, err := variantOf(gamefile.Load(source))
+	if err != nil {
+		return nil, err
+	}
+	// PGN and CSV hold only an ID, which must be known even if it is of the file's former meaning.
+	if former, err := variantOf(gamefile.Load(FormerSource(source))); err == nil && former != v {
+		formerReadings.Store([2]*Variant{former, v}, true)
+	}
+	return v, nil
+}
+
+// FormerSource returns the source for what a game file meant in the first revision of
+// the notation. Any other source it returns as it is.
+func FormerSource(source string) string {
+	if !gamefile.IsPath(source) || strings.HasSuffix(source, gamefile.FirstRevisionMark) {
+		return source
+	}
+	return source + gamefile.FirstRevisionMark
+}
+
+// WasReadAs reports whether v comes from a file that used to mean another game, the former one.
+// Work that was saved under that game keeps it.
+func (v *Variant) WasReadAs(former *Variant) bool {
+	_, found := formerReadings.Load([2]*Variant{former, v})
+	return found
 }
 
 // LoadParent returns the game that the file at a source extends, or nil if it extends none.
@@ -31,13 +58,21 @@ func LoadParent(source string) (*Variant, error) {
 	if err != nil || rules.Parent == "" {
 		return nil, err
 	}
+	if rules.Revision == gamefile.FirstRevision {
+		return LoadVariant(FormerSource(rules.Parent))
+	}
 	return LoadVariant(rules.Parent)
 }
 
 // ParseRules returns the game that the text of a game file defines. The text may
-// extend a shipped game, and no path. Errors call it name.
+// extend a shipped game, and no path. Errors call it name. The exact text of a
+// [Definition] gives the game that it was saved from.
 func ParseRules(name string, text []byte) (*Variant, error) {
-	return variantOf(gamefile.Parse(name, text))
+	saved, err := gamefile.Parse(name, text, gamefile.FirstRevision)
+	if err == nil && saved.Text() == string(text) {
+		return variantOf(saved, nil)
+	}
+	return variantOf(gamefile.Parse(name, text, gamefile.LatestRevision))
 }
 
 func variantOf(rules *gamefile.Game, err error) (*Variant, error) {
@@ -123,7 +158,7 @@ func (d Definition) Restore(name string) (*Variant, error) {
 	if d.Rules == "" {
 		return ParseVariant(name)
 	}
-	v, err := ParseRules("the saved rules", []byte(d.Rules))
+	v, err := variantOf(gamefile.Parse("the saved rules", []byte(d.Rules), gamefile.FirstRevision))
 	if err == nil && d.RulesHash != "" && v.ID() != name+idMark+d.RulesHash {
 		return nil, fmt.Errorf("the saved rules of %.60s do not match their hash, so they have been edited or damaged", name)
 	}

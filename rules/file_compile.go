@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/sparchess/spar/rules/internal/gamefile"
@@ -21,10 +20,12 @@ type fileGame struct {
 	loud       [16]SquareSet // where a piece promotes or reaches its goal
 	nearLoud   [16]SquareSet // where a quiet move to such a square can start
 
-	castlings   [len(castlingLetters)]fileCastling
-	castleKind  Kind
-	rightsLost  [128]castlingRights
-	doubleSteps [16]SquareSet // where a piece can land and be taken en passant
+	castlings  [len(castlingLetters)]fileCastling
+	castleKind Kind
+	rightsLost [128]castlingRights
+
+	passOrigins [16]squareTable // by landing: the starts of the moves that expose a piece to en passant
+	takers      [16][]Kind      // that can take a piece en passant
 
 	goalWins bool // arriving wins at once, with no chance to capture
 	points   [8]int16
@@ -48,8 +49,9 @@ var kindsByValue = [...]Kind{Pawn, Knight, 3, 4, 5, lastKind}
 type compiler struct {
 	*fileGame
 	design *design
-	kinds  map[string]Kind // by name
-	routes [8]*pieceRoutes // by kind
+	moves  map[string]pieceMoves // by name
+	kinds  map[string]Kind       // by name
+	routes [8]*pieceRoutes       // by kind
 }
 
 // compile fills in the values that the rules leave to be estimated.
@@ -61,14 +63,19 @@ func compile(rules *gamefile.Game) (*Variant, error) {
 	v := &Variant{design: d, name: d.name, game: fromFile}
 	d.file = &fileGame{variant: v, rules: rules, tall: rules.Ranks == maxRanks}
 	c := compiler{fileGame: d.file, design: d, kinds: map[string]Kind{}}
-	if err := c.addPieces(); err != nil {
+	var err error
+	if c.moves, err = c.movesOf(rules); err != nil {
 		return nil, err
 	}
+	c.fillValues()
+	c.settleRevision()
+	c.addPieces()
 	v.setGlyphs()
 	v.prices = NewPrices(v, nominalValue)
 	c.addEndings()
 	c.addPromotions()
 	c.addTables()
+	c.addPasses()
 	c.findStands()
 	c.findCircuits()
 	c.findSymmetry()
@@ -82,82 +89,8 @@ func compile(rules *gamefile.Game) (*Variant, error) {
 	if len(start.LegalMoves()) == 0 {
 		return nil, rules.Fault("start", "is a position in which the game is over, by %s", start.Ending().Termination)
 	}
-	c.id, d.summary = d.name+idMark+rules.Hash(), rules.Summary(c.deadDraws)
+	c.id, d.summary = d.name+idMark+rules.Hash(), c.summary()
 	return v, nil
-}
-
-// addPieces lists each piece's routes, and numbers the kinds in order of value.
-func (c *compiler) addPieces() error {
-	routes, total := map[*gamefile.Piece]*pieceRoutes{}, 0
-	for _, piece := range c.rules.Pieces {
-		var err error
-		if routes[piece], err = c.routesOf(piece, &total); err != nil {
-			return err
-		}
-		if piece.Value == 0 && piece.Role == "" {
-			piece.Value = int(c.estimateValue(routes[piece]))
-		}
-	}
-	place := map[string]int{gamefile.Pawn: -1, gamefile.Royal: 1}
-	pieces := slices.SortedStableFunc(slices.Values(c.rules.Pieces), func(a, b *gamefile.Piece) int {
-		return cmp.Or(place[a.Role]-place[b.Role], a.Value-b.Value)
-	})
-	c.design.pawnless = pieces[0].Role != gamefile.Pawn
-	for i, piece := range pieces {
-		kind := Royal
-		if piece.Role != gamefile.Royal {
-			kind = kindsByValue[i]
-		}
-		if kind != Royal && kind != Pawn {
-			c.design.officers = append(c.design.officers, kind)
-		}
-		c.kinds[piece.Name], c.routes[kind] = kind, routes[piece]
-		c.design.pieces[kind] = PieceInfo{
-			Kind: kind, Name: piece.Name, Letter: piece.Letter, Value: Centipawns(piece.Value), Moves: c.rules.Words(piece),
-			usualReach: c.usualReach(routes[piece]), jumps: mostlyJumps(routes[piece]),
-		}
-	}
-	return nil
-}
-
-// routesOf lists a piece's routes, and adds their number to total.
-func (c *compiler) routesOf(piece *gamefile.Piece, total *int) (*pieceRoutes, error) {
-	routes := new(pieceRoutes)
-	for side := First; side <= Second; side++ {
-		w := newWalker(c.variant, c.rules, piece, side)
-		for from := range c.design.board.All() {
-			found, err := w.routesFrom(from)
-			if err != nil {
-				return nil, err
-			}
-			if *total += len(found); *total > maxGameRoutes {
-				return nil, c.rules.Fault("pieces."+piece.Name+".moves", "has too many paths: the game goes over the limit of %d in all", maxGameRoutes)
-			}
-			routes[side][from] = tidyRoutes(found)
-		}
-	}
-	for side := First; side <= Second; side++ {
-		victims := routes.doubleSteps(side.Other())
-		for from, list := range routes[side] {
-			routes[side][from] = slices.DeleteFunc(list, func(r route) bool { return r.mode == enPassantRoute && !victims.has(r.victim) })
-			if a, b := clash(routes[side][from]); a != nil {
-				return nil, c.rules.Fault(piece.Moves[max(a.entry, b.entry)].Key,
-					"is ambiguous: %s%s could mean two different moves in one position, one that %s and one that %s", a.from, a.to, a.effect(), b.effect())
-			}
-		}
-	}
-	return routes, nil
-}
-
-func (r *route) effect() string {
-	switch r.mode {
-	case captureRoute:
-		return fmt.Sprintf("captures on %s", r.victim)
-	case enPassantRoute:
-		return "captures en passant"
-	default:
-		return "captures nothing"
-	}
 }
 
 // all yields a side's routes.
@@ -171,16 +104,6 @@ func (routes *pieceRoutes) all(side Side) func(func(*route) bool) {
 			}
 		}
 	}
-}
-
-// doubleSteps returns where the piece can land by going two squares straight ahead.
-func (routes *pieceRoutes) doubleSteps(side Side) (landings SquareSet) {
-	for r := range routes.all(side) {
-		if r.mode != swapRoute && r.to == r.from+2*pawnStride(side) {
-			landings = landings.or(only(r.to))
-		}
-	}
-	return landings
 }
 
 // each yields every piece of both sides, with its routes.

@@ -38,9 +38,9 @@ func (p *Position) finishFileMove(m Move, mover, victim Kind) {
 	}
 	p.findFileThreats()
 	if p.design.hasEnPassant {
-		p.setEnPassant(noSquare)
-		if to == from+2*pawnStride(us) && m&swapFlag == 0 && m.Promotion() == NoKind {
-			p.offerFileEnPassant(from + pawnStride(us))
+		p.clearPass()
+		if g.passOrigins[p.board[to]&15].at(to).has(from) && m&swapFlag == 0 && m.Promotion() == NoKind {
+			p.offerFileEnPassant(wideBetween(from, to), to)
 		}
 	}
 }
@@ -49,15 +49,6 @@ func (p *Position) findFileThreats() {
 	d, them := p.design, p.turn.Other()
 	p.inCheck = p.fileAttackers(p.royal[p.Turn()], them, p.occupied()).any()
 	p.forced = p.inCheck || p.onGoal(them).any() || d.winningLead > 0 && max(p.lead, -p.lead) >= d.winningLead
-}
-
-// offerFileEnPassant is offerEnPassant.
-func (p *Position) offerFileEnPassant(passed Square) {
-	var buffer [16]Move
-	victim := passed - pawnStride(p.turn)
-	if p.design.file.doubleSteps[p.board[victim]&15].has(victim) && len(p.keepTried(p.fileEnPassants(buffer[:0], passed), 0)) > 0 {
-		p.setEnPassant(passed)
-	}
 }
 
 func (p *Position) admitFile() error {
@@ -80,13 +71,10 @@ func (p *Position) admitFile() error {
 				castlingLetters[right], d.pieces[Royal].Name, c.move.From(), d.pieces[g.castleKind].Name, c.move.Victim())
 		}
 	}
-	if passed := p.enPassant; passed != noSquare {
-		victim, origin := passed-pawnStride(p.turn), passed+pawnStride(p.turn)
-		if passed.Rank() == 0 || !p.side(p.turn.Other()).has(victim) || !g.doubleSteps[p.board[victim]].has(victim) || p.occupied().has(origin) {
-			return fmt.Errorf("en passant: no piece that can be taken so has just passed %s", passed)
-		}
-		p.setEnPassant(noSquare)
-		p.offerFileEnPassant(passed)
+	if p.enPassant != noSquare {
+		passed, passer := p.passed(), p.passer()
+		p.clearPass()
+		p.offerFileEnPassant(passed, passer)
 	}
 	p.findFileThreats()
 	return nil

@@ -85,7 +85,7 @@ func (p *Position) fileSafeMoves(moves []Move, class MoveClass) []Move {
 		moves = p.filePlainMoves(moves, class, royal)
 	}
 	if p.enPassant != noSquare && class&Noisy != 0 {
-		moves = p.fileEnPassants(moves, p.enPassant)
+		moves = p.fileEnPassants(moves, p.passed(), p.passer())
 	}
 	if p.design.file.swapKinds != nil && !p.inCheck {
 		moves = p.fileSwaps(moves, class)
@@ -170,20 +170,6 @@ func (g *fileGame) appendArrivals(moves []Move, m Move, piece Piece, s Square) [
 	return moves
 }
 
-// fileEnPassants appends the captures, safe or not, of the piece that has just passed a square.
-func (p *Position) fileEnPassants(moves []Move, passed Square) []Move {
-	g, kind := p.design.file, p.board[passed-pawnStride(p.turn)].Kind()
-	piece, last := PieceOf(p.turn, kind), NoMove
-	for s := p.side(p.turn).and(p.kind(kind)); s.any(); s = s.rest() {
-		for _, way := range g.enPassants[piece][s.first()] {
-			if way.move.To() == passed && way.holds(p.occupied()) && way.move != last {
-				moves, last = g.appendArrivals(moves, way.move, piece, passed), way.move
-			}
-		}
-	}
-	return moves
-}
-
 // fileSwaps appends the swaps, safe or not.
 func (p *Position) fileSwaps(moves []Move, class MoveClass) []Move {
 	g, own, occupied := p.design.file, p.side(p.turn), p.occupied()
@@ -243,7 +229,7 @@ func (p *Position) fileCastlings(moves []Move, class MoveClass) []Move {
 func (p *Position) filePieceMoves() []Move {
 	moves := p.fileSwaps(p.filePlainMoves(nil, All, p.side(p.turn)), All)
 	if p.enPassant != noSquare {
-		moves = p.fileEnPassants(moves, p.enPassant)
+		moves = p.fileEnPassants(moves, p.passed(), p.passer())
 	}
 	return moves
 }

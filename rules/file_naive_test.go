@@ -83,8 +83,8 @@ func (b naiveFile) walk(e *gamefile.Entry, legs []gamefile.Leg, m naiveFileMove,
 	for _, by := range leg.Steps(heading) {
 		next, mustHop := m, leg.Hops
 		for range leg.Range {
-			blocker := b.leap(next.to, by.FirstSquare())
-			if next.to = b.leap(next.to, by); !b.onBoard(next.to) || leg.Lame && blocker != next.to && full(blocker) {
+			blocked := slices.ContainsFunc(leg.Blockers(by), func(s gamefile.Step) bool { return full(b.leap(next.to, s)) })
+			if next.to = b.leap(next.to, by); !b.onBoard(next.to) || blocked {
 				break
 			}
 			if mustHop {

@@ -30,6 +30,7 @@ type route struct {
 	from, to, victim Square
 	mode             routeMode
 	entry            uint8 // of its piece's moves
+	initial          bool  // its move is marked i
 }
 
 // with adds the need for a square to be empty or full, unless that cannot be. The
@@ -56,6 +57,9 @@ func (r *route) implies(other *route) bool {
 }
 
 func (r *route) excludes(other *route) bool {
+	if r.mode == enPassantRoute && other.mode == enPassantRoute {
+		return true // only one piece has just moved
+	}
 	// A square cannot hold both a friend to swap with and an enemy.
 	return r.empty.meets(other.full) || r.full.meets(other.empty) || (r.mode == swapRoute) != (other.mode == swapRoute)
 }
@@ -114,7 +118,8 @@ func (w *walker) routesFrom(from Square) ([]route, error) {
 		w.entry = &w.piece.Moves[i]
 		start, open := w.begin(route{from: from, to: from, victim: noSquare, entry: uint8(i)})
 		for _, move := range w.entry.Moves {
-			if open && (!move[0].Initial || w.starts.has(from)) {
+			start.initial = move[0].Initial
+			if open && (!start.initial || w.starts.has(from)) {
 				w.follow(start, move, gamefile.Step{})
 			}
 		}
@@ -171,9 +176,9 @@ func (w *walker) ride(r route, legs []gamefile.Leg, by gamefile.Step, leaps int,
 	if next == noSquare || leaps == 0 || w.paths > maxSquarePaths {
 		return
 	}
-	if first := w.leap(r.to, by.FirstSquare()); leg.Lame && first != next {
+	for _, blocker := range leg.Blockers(by) {
 		var open bool
-		if r, open = r.with(first, false); !open {
+		if r, open = r.with(w.leap(r.to, blocker), false); !open {
 			return
 		}
 	}
@@ -214,11 +219,9 @@ func (w *walker) land(r route, legs []gamefile.Leg, heading gamefile.Step) {
 		onPiece.victim, onPiece.mode = r.to, captureRoute
 		w.follow(onPiece, rest, heading)
 	}
-	if victim := w.leap(r.to, gamefile.Step{Forward: -1}); leg.EnPassant && mayBeEmpty && victim != noSquare {
-		if taken, open := onEmpty.with(victim, true); open {
-			taken.victim, taken.mode = victim, enPassantRoute
-			w.finish(taken)
-		}
+	if leg.EnPassant && mayBeEmpty {
+		onEmpty.mode = enPassantRoute
+		w.finish(onEmpty)
 	}
 }
 

@@ -153,10 +153,6 @@ func (c *compiler) addTables() {
 		if c.swaps[piece] != nil && !slices.Contains(c.swapKinds, piece.Kind()) {
 			c.swapKinds = append(c.swapKinds, piece.Kind())
 		}
-		if c.enPassants[piece] != nil {
-			c.design.hasEnPassant = true
-			c.doubleSteps[PieceOf(piece.Side().Other(), piece.Kind())] = routes.doubleSteps(piece.Side().Other())
-		}
 	}
 }
 

@@ -102,7 +102,7 @@ func randomEntry(random *rand.Rand) string {
 		list := strings.Split(choices, "|")
 		return list[random.IntN(len(list))]
 	}
-	const leaps, riders = "W|F|K|N|D|A|H|C|Z|G|nN|nD|nA", "R|B|Q|R2|B3|NN|nNN|DD|gQ|gR"
+	const leaps, riders = "W|F|K|N|D|A|H|C|Z|G|nN|nD|nA|nZ|nC|nH", "R|B|Q|R2|B3|NN|nNN|DD|gQ|gR"
 	text := pick("|||m|c|i") + pick("|||f|b|s|v|fs|l|fr|fh") + pick(leaps+"|"+riders+"|pR|pB|pNN")
 	if random.IntN(2) == 0 {
 		text = "[" + pick("|m|c|p|mp|mc|cp") + pick("||f|s") + pick("W|F|K|D|N|R|B|gR") + pick("|||-aW|-F|-mpaF|-pW") +
@@ -126,7 +126,7 @@ func TestRandomGameFilesMatchTheNaiveGenerator(t *testing.T) {
 			continue
 		}
 		played++
-		game, _ := gamefile.Parse("random", []byte(text))
+		game, _ := gamefile.Parse("random", []byte(text), gamefile.LatestRevision)
 		for p, ply := v.Start(), 0; ply < 60; ply++ {
 			if ply%4 == 0 || p.InCheck() {
 				checkAgainstNaiveFile(t, game, &p)
@@ -218,7 +218,7 @@ func TestIllegalMovesOfGameFilesAreExplained(t *testing.T) {
 func TestWrongGameFilesAreRefusedWithTheirLine(t *testing.T) {
 	for line, want := range map[string]string{
 		`pieces.rook.moves = "mRcX"`:                                   `pieces.rook.moves "mRcX": at character 4, expected a modifier`,
-		`pieces.rook.moves = "[F-W"`:                                   "at character 5, expected - or ], but the text ends",
+		`pieces.rook.moves = "[F-W"`:                                   "at character 5, expected -, ? or ], but the text ends",
 		`pieces.rook.moves = "[cW-cW]"`:                                "a move takes at most one piece",
 		`pieces.rook.moves = "D[cW-mW]"`:                               "could mean two different moves in one position",
 		`pieces.rook.moves = "[cK-aK]"`:                                "could mean two different moves",

@@ -25,8 +25,9 @@ var (
 )
 
 const (
-	turnKey      Hash = 0xd6e8feb86659fd93
-	leadKeyScale Hash = 0x9e3779b97f4a7c15
+	turnKey        Hash = 0xd6e8feb86659fd93
+	leadKeyScale   Hash = 0x9e3779b97f4a7c15
+	passerKeyScale Hash = 0xc2b2ae3d27d4eb4f
 )
 
 func fillKeys(keys []Hash, stream uint64) {
@@ -61,6 +62,11 @@ func (p *Position) setCastling(rights castlingRights) {
 func (p *Position) setEnPassant(s Square) {
 	p.hash ^= enPassantKeys[p.enPassant&127] ^ enPassantKeys[s&127]
 	p.enPassant = s
+}
+
+func (p *Position) setPasserShift(shift stride) {
+	p.hash ^= Hash(p.passerShift)*passerKeyScale ^ Hash(shift)*passerKeyScale
+	p.passerShift = shift
 }
 
 func (p *Position) setLead(lead int16) {

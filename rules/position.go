@@ -16,6 +16,7 @@ type Position struct {
 	castling      castlingRights
 	castleRooks   [4]Square // by right, in chess+960 alone; zero where the right is gone
 	enPassant     Square    // set only when such a capture is legal
+	passerShift   stride    // from where that capture's victim would stand in chess to where it does
 	inCheck       bool
 	forced        bool
 	game          gameID
@@ -177,7 +178,7 @@ func (p *Position) Promoter(m Move) Piece {
 // Pass gives the move to the opponent, as a search's null move does. The
 // position must not be Forced.
 func (p *Position) Pass() {
-	p.setEnPassant(noSquare)
+	p.clearPass()
 	p.halfmoveClock = 0
 	p.turn ^= 1
 	p.hash ^= turnKey

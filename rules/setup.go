@@ -8,7 +8,7 @@ import "fmt"
 func (p *Position) Without(squares ...Square) (Position, error) {
 	v, left := p.Variant(), *p
 	left.revokeCastling(left.castling)
-	left.setEnPassant(noSquare)
+	left.clearPass()
 	for _, s := range squares {
 		if s < MaxSquares && left.At(s) != NoPiece {
 			left.take(s)

@@ -28,6 +28,8 @@ type Leg struct {
 	Lame    bool
 	Initial bool
 
+	revision   Revision
+	text       string
 	atom       rune
 	steps      []Step
 	directions []string
@@ -44,8 +46,9 @@ var atoms = map[rune][]Step{
 
 // parser reads Betza's notation.
 type parser struct {
-	text []rune
-	at   int
+	text     []rune
+	at       int
+	revision Revision
 }
 
 const end = -1
@@ -82,50 +85,76 @@ func (p *parser) expected(what string) error {
 	return faultAt(p.at, "expected %s, but found %q", what, p.peek())
 }
 
-func parseMoves(text string) (moves []Move, err error) {
-	p := parser{text: []rune(text)}
+func parseMoves(text string, revision Revision) (moves []Move, err error) {
+	p := parser{text: []rune(text), revision: revision}
 	for ; p.peek() != end; p.skipSpaces() {
-		move, err := p.move()
+		forms, err := p.move()
 		if err != nil {
 			return nil, err
 		}
-		moves = append(moves, move)
+		moves = append(moves, forms...)
 	}
 	return moves, nil
 }
 
-func (p *parser) move() (move Move, err error) {
-	bracketed, captures := p.take('['), 0
-	for last := false; !last; {
+// move reads one move, and returns it once for each leg on which it may end.
+func (p *parser) move() (forms []Move, err error) {
+	bracketed := p.take('[')
+	var move Move
+	for {
 		p.skipSpaces()
 		start := p.at
 		leg, err := p.leg()
 		if err != nil {
 			return nil, err
 		}
-		if last = !bracketed; bracketed {
+		joint := ']'
+		if bracketed {
 			p.skipSpaces()
-			if last = p.take(']'); !last && !p.take('-') {
-				return nil, p.expected("- or ]")
+			if joint = p.peek(); !p.take(']') && !p.take('-') && !p.take('?') {
+				return nil, p.expected("-, ? or ]")
 			}
 		}
-		if fault := leg.settle(len(move) == 0, last); fault != "" {
+		switch {
+		case joint == '-' && forms != nil:
+			return nil, faultAt(p.at-1, "- after ? may leave out one leg or all the rest; write each move in full, as in F[F-W-R]")
+		case joint == '?' && leg.Passes:
+			return nil, faultAt(start, "a move cannot end on a piece that it passes; write each move in full, as in F[mpF-B]")
+		}
+		if joint != '-' {
+			ended, fault := extended(move, leg, true)
+			if fault != "" {
+				return nil, faultAt(start, "%s", fault)
+			}
+			forms = append(forms, ended)
+		}
+		if joint == ']' {
+			return forms, nil
+		}
+		var fault string
+		if move, fault = extended(move, leg, false); fault != "" {
 			return nil, faultAt(start, "%s", fault)
 		}
-		if !leg.Moves && !leg.Passes {
-			captures++
-		}
-		switch move = append(move, leg); {
-		case captures > 1:
-			return nil, faultAt(start, "a second leg must capture, but a move takes at most one piece")
-		case len(move) > maxLegs:
-			return nil, faultAt(start, "the move goes over the limit of %d legs", maxLegs)
-		}
 	}
-	return move, nil
+}
+
+// extended returns a copy of a move with one more leg, or what is wrong with that.
+func extended(move Move, leg Leg, last bool) (longer Move, fault string) {
+	mustCapture := func(l Leg) bool { return !l.Moves && !l.Passes }
+	fault = leg.settle(len(move) == 0, last)
+	switch {
+	case fault != "":
+		return nil, fault
+	case mustCapture(leg) && slices.ContainsFunc(move, mustCapture):
+		return nil, "a second leg must capture, but a move takes at most one piece"
+	case len(move) == maxLegs:
+		return nil, fmt.Sprintf("the move goes over the limit of %d legs", maxLegs)
+	}
+	return append(slices.Clone(move), leg), ""
 }
 
 func (p *parser) leg() (leg Leg, err error) {
+	start := p.at
 	flags := map[rune]*bool{
 		'm': &leg.Moves, 'c': &leg.Captures, 'p': &leg.Passes, 'e': &leg.EnPassant,
 		'g': &leg.Behind, 'n': &leg.Lame, 'i': &leg.Initial, 'a': &leg.anyWay,
@@ -162,6 +191,7 @@ func (p *parser) leg() (leg Leg, err error) {
 			leg.Range = Unlimited
 		}
 	}
+	leg.revision, leg.text = p.revision, string(p.text[start:p.at])
 	return leg, nil
 }
 
@@ -194,8 +224,25 @@ func (l *Leg) settle(first, last bool) (fault string) {
 		return "i belongs on the first leg"
 	case !first && strings.Contains(strings.Join(l.directions, ""), "h"):
 		return "h belongs on the first leg"
+	case first && l.pairsOnCompound() && !l.revision.isLenient():
+		return fmt.Sprintf("programs differ on what %s means; give the straight and the diagonal part each its own directions, as in %s",
+			l.text, l.byParts())
 	case l.steps == nil:
 		return fmt.Sprintf("%c has no leap in that direction", l.atom)
 	}
 	return ""
+}
+
+// pairsOnCompound reports whether the leg is a K or a Q with a direction of two different letters.
+func (l *Leg) pairsOnCompound() bool {
+	paired := func(direction string) bool { return direction[0] != direction[len(direction)-1] }
+	return len(atoms[l.atom]) > 1 && slices.ContainsFunc(l.directions, paired)
+}
+
+// byParts spells a K by W and F, or a Q by R and B.
+func (l *Leg) byParts() string {
+	if l.atom == 'Q' {
+		return strings.ReplaceAll(l.text, "Q", "R") + strings.ReplaceAll(l.text, "Q", "B") + " (R is WW, and B is FF)"
+	}
+	return strings.ReplaceAll(l.text, "K", "W") + strings.ReplaceAll(l.text, "K", "F")
 }

@@ -61,10 +61,11 @@ func (s Step) isIn(direction string) bool {
 	}
 }
 
-// FirstSquare returns the step to the square that blocks a lame leap.
-func (s Step) FirstSquare() Step {
-	longest := max(abs(s.Right), abs(s.Forward))
-	return Step{s.Right / longest, s.Forward / longest}
+// toward returns the next square on the way to a target.
+func (s Step) toward(target Step) Step {
+	right, forward := target.Right-s.Right, target.Forward-s.Forward
+	longest := max(abs(right), abs(forward))
+	return Step{s.Right + right/longest, s.Forward + forward/longest}
 }
 
 // Steps returns the leaps that a leg may take after one with the given heading,

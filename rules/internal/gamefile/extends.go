@@ -26,7 +26,9 @@ var options = map[string]string{
 }
 
 // IsPath reports whether a game is named by the path of its file.
-func IsPath(source string) bool { return strings.EqualFold(filepath.Ext(source), ".toml") }
+func IsPath(source string) bool {
+	return strings.EqualFold(filepath.Ext(strings.TrimSuffix(source, FirstRevisionMark)), ".toml")
+}
 
 // Shipped lists the games whose files ship.
 func Shipped() []string {
@@ -39,20 +41,25 @@ func Shipped() []string {
 
 // Load reads the file at a path, or that of a shipped game, which may have options.
 func Load(source string) (*Game, error) {
-	var l loader
+	l := newLoader(LatestRevision)
+	source, marked := strings.CutSuffix(source, FirstRevisionMark)
+	if marked {
+		l.revision = FirstRevision
+	}
 	if err := l.open(source); err != nil {
 		return nil, err
 	}
 	return l.game()
 }
 
-// Parse reads a file that extends no other path. Errors call it name.
-func Parse(name string, data []byte) (*Game, error) {
+// Parse reads a file that extends no other path. Errors call it name. The revision
+// holds unless the file names its own.
+func Parse(name string, data []byte, revision Revision) (*Game, error) {
 	file, err := tomlfile.Parse(name, data)
 	if err != nil {
 		return nil, err
 	}
-	var l loader
+	l := newLoader(revision)
 	if err := l.add(file, ""); err != nil {
 		return nil, err
 	}
@@ -92,9 +99,16 @@ type table = map[string]any
 // loader lays files over each other.
 type loader struct {
 	layers
-	keys   table
-	opened []fs.FileInfo
-	parent string
+	keys     table
+	opened   []fs.FileInfo
+	parent   string
+	revision Revision // unless a file names one
+	// formers holds, by piece, the moves for which its value was given, if it has others since.
+	formers map[string]any
+}
+
+func newLoader(revision Revision) *loader {
+	return &loader{revision: revision, formers: map[string]any{}}
 }
 
 func (l *loader) open(source string) error {
@@ -152,7 +166,7 @@ func (l *loader) add(file *tomlfile.File, dir string) error {
 		return err
 	}
 	lowerKeys(keys)
-	r := reader{layers: layers{file}}
+	r := reader{layers: layers{file}, revision: l.revision}
 	top := value{&r, "", keys}
 	if !top.at("format").isSet() {
 		return file.Errorf("format", "not a game file: it has no line format = %d", Format)
@@ -163,7 +177,13 @@ func (l *loader) add(file *tomlfile.File, dir string) error {
 	if top.at("variant").isSet() {
 		return file.Errorf("variant", "not a game file: with the key variant, it looks like weights or a config")
 	}
-	top.only("format", "name", "extends", "remove", "title", "sides", "start", "symmetry", "river", "castling", "pieces", "endings")
+	switch revision := Revision(top.at("revision").number(1, 1<<30)); {
+	case revision > LatestRevision:
+		return file.Errorf("revision", "revision %d is newer than this Spar, which reads up to %d; upgrade Spar", revision, LatestRevision)
+	case revision > 0:
+		r.revision = revision
+	}
+	top.only("format", "revision", "name", "extends", "remove", "title", "sides", "start", "symmetry", "river", "castling", "pieces", "endings")
 	top.at("name").required()
 	parent, removed := top.at("extends").text(), top.at("remove").list()
 	if r.err != nil {
@@ -187,8 +207,23 @@ func (l *loader) add(file *tomlfile.File, dir string) error {
 		}
 	}
 	l.layers, l.parent = append(l.layers, file), parent
+	l.noteNewMoves(top.at("pieces"))
 	overlay(l.keys, keys, "")
 	return r.err
+}
+
+// noteNewMoves notes the pieces to which a file gives moves, and no value to go with them.
+func (l *loader) noteNewMoves(pieces value) {
+	inherited, _ := l.keys["pieces"].(table)
+	for _, name := range pieces.names() {
+		old, _ := inherited[name].(table)
+		switch piece := pieces.at(name); {
+		case piece.at("value").isSet() || old["value"] == nil:
+			delete(l.formers, name)
+		case piece.at("moves").isSet() && l.formers[name] == nil:
+			l.formers[name] = old["moves"]
+		}
+	}
 }
 
 // remove takes a piece out of the game so far, and out of the lists that name it.

@@ -48,6 +48,7 @@ const (
 // Game is a file with all that it inherits.
 type Game struct {
 	Name, Title     string
+	Revision        Revision
 	Sides           [2]string
 	Start, Symmetry string
 	Files, Ranks    int
@@ -72,6 +73,8 @@ type Piece struct {
 	Moves      []Entry
 	PromotesOn Region
 	PromotesTo []string
+	// Former has the moves and the value that the piece would inherit, if it has new moves and no value.
+	Former *Piece
 }
 
 // Entry is some moves and the conditions that they share.
@@ -140,6 +143,15 @@ func (p *Piece) MovesAs(texts ...string) bool {
 	return len(p.Moves) == 1 && p.PromotesTo == nil && p.Moves[0].String() == quoted(p.Moves[0].Text) && slices.Contains(texts, p.Moves[0].Text)
 }
 
+func (p *Piece) hasMove(wanted func(Move) bool) bool {
+	return slices.ContainsFunc(p.Moves, func(e Entry) bool { return slices.ContainsFunc(e.Moves, wanted) })
+}
+
+// TakesEnPassant reports whether a piece has a move marked e.
+func (p *Piece) TakesEnPassant() bool {
+	return p.hasMove(func(move Move) bool { return move[len(move)-1].EnPassant })
+}
+
 // Text returns a file that defines the game on its own.
 func (g *Game) Text() string {
 	return g.text(fmt.Sprintf("title = %q\nsides = [%q, %q]\n", g.Title, g.Sides[0], g.Sides[1]))
@@ -156,7 +168,9 @@ func (g *Game) text(prose string) string {
 			fmt.Fprintf(&b, format+"\n", args...)
 		}
 	}
-	line(true, "format = %d\nname = %q\n%sstart = %q\nsymmetry = %q", Format, g.Name, prose, g.Start, g.Symmetry)
+	line(true, "format = %d", Format)
+	line(g.Revision != FirstRevision, "revision = %d", g.Revision)
+	line(true, "name = %q\n%sstart = %q\nsymmetry = %q", g.Name, prose, g.Start, g.Symmetry)
 	line(g.River > 0, `river = "%d"`, g.River)
 	line(g.Castling != "", "castling = %q", g.Castling)
 	for _, p := range g.Pieces {

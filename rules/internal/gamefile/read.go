@@ -24,8 +24,12 @@ var (
 
 // game reads the keys that the layers have left.
 func (l *loader) game() (*Game, error) {
-	r := reader{layers: l.layers}
+	r := reader{layers: l.layers, revision: l.revision}
 	top, g := value{&r, "", l.keys}, &Game{Parent: l.parent, layers: l.layers, Sides: [2]string{"White", "Black"}}
+	if named := top.at("revision").number(1, int(LatestRevision)); named != 0 {
+		r.revision = Revision(named)
+	}
+	g.Revision = r.revision
 	if g.Name = top.at("name").text(); !gameName.MatchString(g.Name) {
 		top.at("name").fail("must be 1 to %d lower-case letters, digits and -", maxName)
 	}
@@ -46,9 +50,10 @@ func (l *loader) game() (*Game, error) {
 		return nil, r.err
 	}
 	g.readPieces(top.at("pieces").required())
-	if castling := top.at("castling"); castling.text() != "" {
+	if castling := top.at("castling"); castling.textOrNone() != "" {
 		g.Castling = g.officerName(castling)
 	}
+	g.forgetValues(l.formers)
 	g.readEndings(top.at("endings"))
 	return g, r.err
 }
@@ -158,6 +163,26 @@ func (g *Game) readPiece(p *Piece, v value) {
 	}
 }
 
+// forgetValues takes its inherited value from each piece that has been given other moves.
+func (g *Game) forgetValues(formers map[string]any) {
+	for _, p := range g.Pieces {
+		moves, changed := formers[p.Name]
+		if !changed || p.Role != "" || !g.Revision.ComparesValues() {
+			continue
+		}
+		// Moves that have been replaced need not fit this game.
+		r := reader{layers: g.layers, revision: g.Revision}
+		former := &Piece{Name: p.Name, Letter: p.Letter, Value: p.Value}
+		for _, entry := range (value{&r, "pieces." + p.Name + ".moves", moves}).list() {
+			former.Moves = append(former.Moves, g.readEntry(entry, former))
+		}
+		p.Value = 0
+		if r.err == nil {
+			p.Former = former
+		}
+	}
+}
+
 func (g *Game) readEntry(v value, p *Piece) Entry {
 	e, text := Entry{Key: v.key, PastRiver: AnyDistance}, v
 	if _, isTable := v.item.(table); isTable {
@@ -183,7 +208,7 @@ func (g *Game) readEntry(v value, p *Piece) Entry {
 }
 
 func readMoves(v value) (string, []Move) {
-	moves, err := parseMoves(v.text())
+	moves, err := parseMoves(v.text(), v.revision)
 	if err != nil {
 		v.fail("%q: %v", v.text(), err)
 	}

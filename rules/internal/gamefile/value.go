@@ -22,7 +22,8 @@ const (
 // reader keeps the first fault of a file, so that reading need not stop to check.
 type reader struct {
 	layers
-	err error
+	revision Revision
+	err      error
 }
 
 // value is what a file has at a dotted key, which may be nothing.
@@ -95,8 +96,17 @@ func (v value) list() (items []value) {
 	return items
 }
 
-// text returns a string with its spaces tidied.
+// text returns a string with its spaces tidied. It may not be empty.
 func (v value) text() string {
+	text := v.textOrNone()
+	if text == "" && v.isSet() && !v.revision.isLenient() {
+		v.fail("is empty; give it a value, or leave it out")
+	}
+	return text
+}
+
+// textOrNone is text for a key that is emptied to undo what it inherits.
+func (v value) textOrNone() string {
 	text, ok := v.item.(string)
 	if !ok && v.isSet() {
 		v.fail("must be text in quotes")
@@ -113,7 +123,7 @@ func (v value) textOrNumber() string {
 	if number, ok := v.item.(int64); ok {
 		return strconv.FormatInt(number, 10)
 	}
-	return v.text()
+	return v.textOrNone()
 }
 
 // prose returns one line of any text.
@@ -139,7 +149,7 @@ func (v value) checkName(name string) string {
 
 // choice returns one of the words, or the first if the key is not set.
 func (v value) choice(words ...string) string {
-	word := strings.ToLower(v.text())
+	word := strings.ToLower(v.textOrNone())
 	if !v.isSet() {
 		return words[0]
 	} else if !slices.Contains(words, word) {

@@ -28,7 +28,7 @@ func (g *Game) Words(p *Piece) string {
 }
 
 // Summary returns the rules other than the pieces' moves, one to a line.
-func (g *Game) Summary(deadDraws bool) string {
+func (g *Game) Summary() []string {
 	var lines []string
 	add := func(wanted bool, format string, args ...any) {
 		if wanted {
@@ -49,8 +49,7 @@ func (g *Game) Summary(deadDraws bool) string {
 	}
 	add(true, "A position that stands for the third time is drawn.")
 	add(g.MoveLimit > 0, "So are %d moves each without a capture or a move that cannot be undone.", g.MoveLimit)
-	add(deadDraws, "Insufficient material draws, as in chess.")
-	return strings.Join(lines, "\n")
+	return lines
 }
 
 // Choices joins words as in "a, b or c".
@@ -133,7 +132,12 @@ func (l *Leg) path(first bool) string {
 	} else if leap.Forward > 1 && l.Range > 1 {
 		text += fmt.Sprintf(" up to %d times", l.Range)
 	}
-	if l.Lame && leap.Forward > 1 {
+	switch blockers := len(l.Blockers(leap)); {
+	case blockers > 1:
+		text += " if every square on the way is empty"
+	case blockers == 1 && leap.Forward > 2:
+		text += " if the first square on the way is empty"
+	case blockers == 1:
 		text += " by way of an empty square"
 	}
 	if l.Behind {

@@ -97,7 +97,11 @@ func diagramCell(v *rules.Variant, d *rules.Diagram, letter string, square rules
 func (b Rulebook) PrintBriefly(w io.Writer) {
 	fmt.Fprintf(w, "%s. %s moves first, and has the capital letters.\n\n", b.Title, b.Sides[0])
 	for _, piece := range b.Pieces {
-		Hang(w, piece.Letter+" "+Capitalize(piece.Name), piece.Moves)
+		words := piece.Moves
+		if piece.Value > 0 {
+			words += fmt.Sprintf(" Value %d.", piece.Value)
+		}
+		Hang(w, piece.Letter+" "+Capitalize(piece.Name), words)
 	}
 	fmt.Fprintln(w)
 	for _, rule := range b.Summary {
