@@ -112,6 +112,19 @@ func TestANetworkThatPredictsWorseThanItsStartIsRefused(t *testing.T) {
 	}
 }
 
+func TestANetworkRefusesScoresForWhite(t *testing.T) {
+	rows := labelExactly(wander(5, 200, 20), knownWeights(true))
+	for i := range rows {
+		if rows[i].Position.Turn() == rules.Second {
+			rows[i].Score = -rows[i].Score
+		}
+	}
+	_, err := TrainNetwork(t.Context(), openText(t, asText(rows)), eval.Material(chess), smallNetwork(), NetworkOptions{})
+	if !errors.Is(err, datasets.ErrWrongView) {
+		t.Errorf("got %v", err)
+	}
+}
+
 // crowdedRows returns positions of 34 to 50 pieces. Their results depend on the
 // Knights of the last two ranks, which come last in a sample.
 func crowdedRows(t *testing.T, v *rules.Variant, count int64) (rows []row) {

@@ -5,13 +5,30 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
 )
 
 func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 	t.Chdir(t.TempDir())
 	run := func(line string) string { return mustSpar(t, strings.Fields(line)...) }
 	run("selfplay --variant chess --games 40 --nodes 20 --seed 1 --out data")
-	trained := sparJSON[map[string]any](t, strings.Fields("tune data --network --hidden 32 --epochs 2 --out my.net")...)
+	// So few games make a network that is better than nothing, and worse than the shipped weights.
+	spar(t, strings.Fields("tune data --network --hidden 32 --epochs 1 --out worse.net")...).wantError(t, exitFailed, "not saved")
+	if _, err := os.Stat("worse.net"); err == nil {
+		t.Error("a network that is worse than its start was saved")
+	}
+	chess, err := rules.ParseVariant("chess")
+	if err != nil {
+		t.Fatal(err)
+	}
+	blank := eval.Material(chess)
+	clear(blank.Values)
+	if err := blank.Save("blank.toml"); err != nil {
+		t.Fatal(err)
+	}
+	trained := sparJSON[map[string]any](t, strings.Fields("tune data --network --weights blank.toml --hidden 32 --epochs 4 --out my.net")...)
 	for _, key := range []string{"positions", "holdout_loss", "epochs", "seconds", "positions_per_second"} {
 		if number, _ := trained[key].(float64); number <= 0 || trained["weights"] != "my.net" {
 			t.Errorf("%s is %v, and weights %v", key, trained[key], trained["weights"])
@@ -24,7 +41,7 @@ func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 		"weights show my.net":                                                                         "A network of 32 hidden neurons",
 		"weights diff tuned my.net":                                                                   "only a match tells",
 		"analyze --weights my.net --depth 1 --explain":                                                "Score lost without it",
-		"tune data --network --weights my.net --out my2.net":                                          "32 hidden neurons",
+		"tune data --network --weights my.net --epochs 20 --out my2.net":                              "32 hidden neurons",
 		"report my.net --out my.html":                                                                 "my.html",
 		"selfplay --weights my.net --games 2 --nodes 20 --out own":                                    "own",
 		"tournament --engine my.net --engine material --games 2 --nodes 20":                           "material",

@@ -72,3 +72,27 @@ func TestOpensAFrozenRunOfNetworks(t *testing.T) {
 		t.Errorf("extending it gave %+v", extended)
 	}
 }
+
+func TestARunTakesTheRemediesThatATuningAdvises(t *testing.T) {
+	options, plan := optionsIn(t.TempDir()), networkPlan(2)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	options.Progress = func(p train.Progress) {
+		if p.Generation == 2 && p.Step == train.Gating {
+			cancel()
+		}
+	}
+	if _, err := train.Run(ctx, plan, options); !errors.Is(err, context.Canceled) {
+		t.Fatalf("interrupting gave %v", err)
+	}
+	options.Progress = nil
+	plan.Network.Rate, plan.Network.Decay, plan.Network.MaxPositions = 0.001, 0.2, 2000
+	result := mustRun(t, plan, options)
+	if !strings.Contains(strings.Join(result.Warnings, "\n"), "generation 2: the settings of the tuning differ") {
+		t.Errorf("the warnings are %q", result.Warnings)
+	}
+	plan.Network.Rate = 0.002
+	if _, err := train.Run(t.Context(), plan, options); err == nil || !strings.Contains(err.Error(), "network.rate") {
+		t.Errorf("changing a finished run gave %v", err)
+	}
+}
