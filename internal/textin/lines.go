@@ -15,6 +15,7 @@ import (
 const MaxLineBytes = 1 << 20
 
 const (
+	maxBlankLines = 2 * MaxLineBytes
 	byteOrderMark = "\uFEFF"
 	dosEndOfFile  = "\x1a"
 )
@@ -26,6 +27,7 @@ type Lines struct {
 	scanner *bufio.Scanner
 	line    []byte
 	number  int
+	blanks  int // in a row, up to the current line
 	err     error
 }
 
@@ -58,7 +60,14 @@ func (l *Lines) Scan() bool {
 	l.number++
 	l.line = clean(l.scanner.Bytes())
 	if bytes.IndexByte(l.line, 0) >= 0 {
-		l.err = l.Errorf("holds a zero byte, so it is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
+		l.err = l.Errorf("holds a zero byte, so it is not text, or is UTF-16 without a byte-order mark; " +
+			"save it as UTF-8, or give a trainer's file its ending, .vf or .bullet")
+	}
+	l.blanks++
+	if len(l.line) > 0 {
+		l.blanks = 0
+	} else if l.blanks > maxBlankLines {
+		l.err = l.Errorf("more than %d lines in a row are empty", maxBlankLines)
 	}
 	return l.err == nil
 }
@@ -83,14 +92,24 @@ func (l *Lines) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", l.name, l.number, fmt.Errorf(format, args...))
 }
 
-// clean removes the marks that joining files leaves at the edges of a line.
+// clean removes the marks that joining or pasting files leaves at the edges of a line.
 func clean(line []byte) []byte {
 	line = bytes.TrimPrefix(line, []byte(byteOrderMark))
-	line = bytes.TrimSuffix(line, []byte(dosEndOfFile))
+	// A program in C may write each string's closing zero, before or after the line's end.
+	line = bytes.TrimSuffix(bytes.Trim(line, "\x00"), []byte(dosEndOfFile))
+	if isFence(line) {
+		return nil
+	}
 	if !utf8.Valid(line) {
 		line, _ = charmap.Windows1252.NewDecoder().Bytes(line) // every byte decodes
 	}
 	return line
+}
+
+// isFence reports whether a line opens or closes a block of code in Markdown.
+func isFence(line []byte) bool {
+	line = bytes.TrimLeft(line, " ")
+	return len(line) >= 3 && (string(line[:3]) == "```" || string(line[:3]) == "~~~") && bytes.IndexByte(line, '/') < 0
 }
 
 // splitLine is a bufio.SplitFunc for all three line endings.

@@ -28,6 +28,12 @@ const (
 
 var jsonStart = regexp.MustCompile(`^\x{feff}?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:`)
 
+var (
+	// puzzlesStart matches the header of Lichess's puzzles, or a row where that was cut off.
+	puzzlesStart = regexp.MustCompile(`(?im)^\W*puzzle_?id\W+fen\W+moves\b|^\w{5},\S+ [wb] [^,]+,([a-h1-8qrn]{4,5}[ ,]){2,}\d+,`)
+	labelTitle   = regexp.MustCompile(`(?i)\b(result|score|eval|wdl)\b`)
+)
+
 // refusal names a format that is known and not read, by the start of its file.
 func refusal(head []byte, ext string) string {
 	for _, format := range unreadable {
@@ -38,6 +44,9 @@ func refusal(head []byte, ext string) string {
 	switch {
 	case jsonStart.Match(head):
 		return "is JSON or JSON Lines; write its positions as CSV with a header, as DuckDB's read_json or jq's @csv can"
+	case puzzlesStart.Match(head) && !labelTitle.Match(head):
+		return "is a list of Lichess puzzles, which have no results and whose FEN comes one move early; " +
+			"play each row's first move, and write that position as EPD with the second move as its bm"
 	case isPolyglot(head, ext):
 		return "is a Polyglot book, which holds hashes and no positions; use the PGN that it was made from, or an EPD book"
 	case (ext == ".bin" || ext == ".data") && bytes.IndexByte(head, 0) >= 0:

@@ -108,7 +108,7 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 	packed := gzipped(sample)
 	for want, content := range map[string]string{
 		"f:2: line is longer":            "ok\n" + strings.Repeat("x", MaxLineBytes+10),
-		"f:1: holds a zero byte":         "PAR1\x00\x00",
+		"f:1: holds a zero byte":         "PAR1\x00\x00x",
 		"f: the file is cut short":       packed[:len(packed)-12],
 		"f: damaged zip file":            zipped("a", sample)[:40],
 		"f: the archive holds no":        zipped(),

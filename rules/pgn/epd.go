@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,19 +71,39 @@ func ParseEPD(variant *rules.Variant, line string) (EPD, error) {
 		}
 		epd.Operations = slices.DeleteFunc(epd.Operations, func(o Operation) bool { return strings.EqualFold(o.Code, code) })
 	}
-	epd.Position, err = variant.ParseFEN(fen)
+	epd.Position, err = variant.ParseFileFEN(fen)
 	return epd, err
 }
 
-// splitFEN returns the position, and the text after it.
+// splitFEN returns the position, and the text after it. Some suites put a spare
+// dash after the four fields, which means nothing.
 func splitFEN(line string) (fen, rest string) {
 	rest = line
 	for fields := 0; ; fields++ {
 		field, after := cutWord(rest)
+		fen = line[:len(line)-len(rest)]
+		if field == "-" && fields >= boardFields {
+			counters, operations := cutCounters(after)
+			return fen + counters, operations
+		}
 		if field == "" || fields >= boardFields && !isInteger(field) {
-			return line[:len(line)-len(rest)], rest
+			return fen, rest
 		}
 		rest = after
+	}
+}
+
+// cutCounters returns the numbers that open a text, without the dashes among them.
+func cutCounters(text string) (counters, rest string) {
+	for {
+		field, after := cutWord(text)
+		switch {
+		case isInteger(field):
+			counters += " " + field
+		case field != "-":
+			return counters, text
+		}
+		text = after
 	}
 }
 
@@ -112,7 +133,7 @@ func isInteger(text string) bool {
 	return err == nil
 }
 
-// parseOperations reads operations, of which the last may lack its semicolon.
+// parseOperations reads operations. Their semicolons may be missing.
 func parseOperations(text string) ([]Operation, error) {
 	var operations []Operation
 	for {
@@ -122,43 +143,100 @@ func parseOperations(text string) ([]Operation, error) {
 		}
 		var operation Operation
 		operation.Code, text = cutWord(text)
-		if isInteger(operation.Code) {
-			continue // a label, as in "FEN; 1"; written back it would pass for a field of the FEN
+		// A label, as in "FEN; 1", would pass for a field of the FEN if it were written back.
+		if isInteger(operation.Code) || operation.Code == "-" {
+			continue
 		}
-		for text = trimBlanks(text); text != "" && text[0] != ';'; text = trimBlanks(text) {
-			operand, rest := cutWord(text)
-			if text[0] == '"' {
-				var closed bool
-				if operand, rest, closed = strings.Cut(text[1:], `"`); !closed {
-					return nil, fmt.Errorf("operation %.20q has no closing quote", operation.Code)
-				}
-			}
-			operation.Operands, text = append(operation.Operands, operand), rest
+		var err error
+		if text, err = operation.readOperands(text); err != nil {
+			return nil, err
 		}
 		operations = append(operations, operation)
 	}
 }
 
-// String returns the line: the whole FEN, so that counters and lead are kept,
-// then the operations. EPD has no escapes, so a quote in an operand becomes '.
-func (e *EPD) String() string {
-	var line strings.Builder
-	line.WriteString(e.Position.FEN())
-	for _, operation := range e.Operations {
-		line.WriteString(" " + operation.Code)
-		// The standard's comments, c0 to c9, and id are always strings.
-		isText := operation.Code == "id" || strings.TrimRight(operation.Code, digits) == "c"
-		for _, operand := range operation.Operands {
-			operand = strings.ReplaceAll(blankControls(operand), `"`, "'")
-			if isText || operand == "" || strings.ContainsFunc(operand, endsWord) {
-				operand = `"` + operand + `"`
+// readOperands returns the text that follows them.
+func (o *Operation) readOperands(text string) (string, error) {
+	for text = trimBlanks(text); text != "" && text[0] != ';'; text = trimBlanks(text) {
+		operand, rest := cutWord(text)
+		last := len(o.Operands) - 1
+		switch {
+		case text[0] == '"':
+			var closed bool
+			if operand, rest, closed = strings.Cut(text[1:], `"`); !closed {
+				return "", fmt.Errorf("operation %.20q has no closing quote", o.Code)
 			}
-			line.WriteString(" " + operand)
+		case o.endsAt(operand, trimBlanks(rest)):
+			return text, nil
+		case last >= 0 && o.holdsMoves() && strings.Trim(operand, "+#!?,") == "":
+			operand, o.Operands = o.Operands[last]+operand, o.Operands[:last] // a detached mark
 		}
-		line.WriteByte(';')
+		o.Operands, text = append(o.Operands, operand), rest
 	}
-	return line.String()
+	return text, nil
 }
+
+// endsAt reports whether a bare word opens the next operation, though no semicolon says so.
+func (o *Operation) endsAt(word, rest string) bool {
+	if rest == "" || rest[0] == ';' {
+		return false
+	}
+	switch code := strings.ToLower(word); code {
+	case "bm", "am", "dm", "id", "ce", "acd", "acn", "acs", "pv", "pm", "sm", "hmvc", "fmvn":
+		return true
+	default:
+		// The comments c1 to c8 are also squares.
+		return isComment(code) && (rest[0] == '"' || code == "c0" || code == "c9")
+	}
+}
+
+func isComment(code string) bool { return len(code) == 2 && code[0] == 'c' && isInteger(code[1:]) }
+
+func (o *Operation) holdsMoves() bool {
+	return slices.Contains([]string{"bm", "am", "pm", "pv", "sm", "sv"}, strings.ToLower(o.Code))
+}
+
+// String returns the line as standard EPD: four fields, then the operations, among
+// them any counters that matter. A game with a lead keeps its whole FEN, since the
+// standard has no place for that. EPD has no escapes, so a quote in an operand becomes '.
+func (e *EPD) String() string {
+	fields := strings.Fields(e.Position.FEN())
+	if !e.Position.Variant().HasLead() {
+		fields = fields[:boardFields]
+		if clock, number := e.Position.HalfmoveClock(), e.Position.MoveNumber(); clock != 0 || number != 1 {
+			fields = append(fields, fmt.Sprintf("hmvc %d; fmvn %d;", clock, number))
+		}
+	}
+	for _, operation := range e.Operations {
+		fields = append(fields, operation.format())
+	}
+	return strings.Join(fields, " ")
+}
+
+func (o *Operation) format() string {
+	operands := o.Operands
+	// The standard's comments and id are always one string.
+	isText := o.Code == "id" || isComment(o.Code)
+	if isText && len(operands) > 1 {
+		operands = []string{strings.Join(operands, " ")}
+	}
+	text := o.Code
+	for _, operand := range operands {
+		operand = strings.ReplaceAll(blankControls(operand), `"`, "'")
+		if o.holdsMoves() {
+			operand = strings.TrimSuffix(operand, ",")
+		}
+		_, notNumber := strconv.ParseFloat(operand, 64)
+		isBare := !isText && (o.holdsMoves() || notNumber == nil)
+		if !isBare || operand == "" || strings.ContainsFunc(operand, endsWord) {
+			operand = `"` + operand + `"`
+		}
+		text += " " + operand
+	}
+	return text + ";"
+}
+
+var tableHeader = regexp.MustCompile(`(?i)(^|[,;|\t])[ "]*fen[ "]*($|[,;|\t])`)
 
 // An EPDReader reads a file of EPD or FEN lines. It passes over blank lines and
 // remarks, which start with #, %, ; or //.
@@ -181,6 +259,9 @@ func (r *EPDReader) Read() (EPD, error) {
 			continue
 		}
 		epd, err := ParseEPD(r.variant, line)
+		if err != nil && tableHeader.MatchString(line) {
+			err = errors.New("this is the header of a table; give one FEN or EPD a line, without the other columns")
+		}
 		if err != nil {
 			return EPD{}, &Error{File: r.lines.Name(), Line: r.lines.Number(), Err: err}
 		}

@@ -15,14 +15,18 @@ const kings = "4k3/8/8/8/8/8/4P3/4K3 b - -"
 func TestEPDForms(t *testing.T) {
 	chess := must(rules.ParseVariant("chess"))
 	for line, want := range map[string]string{
-		kings:                                   kings + " 0 1",
-		kings + " 2 4":                          kings + " 2 4",
-		kings + " hmvc 2; fmvn 4;":              kings + " 2 4",
-		kings + " fmvn 4":                       kings + " 0 4",
-		kings + " bm Kd7\aKe7\x00;\x1a":         kings + " 0 1 bm Kd7 Ke7;",
-		kings + " \x1b2 4 id x\x1a":             kings + ` 2 4 id "x";`,
-		kings + " 2 4;D1 5 ;D2 30":              kings + " 2 4 D1 5; D2 30;",
-		kings + "\tbm Kd7 Ke7;id \"a; b\";c9 1": kings + ` 0 1 bm Kd7 Ke7; id "a; b"; c9 "1";`,
+		kings:                                          kings,
+		kings + " 2 4":                                 kings + " hmvc 2; fmvn 4;",
+		kings + " - 2 4":                               kings + " hmvc 2; fmvn 4;",
+		kings + " hmvc 2; fmvn 4;":                     kings + " hmvc 2; fmvn 4;",
+		kings + " fmvn 4":                              kings + " hmvc 0; fmvn 4;",
+		kings + " bm Kd7\aKe7\x00;\x1a":                kings + " bm Kd7 Ke7;",
+		kings + " \x1b2 4 id x\x1a":                    kings + ` hmvc 2; fmvn 4; id "x";`,
+		kings + " 0 1;D1 5 ;D2 30":                     kings + " D1 5; D2 30;",
+		kings + "\tbm Kd7 Ke7;id \"a; b\";c9 1":        kings + ` bm Kd7 Ke7; id "a; b"; c9 "1";`,
+		kings + ` - - bm Kd7 +, Ke7 dm 3 id two words`: kings + ` bm Kd7+ Ke7; dm 3; id "two words";`,
+		kings + ` pv c5 c4 c1 "bm Kd7" eco "A00"`:      kings + ` pv c5 c4; c1 "bm Kd7 eco A00";`,
+		kings + ` eco "A00";`:                          kings + ` eco "A00";`,
 	} {
 		if epd, err := pgn.ParseEPD(chess, line); err != nil || epd.String() != want {
 			t.Errorf("%s: got %v, want %s", line, err, want)

@@ -24,6 +24,9 @@ func FindVariant(text []byte, preferred *rules.Variant) *rules.Variant {
 	isPGN := Detect(text, "")
 	best, most := preferred, 0
 	for _, variant := range append(candidates, rules.Variants()...) {
+		if variant.IsChess960() && variant != preferred && !rules.ShowsChess960(string(text)) {
+			continue
+		}
 		var sound, faulty int
 		if isPGN {
 			sound, faulty = countReadable(NewReader("", bytes.NewReader(text), Options{Variant: variant}).Read)

@@ -123,53 +123,16 @@ func (r *Reader) readTags(game *Game) {
 		return
 	}
 
-	variant, err := r.variantOf(cmp.Or(game.Tags.Get(idTag), game.Tags.Get("Variant")))
+	variant, err := variantOf(cmp.Or(game.Tags.Get(idTag), game.Tags.Get("Variant")), r.options.Variant)
 	if err != nil {
 		r.fail(cmp.Or(lineOf["variantid"], lineOf["variant"]), err)
 		return
 	}
 	game.Start = variant.Start()
 	if fen := strings.TrimRight(game.Tags.Get("FEN"), "; "); fen != "" {
-		if game.Start, err = r.parseFEN(variant, fen); err != nil {
+		if game.Start, err = parseStart(variant, r.options.Variant, fen); err != nil {
 			r.fail(lineOf["fen"], err)
 		}
-	}
-}
-
-// idTag tells the versions of a game from a file apart.
-const idTag = "VariantID"
-
-// chessName is the variant of PGN that names none.
-const chessName, chess960Name = "chess", "chess+960"
-
-// parseFEN takes castling rights that only Chess960 has as naming that game,
-// unless the caller has named another. Many programs write no tag for it.
-func (r *Reader) parseFEN(variant *rules.Variant, fen string) (rules.Position, error) {
-	start, err := variant.ParseFEN(fen)
-	if err != nil && variant.String() == chessName && r.options.Variant == nil {
-		if shuffled, _ := rules.ParseVariant(chess960Name); shuffled != nil {
-			if start, shuffledErr := shuffled.ParseFEN(fen); shuffledErr == nil {
-				return start, nil
-			}
-		}
-	}
-	return start, err
-}
-
-func (r *Reader) variantOf(tag string) (*rules.Variant, error) {
-	switch name := strings.ToLower(strings.TrimSpace(tag)); name {
-	case "":
-		if r.options.Variant != nil {
-			return r.options.Variant, nil
-		}
-		return rules.ParseVariant(chessName)
-	case "standard", "normal", "orthodox", "classical", "from position", "fromposition":
-		return rules.ParseVariant(chessName)
-	default:
-		if own := r.options.Variant; own != nil && own.String() == name {
-			return own, nil
-		}
-		return rules.ParseVariant(name)
 	}
 }
 

@@ -19,8 +19,8 @@ const lineWidth = 79
 //
 // The standard's seven tags come first, with "?" for those that the game lacks.
 // The Result, Variant, SetUp and FEN tags are taken from game.Result and
-// game.Start; chess has no Variant tag, and a game from a file has a VariantID too.
-// Nothing in a tag's value or a comment can
+// game.Start, unless the game's own say the same. Chess needs no Variant tag, and a
+// game from a file has a VariantID too. Nothing in a tag's value or a comment can
 // break out of it. An illegal move is an error, and then nothing is written.
 func Write(w io.Writer, game *Game) error {
 	var out moveText
@@ -58,23 +58,46 @@ func exportTags(game *Game) Tags {
 	}
 	variant := game.Start.Variant()
 	if variant.IsChess960() {
-		tags.Set("Variant", "Chess960") // the name that other programs know
+		tags.Set("Variant", chess960Tag)
 	} else if variant.String() != chessName {
 		tags.Set("Variant", variant.String())
 	}
 	if !variant.IsBuiltIn() {
 		tags.Set(idTag, variant.ID())
 	}
-	if usual := variant.Start(); game.Start.FEN() != usual.FEN() || variant.IsChess960() {
+	usual := variant.Start()
+	isUsual := game.Start.FEN() == usual.FEN()
+	if !isUsual || variant.IsChess960() {
 		tags.Set("SetUp", "1")
 		tags.Set("FEN", game.Start.FEN())
 	}
 	for _, tag := range game.Tags {
-		if !slices.Contains([]string{"result", "variant", "variantid", "setup", "fen"}, strings.ToLower(tag.Name)) {
+		if isStillTrue(tag, game, tags.Get("FEN") != "") {
 			tags.Set(tag.Name, tag.Value)
 		}
 	}
 	return tags
+}
+
+// isStillTrue reports whether a game's own tag agrees with its start, and so may keep its spelling.
+func isStillTrue(tag Tag, game *Game, needsFEN bool) bool {
+	variant := game.Start.Variant()
+	isStart := func(fen string) bool {
+		position, err := variant.ParseFEN(fen)
+		return err == nil && position.FEN() == game.Start.FEN()
+	}
+	switch strings.ToLower(tag.Name) {
+	case "result", "variantid":
+		return false
+	case "variant":
+		named, _ := variantOf(tag.Value, variant) // an unknown game is not this one
+		return named == variant && strings.TrimSpace(tag.Value) != ""
+	case "fen":
+		return isStart(tag.Value)
+	case "setup":
+		return (tag.Value == "1") == (needsFEN || isStart(game.Tags.Get("FEN")))
+	}
+	return true
 }
 
 // moveText gathers words into lines.
@@ -145,7 +168,7 @@ func (t *moveText) annotations(before rules.Position, move Move) error {
 	}
 	t.comment(move.Comment)
 	for _, variation := range move.Variations {
-		if len(variation.Moves) == 0 {
+		if len(variation.Moves) == 0 && joinWords(blankControls(variation.Comment)) == "" {
 			continue
 		}
 		t.prefix = "("
