@@ -28,9 +28,9 @@ type decoder struct {
 	keep    func(*Row) bool // nil keeps all
 	yield   func(*Row) bool
 
-	row   Row
-	games regrouper
-	trail trail
+	row     Row
+	unnamed regrouper
+	trail   trail
 
 	inputTally
 	scales scaleTally
@@ -48,9 +48,14 @@ func (d *decoder) Reject(err error) error {
 	return nil
 }
 
-func (d *decoder) wanted() bool { return d.keep == nil || d.keep(&d.row) }
+func (d *decoder) wanted() bool {
+	d.games.add(&d.row)
+	return d.keep == nil || d.keep(&d.row)
+}
 
 func (d *decoder) emit() error {
+	d.view.Add(&d.row)
+	d.labels.add(&d.row)
 	if !d.yield(&d.row) {
 		return errStop
 	}
@@ -119,9 +124,8 @@ func (d *decoder) Entry(entry foreign.Entry) error {
 	if game := entry.Record[record.Game]; game.Kind != table.Null {
 		row.Game = record.ParseGame(game)
 	} else {
-		d.games.assign(row, entry.Number, !d.options.ScoresOnly)
+		d.unnamed.assign(row, entry.Number, !d.options.ScoresOnly)
 	}
-	d.labels.add(row)
 	return d.offer()
 }
 
@@ -167,7 +171,7 @@ func (d *decoder) readPosition(entry foreign.Entry) (err error) {
 	row, rec := &d.row, entry.Record
 	if entry.Position != nil {
 		row.Position = *entry.Position
-	} else if row.Position, err = d.variant.ParseFEN(rec[record.FEN].String()); err != nil {
+	} else if row.Position, err = d.variant.ParseFileFEN(rec[record.FEN].String()); err != nil {
 		return err
 	}
 	row.Move = rules.NoMove

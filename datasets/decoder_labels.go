@@ -40,10 +40,22 @@ func (d *decoder) readScore(entry foreign.Entry) (err error) {
 		moverFavoured = record.Favoured(row.Position.Turn())
 	}
 	row.Score, row.HasScore, err = record.ParseScore(entry.Record[record.Score], entry.Record[record.Mate], options.ScoresInPawns, moverFavoured)
+	// A mate in 0 where play goes on does not say who wins.
+	if max(row.Score, -row.Score) == eval.Mate && len(row.Position.LegalMoves()) > 0 {
+		if x, _ := record.Number(entry.Record[record.Score]); x == 0 {
+			row.Score, row.HasScore = 0, false
+		}
+	}
+	if entry.StockfishUnits && !options.ScoresInPawns {
+		row.Score = foreign.FromPlain(row.Score)
+	}
 	if forMover {
 		row.Score = foreign.ForMover(row.Score, &row.Position)
 	}
-	d.labels.moverByFormat = d.labels.moverByFormat || entry.MoverScore && row.HasScore
+	if row.HasScore {
+		d.remarks.MoverScores = d.remarks.MoverScores || entry.MoverScore
+		d.spelledScores = true
+	}
 	return err
 }
 
@@ -61,6 +73,7 @@ func (d *decoder) readResult(entry foreign.Entry) error {
 		return err
 	}
 	d.scales.accept(result, certain)
+	d.spelledResults = d.spelledResults || !entry.MoverResult
 	if row.Result = result; (entry.MoverResult || d.options.SideToMove) && row.Position.Turn() == rules.Second {
 		row.Result = 1 - result
 	}

@@ -78,17 +78,25 @@ func countDistinctGames(ctx context.Context, dir string, manifest *Manifest, atO
 }
 
 func readFingerprints(path string) ([]byte, error) {
+	var encoded string
+	if err := readFooter(path, func(shard *table.File) { encoded, _ = shard.Lookup(fingerprintsKey) }); err != nil {
+		return nil, err
+	}
+	return base64.StdEncoding.DecodeString(encoded)
+}
+
+// readFooter lends use a shard of which only the footer has been read.
+func readFooter(path string, use func(*table.File)) error {
 	file, size, err := openSized(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	shard, err := table.Open(file, size)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		use(shard)
 	}
-	encoded, _ := shard.Lookup(fingerprintsKey)
-	return base64.StdEncoding.DecodeString(encoded)
+	return err
 }
 
 func openSized(path string) (*os.File, int64, error) {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"strings"
-	"sync/atomic"
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/eval"
@@ -75,6 +74,8 @@ type ExportSettings struct {
 	// NoDuplicates keeps only the first row of each position, or for PGN and Viri the
 	// first of each game. It takes memory for every one written.
 	NoDuplicates bool
+	// ZeroScores writes 0 for every score, for a trainer that is to learn from results alone.
+	ZeroScores bool
 }
 
 // Validate reports a setting that no export can have.
@@ -84,6 +85,8 @@ func (s *ExportSettings) Validate() error {
 		return errors.New("the range of plies must start at 0 or more, and not end before it starts")
 	case s.MaxScore != nil && *s.MaxScore < 0:
 		return fmt.Errorf("the score limit is %d, want 0 or more", *s.MaxScore)
+	case s.ZeroScores && !s.Format.codec().Scored:
+		return errors.New("--zero-scores is for text, viri, bullet and plain, which cannot leave a score out")
 	case !(s.Sample >= 0 && s.Sample <= 1):
 		return fmt.Errorf("sample is %v, want a share from 0 to 1", s.Sample)
 	}
@@ -127,43 +130,39 @@ func Export(ctx context.Context, src *Source, w io.Writer, settings ExportSettin
 	if err := settings.Validate(); err != nil {
 		return ExportResult{}, err
 	}
-	ex := &exporter{w: w, format: settings.Format.codec()}
-	defer func() {
-		if ex.held != nil {
-			ex.held.close()
-		}
-	}()
+	ex := &exporter{w: w, format: settings.Format.codec(), zeroScores: settings.ZeroScores}
 	switch {
 	case ex.format.ChessOnly && !foreign.IsChess(src.variant):
 		return ExportResult{}, fmt.Errorf("the format %s holds only chess, and this is %s; export it as text or csv", settings.Format, src.variant)
+	case ex.format.OrthodoxOnly && src.variant.IsChess960():
+		return ExportResult{}, fmt.Errorf("the tools that read %s corrupt the castling of Chess960; export it as viri or bullet", settings.Format)
 	case settings.Format == Text && src.variant.Ranks() != rules.Files:
 		src.warn("trainers for chess, such as bullet, misread the %d ranks of %s without a word", src.variant.Ranks(), src.variant)
 	}
 	if settings.NoDuplicates {
 		ex.seen = map[uint64]struct{}{}
 	}
-	var anyScored atomic.Bool
 	scan := options.scan(src)
-	scan.Details, scan.Keep = ex.format.Details, func(row *Row) bool {
-		if row.HasScore && !anyScored.Load() {
-			anyScored.Store(true)
-		}
-		return settings.keeps(row)
-	}
+	scan.Details, scan.Keep = ex.format.Details, settings.keeps
+	scan.AnyScores = settings.ZeroScores && settings.MaxScore == nil
 	format := ex.formatRows
 	if ex.format.AppendGame != nil {
+		src.gatherGames(ctx)
 		format = ex.formatGames
 	}
 	skipped, err := Scan(ctx, src, scan, format, ex.write)
-	if err == nil {
-		err = ex.settleUnscored(src, anyScored.Load())
-	}
 	switch {
 	case err != nil:
 		return ExportResult{}, err
+	case ex.Positions == 0 && ex.Unscored > 0:
+		return ExportResult{}, fmt.Errorf("no position has a score, which %s needs, so there is nothing to export; "+
+			"spar dataset rescore gives them one, or say --zero-scores to train on results alone", settings.Format)
 	case ex.Positions == 0:
 		return ExportResult{}, errors.New("no position passes the filters, so there is nothing to export")
 	}
-	ex.Skipped, ex.Forfeits = skipped, src.forfeits
+	if ex.Unscored > 0 {
+		src.warn("positions left out for having no score, which %s cannot say: %d", settings.Format, ex.Unscored)
+	}
+	ex.Skipped, ex.Forfeits = skipped, src.last.forfeits()
 	return ex.ExportResult, nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/internal/splitmix"
@@ -14,24 +13,17 @@ import (
 // exporter writes batches in order.
 type exporter struct {
 	ExportResult
-	w      io.Writer
-	format foreign.Format
-	seen   map[uint64]struct{} // nil if duplicates are kept
-
-	// A format that cannot say "no score" gets zeros only if no row at all has a
-	// score. Until one has, the rows without are held back.
-	scored bool
-	held   *tempFile
+	w          io.Writer
+	format     foreign.Format
+	seen       map[uint64]struct{} // nil if duplicates are kept
+	zeroScores bool
 }
 
-func (ex *exporter) write(f formatted) (err error) {
+func (ex *exporter) write(f formatted) error {
 	if ex.format.Header != "" && ex.Positions == 0 && len(f.items) > 0 {
 		if _, err := io.WriteString(ex.w, ex.format.Header); err != nil {
 			return err
 		}
-	}
-	if !ex.scored && slices.ContainsFunc(f.items, func(item item) bool { return !item.unscored }) {
-		ex.foundScores()
 	}
 	kept, start := f.text[:0], 0
 	for _, item := range f.items {
@@ -40,22 +32,13 @@ func (ex *exporter) write(f formatted) (err error) {
 		}
 		start = item.end
 	}
-	if ex.scored {
-		_, err = ex.w.Write(kept)
-		return err
-	}
-	if ex.held == nil {
-		if ex.held, err = newTempFile(); err != nil {
-			return err
-		}
-	}
-	_, err = ex.held.Write(kept)
+	_, err := ex.w.Write(kept)
 	return err
 }
 
 // admits counts an item, and reports whether to write it.
 func (ex *exporter) admits(item item) bool {
-	if item.unscored && ex.scored {
+	if item.unscored {
 		ex.Unscored += int64(item.positions)
 		return false
 	}
@@ -70,26 +53,14 @@ func (ex *exporter) admits(item item) bool {
 	return true
 }
 
-// foundScores gives up the rows that were held back.
-func (ex *exporter) foundScores() {
-	ex.scored, ex.Unscored, ex.Positions, ex.Duplicates = true, ex.Positions+ex.Duplicates, 0, 0
-	clear(ex.seen)
-}
-
-// settleUnscored ends an export, once it is known whether its source has any score.
-func (ex *exporter) settleUnscored(src *Source, anyScored bool) error {
-	if !ex.scored && anyScored {
-		ex.foundScores()
+// prepare returns a row as it is to be written.
+func (ex *exporter) prepare(row *Row) *Row {
+	if !ex.zeroScores {
+		return row
 	}
-	switch {
-	case ex.Unscored > 0:
-		src.warn("positions left out for having no score, which %s cannot say: %d", ex.format.Name, ex.Unscored)
-	case !ex.scored && ex.Positions > 0:
-		src.warn("%d positions have no score, and are written with 0", ex.Positions)
-		_, err := io.Copy(ex.w, io.NewSectionReader(ex.held, 0, ex.held.size))
-		return err
-	}
-	return nil
+	zeroed := *row
+	zeroed.Score, zeroed.HasScore = 0, true
+	return &zeroed
 }
 
 // formatted is a batch as bytes, in items that can be dropped one by one.
@@ -108,6 +79,7 @@ type item struct {
 
 func (ex *exporter) formatRows(rows iter.Seq[*Row]) (f formatted, err error) {
 	for row := range rows {
+		row = ex.prepare(row)
 		if f.text, err = ex.format.AppendRow(f.text, (*foreign.Row)(row)); err != nil {
 			return f, ex.refuse(row, err)
 		}
@@ -138,6 +110,7 @@ func (ex *exporter) formatGames(rows iter.Seq[*Row]) (f formatted, err error) {
 		}
 	}
 	for row := range rows {
+		row = ex.prepare(row)
 		if n := len(run); n > 0 && !ex.continues(row, (*Row)(&run[n-1])) {
 			if endRun(); err != nil {
 				return f, err

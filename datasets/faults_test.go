@@ -49,11 +49,8 @@ func TestOtherPeoplesLabels(t *testing.T) {
 		options       ReadOptions
 		want, warning string
 	}{
-		{fault("02"), ReadOptions{}, "500:1 -501:1 502:1 -503:1", "--scores-first-player"},
 		{fault("02"), ReadOptions{ScoresFirstPlayer: true}, "500:1 501:1 502:1 503:1", ""},
 		{game("1. e4 {+2.00/9} f6 {-2.10/9} 2. d4 {+2.20/9}"), ReadOptions{}, "200:1 210:1 220:1", ""},
-		{game("1. e4 {+2.00/9} f6 {-2.10/9} 2. d4 {+2.20/9}"), ReadOptions{ScoresFirstPlayer: true}, "200:1 -210:1 220:1", "the mover's after all"},
-		{file("a.epd", strings.Repeat("<b> ce -900; c9 \"0-1\";\n", 5)), asChess, "900:0 900:0 900:0 900:0", "--scores-first-player"},
 		{file("a.epd", "<b> ce -900; c9 \"0-1\";"), ReadOptions{ScoresFirstPlayer: true}, "-900:0", ""},
 
 		{fault("05"), ReadOptions{}, "none:1 21:1 33:1", ""},
@@ -72,7 +69,15 @@ func TestOtherPeoplesLabels(t *testing.T) {
 		{fault("23"), ReadOptions{}, "31999:1", ""},
 		{fault("14"), ReadOptions{}, "none:1", ""},
 		{fault("20"), ReadOptions{}, "none:1 none:1 none:0 none:0", ""},
-		{fault("13"), ReadOptions{}, "640:1 630:1", ""},
+		{fault("13"), ReadOptions{}, "308:1 303:1", ""},
+		{fault("54"), ReadOptions{}, "100:0.5 none:0.5", ""},
+		{fault("41"), ReadOptions{}, "30:1 20:1 35:1 25:1", ""},
+		{fault("42"), ReadOptions{Variant: variantNamed("losalamos")}, "12:1", ""},
+		{fault("39"), ReadOptions{}, "none:1 none:1 none:1 none:1", ""},
+		{fault("39"), ReadOptions{Variant: variantNamed("kingofthehill")}, "none:1 none:1 none:1 none:1", ""},
+		{file("a.csv", "```csv\nfen,score,result\n<w>,#0,0\n<b>,-32001,0\n```\n"), ReadOptions{}, "none:0 none:0", ""},
+		{file("a.md", "| fen | result |\n|:--|--:|\n| <w> | 0 |\n"), ReadOptions{}, "none:0", ""},
+		{game("1. e4 {[%eval 32002,20]} e5 {[%eval 5,20]}"), ReadOptions{}, "none:1 none:1", ""},
 
 		{fault("10"), scoresOnly, "18:0.53 640:0.98 -905:0.0054", ""},
 		{file("a.csv", "fen,cp,mate\n<w>,-400,\n<b>,,-3\n<b>,0,0"), scoresOnly, "-400:0.091 -31995:0 0:0.5", ""},
@@ -98,6 +103,8 @@ func TestSkippingHidesNoFaultOfAWholeFile(t *testing.T) {
 		lines(" | 1.00 | 1", " | 0.35 | 1", " | -2.5 | 0"):            "--scores-in-pawns",
 		lines(append(slices.Repeat([]string{" won"}, 20), " 1-0")...): "20 of 21 are invalid",
 		fault("10"): "--scores-only",
+		fault("40"): "is a list of Lichess puzzles",
+		fault("42"): "--variant losalamos",
 		fault("11"): "is JSON or JSON Lines",
 		fault("18"): "is a Polyglot book",
 	} {
@@ -167,9 +174,12 @@ func TestNoLabelIsMadeUp(t *testing.T) {
 		wantError(t, err, "nothing to export")
 	}
 	text := ExportSettings{Format: Text}
-	if exported(t, text, bare, dir) != exported(t, text, dir) || strings.Count(exported(t, text, bare), "| 0 |") != unscored {
-		t.Error("want zeros where no row has a score, and only there")
+	zeros := exported(t, ExportSettings{Format: Text, ZeroScores: true}, bare)
+	if exported(t, text, bare, dir) != exported(t, text, dir) || strings.Count(zeros, "| 0 |") != unscored {
+		t.Error("want zeros where they are asked for, and only there")
 	}
+	_, err := Export(t.Context(), open(t, ReadOptions{}, bare), io.Discard, text, JobOptions{})
+	wantError(t, err, "no position has a score", "--zero-scores")
 }
 
 func TestTheFilesOfAFolderAreOneTable(t *testing.T) {

@@ -11,8 +11,10 @@ import (
 // source. So in a single dataset the number is the game's index. Of a dataset it
 // reads only the shard that holds the game.
 func FindGame(ctx context.Context, src *Source, number int64) ([]Row, error) {
+	src.gatherGames(ctx)
 	finder := &gameFinder{wanted: number, current: -1}
 	var lastShard *shardBatch
+	var d *decoder // the latest
 	err := src.batches(ctx)(func(job job) error {
 		if shard, ok := job.batch.(*shardBatch); ok {
 			if len(finder.rows) > 0 {
@@ -25,7 +27,7 @@ func FindGame(ctx context.Context, src *Source, number int64) ([]Row, error) {
 				return nil
 			}
 		}
-		d := src.newDecoder(job.input)
+		d = src.newDecoder(job.input)
 		if shard, ok := job.batch.(*shardBatch); ok && shard.shard.Forfeits > 0 {
 			index := shard.shard.First + number - (finder.current + 1)
 			d.details, d.yield = true, func(row *Row) bool {
@@ -46,11 +48,28 @@ func FindGame(ctx context.Context, src *Source, number int64) ([]Row, error) {
 	case err != nil && !errors.Is(err, errStop):
 		return nil, err
 	case len(finder.rows) > 0:
-		return finder.rows, nil
+		return finder.rows, src.checkGame(finder.rows, d)
 	case 0 <= number && number < finder.current:
 		return nil, fmt.Errorf("game %d has not been played yet", number)
 	}
 	return nil, fmt.Errorf("there is no game %d among the %d, which count from 0", number, finder.current+1)
+}
+
+// checkGame refuses a file's game whose scores have the wrong view. A dataset's is
+// shown as it is stored, with a warning.
+func (s *Source) checkGame(rows []Row, read *decoder) error {
+	tally := read.inputTally
+	tally.view = ViewCheck{}
+	for i := range rows {
+		tally.view.Add(&rows[i])
+	}
+	in := s.inputs[rows[0].Input]
+	fault := tally.wrongView(in, &s.options)
+	if fault != nil && in.manifest != nil {
+		s.warn("%v", fault)
+		return nil
+	}
+	return fault
 }
 
 // gamesMissingAfter counts the games of an unfinished dataset that lie between

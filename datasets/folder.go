@@ -2,10 +2,13 @@ package datasets
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/sparchess/spar/datasets/internal/record"
+	"github.com/sparchess/spar/datasets/internal/table"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/safefile"
 )
@@ -75,6 +78,18 @@ func (f *folder) save() error {
 	}
 	f.saved, f.journal = len(f.manifest.Shards), 0
 	return removeIfThere(f.home.Path(journalName))
+}
+
+// missingScores counts the rows without a score, from the shards' footers.
+func (f *folder) missingScores() (missing int64, _ error) {
+	for _, shard := range f.manifest.Shards {
+		path := filepath.Join(f.dir, shard.File)
+		err := readFooter(path, func(file *table.File) { missing += file.Nulls(record.Score.String()) })
+		if err != nil {
+			return 0, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return missing, nil
 }
 
 // shardFiles lists the files in dir that are named like shards.

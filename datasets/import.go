@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/safefile"
 )
 
@@ -30,6 +31,30 @@ type ImportResult struct {
 	Skipped int64 `json:"skipped"`
 	// Forfeits counts the games left out for ending on time or by a fault.
 	Forfeits int64 `json:"forfeits"`
+	// MissingScores counts the positions of the whole dataset that have no score.
+	MissingScores int64 `json:"missing_scores"`
+	// GamesUnknown says that the input does not show which positions share a game,
+	// so that Games counts only the stretches that it does show.
+	GamesUnknown bool `json:"games_unknown"`
+}
+
+// result describes a finished import or rescoring.
+func (f *folder) result(src *Source) (ImportResult, error) {
+	totals := f.manifest.Totals()
+	missing, err := f.missingScores()
+	return ImportResult{
+		Variant: f.manifest.Variant, Games: totals.Games, Positions: totals.Positions, MissingScores: missing,
+		Skipped: src.last.skipped, Forfeits: src.last.forfeits(), GamesUnknown: src.UnknownGames() != "",
+	}, err
+}
+
+// gather has the source bring each game's rows together, unless the folder has
+// shards that were cut without, and reports whether that takes sorting.
+func (f *folder) gather(ctx context.Context, src *Source) bool {
+	if m := f.manifest; m != nil && !m.Gathered && len(m.Shards) > 0 && (m.isComplete() || m.isRescoring()) {
+		return false
+	}
+	return src.gatherGames(ctx)
 }
 
 // importSettings is the manifest's record of an import.
@@ -45,7 +70,8 @@ type importSettings struct {
 
 // Import writes the rows of a source to a dataset in dir, with its games
 // numbered from 0. It is all or nothing: an import that fails leaves no dataset,
-// and one that is killed leaves none that can be read, and starts over.
+// and one that is killed leaves none that can be read, and starts over. The
+// source's warnings are kept in the folder.
 //
 // A finished dataset is never replaced. Importing the same rows again restores
 // any shard of it that is lost, and other rows are refused.
@@ -57,11 +83,11 @@ func Import(ctx context.Context, src *Source, dir string, options JobOptions) (I
 	}
 	defer f.unlock()
 
-	im := &importer{folder: f, again: f.manifest != nil && f.manifest.isComplete(), seen: map[uint64]bool{}}
-	if err := im.start(src); err != nil {
+	im := &importer{folder: f, again: f.manifest != nil && f.manifest.isComplete()}
+	if err := im.start(src, f.gather(ctx, src)); err != nil {
 		return ImportResult{}, err
 	}
-	skipped, err := Scan(ctx, src, options.scan(src), groupRows, im.add)
+	_, err = Scan(ctx, src, options.scan(src), groupRows, im.add)
 	if err == nil {
 		err = im.finish()
 	}
@@ -71,18 +97,20 @@ func Import(ctx context.Context, src *Source, dir string, options JobOptions) (I
 		}
 		return ImportResult{}, err
 	}
-	if im.scattered {
-		src.warn("some games' rows are not together, so each stretch became a game and held-out losses will flatter; sort by game and ply, or tune on the input itself")
+	if reason := src.UnknownGames(); reason != "" {
+		src.warn("%s, so tuning on it can give no intervals", reason)
 	}
-	totals := f.manifest.Totals()
-	return ImportResult{Variant: f.manifest.Variant, Games: totals.Games, Positions: totals.Positions, Skipped: skipped, Forfeits: src.forfeits}, nil
+	// The source has told the user of them already.
+	if err := jobfolder.NewWarnings(nil, src.warnings...).KeepIn(dir); err != nil {
+		return ImportResult{}, err
+	}
+	return f.result(src)
 }
 
 // groupedRows is a batch, ready to store but for the numbers of its games.
 type groupedRows struct {
 	rows        []storedRow
 	startsGame  []bool
-	games       []uint64 // the key of each run of rows from one game
 	first, last Row
 }
 
@@ -91,9 +119,6 @@ func groupRows(rows iter.Seq[*Row]) (*groupedRows, error) {
 	for row := range rows {
 		if len(g.rows) == 0 {
 			g.first = *row
-		}
-		if len(g.rows) == 0 || !row.inGameOf(&g.last) {
-			g.games = append(g.games, row.GameKey())
 		}
 		g.startsGame = append(g.startsGame, len(g.rows) == 0 || startsGame(row, &g.last))
 		g.rows, g.last = append(g.rows, store(row)), *row
@@ -116,12 +141,9 @@ type importer struct {
 	games    int64
 	gameRows int
 	shards   int
-
-	seen      map[uint64]bool // the first games' keys
-	scattered bool            // one of those came back after another game
 }
 
-func (im *importer) start(src *Source) error {
+func (im *importer) start(src *Source, gathered bool) error {
 	read := &src.options
 	settings := importSettings{
 		SideToMove: read.SideToMove, ScoresSideToMove: read.ScoresSideToMove, ScoresFirstPlayer: read.ScoresFirstPlayer,
@@ -131,7 +153,7 @@ func (im *importer) start(src *Source) error {
 		settings.Files = append(settings.Files, filepath.Base(in.name))
 	}
 	encoded, _ := json.Marshal(settings) // strings and booleans cannot fail
-	wanted := &Manifest{Variant: src.variant.String(), Definition: src.variant.Definition(), Imported: true, Settings: encoded}
+	wanted := &Manifest{Variant: src.variant.String(), Definition: src.variant.Definition(), Imported: true, Gathered: gathered, Settings: encoded}
 
 	switch saved := im.manifest; {
 	case saved != nil && !saved.Imported:
@@ -139,7 +161,7 @@ func (im *importer) start(src *Source) error {
 	case saved != nil && saved.isRescoring():
 		return fmt.Errorf("%s holds rescored positions; choose another folder", im.dir)
 	case im.again:
-		return im.home.Compare(saved, wanted, "games", "shards", "settings.files")
+		return im.home.Compare(saved, wanted, "games", "shards", "gathered", "settings.files")
 	}
 	if err := im.removeShards(); err != nil {
 		return err
@@ -153,15 +175,6 @@ func (im *importer) add(g *groupedRows) error {
 		return nil
 	}
 	g.startsGame[0] = im.last == nil || startsGame(&g.first, im.last)
-	if im.last != nil && g.first.inGameOf(im.last) {
-		g.games = g.games[1:]
-	}
-	const watched = 1 << 16 // enough to notice a shuffle
-	for _, key := range g.games {
-		if im.scattered = im.scattered || im.seen[key]; len(im.seen) < watched {
-			im.seen[key] = true
-		}
-	}
 	im.last = &g.last
 	for i, row := range g.rows {
 		if g.startsGame[i] || im.gameRows == maxGameRows {

@@ -25,11 +25,21 @@ type input struct {
 	stream   *stream     // set for a pipe
 	size     *Size       // nil until known
 
-	folder    string             // of a table
-	parts     []*input           // set for a table
-	inOrder   bool               // a table's games are known to need no sorting
-	constants []foreign.Constant // of a table's part
+	folder     string   // of a table
+	parts      []*input // set for a table
+	namesGames bool     // it is a table, or a part of one, with a column of games
+	order      rowOrder
+	constants  []foreign.Constant // of a table's part
 }
+
+// rowOrder is what is known of the order of a table's games.
+type rowOrder int
+
+const (
+	unchecked rowOrder = iota
+	inOrder
+	needsSorting
+)
 
 // batch is a piece of an input, cut off cheaply for a worker to decode.
 type batch interface {
@@ -68,23 +78,36 @@ func (in *input) read(ctx context.Context, options *ReadOptions, pass pass, emit
 		})
 	}
 	emitForeign := func(b foreign.Batch) error { return emit(foreignBatch{b}) }
-	if pass == scanning && len(in.parts) > 1 && !in.inOrder {
-		var order foreign.GameOrder
-		err := in.split(ctx, options, ordering, func(b foreign.Batch) error {
-			if !order.Holds(b) {
-				return errStop
-			}
-			return nil
-		})
-		if errors.Is(err, errStop) {
-			return in.splitSorted(ctx, options, emitForeign)
-		}
-		in.inOrder = err == nil // any other fault recurs below, after the rows before it
+	if pass == scanning && len(in.parts) > 1 {
+		in.checkOrder(ctx, options, &foreign.GameOrder{})
+	}
+	if pass == scanning && in.order == needsSorting {
+		return in.splitSorted(ctx, options, emitForeign)
 	}
 	return in.split(ctx, options, pass, emitForeign)
 }
 
-// splitSorted splits a table whose games lie scattered over its files.
+// checkOrder finds out, once, whether a table keeps an order. A fault of the
+// table is left for the scan, which reports it after the rows before it.
+func (in *input) checkOrder(ctx context.Context, options *ReadOptions, order *foreign.GameOrder) {
+	if in.order != unchecked {
+		return
+	}
+	err := in.split(ctx, options, ordering, func(b foreign.Batch) error {
+		if !order.Holds(b) {
+			return errStop
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, errStop):
+		in.order = needsSorting
+	case err == nil:
+		in.order = inOrder
+	}
+}
+
+// splitSorted splits a table whose games lie scattered.
 func (in *input) splitSorted(ctx context.Context, options *ReadOptions, emit func(foreign.Batch) error) error {
 	temp, err := newTempFile()
 	if err != nil {

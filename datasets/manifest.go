@@ -33,6 +33,8 @@ type Manifest struct {
 	rules.Definition
 	// Imported is set if the rows came from other files, and not from self-play.
 	Imported bool `json:"imported,omitempty"`
+	// Gathered is set if those files' rows were sorted, to bring each game's together.
+	Gathered bool `json:"gathered,omitempty"`
 	// Seed, Weights and Settings decide the games of self-play. For an import,
 	// Settings names its files. Weights is empty if an outside engine played.
 	Seed     uint64          `json:"seed"`

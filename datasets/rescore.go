@@ -18,6 +18,8 @@ type Scorer struct {
 	// ShardRows is the size at which a shard ends with its game, and so the most
 	// work that a stop can cost.
 	ShardRows int
+	// Opened, if set, is called once the folder is held and the settings are accepted.
+	Opened func() error
 	// Score sets Score and HasScore in each of a shard's rows. From one goroutine
 	// at a time, it may tell progress how many it has done.
 	Score func(ctx context.Context, rows []Row, progress func(done int)) error
@@ -45,18 +47,18 @@ func Rescore(ctx context.Context, src *Source, dir string, scorer Scorer, option
 	}
 	defer f.unlock()
 	r := &rescoring{folder: f, scorer: scorer, progress: options.scan(src).Progress}
-	if err := r.start(src); err != nil {
+	if err := r.start(src, f.gather(ctx, src)); err != nil {
 		return ImportResult{}, err
 	}
 	// One reader outruns any number of searches.
-	skipped, err := Scan(ctx, src, ScanOptions{Workers: 1, Details: true, AnyScores: true}, collectRows, func(rows []Row) error { return r.add(ctx, rows) })
+	_, err = Scan(ctx, src, ScanOptions{Workers: 1, Details: true, AnyScores: true}, collectRows, func(rows []Row) error { return r.add(ctx, rows) })
 	if err == nil {
 		err = r.finish(ctx)
 	}
 	if err != nil {
 		return ImportResult{}, err
 	}
-	return ImportResult{Variant: f.manifest.Variant, Games: r.games, Positions: r.done, Skipped: skipped, Forfeits: src.forfeits}, nil
+	return f.result(src)
 }
 
 func collectRows(rows iter.Seq[*Row]) (all []Row, _ error) {
@@ -79,7 +81,7 @@ type rescoring struct {
 	shards      int
 }
 
-func (r *rescoring) start(src *Source) error {
+func (r *rescoring) start(src *Source, gathered bool) error {
 	settings := rescoreSettings{Scorer: r.scorer.Settings}
 	for _, in := range src.inputs {
 		settings.Files = append(settings.Files, filepath.Base(in.name))
@@ -88,18 +90,22 @@ func (r *rescoring) start(src *Source) error {
 	if err != nil {
 		return err
 	}
-	wanted := &Manifest{Variant: src.variant.String(), Definition: src.variant.Definition(), Imported: true, Settings: encoded}
+	wanted := &Manifest{Variant: src.variant.String(), Definition: src.variant.Definition(), Imported: true, Gathered: gathered, Settings: encoded}
 	switch saved := r.manifest; {
 	case saved != nil && !saved.isRescoring():
 		return fmt.Errorf("%s holds another dataset, and rescoring makes a new one; choose another folder", r.dir)
 	case saved == nil || len(saved.Shards) == 0:
 		r.manifest = wanted
 	default:
-		if err := r.home.Compare(saved, wanted, "games", "shards", "settings.files"); err != nil {
+		if err := r.home.Compare(saved, wanted, "games", "shards", "gathered", "settings.files"); err != nil {
 			return err
 		}
+		r.manifest.Settings = encoded
 	}
-	return r.save()
+	if err := r.save(); err != nil || r.scorer.Opened == nil {
+		return err
+	}
+	return r.scorer.Opened()
 }
 
 func (r *rescoring) add(ctx context.Context, rows []Row) error {

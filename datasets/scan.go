@@ -1,13 +1,10 @@
 package datasets
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 
-	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/internal/ordered"
 )
 
@@ -35,7 +32,8 @@ type ScanOptions struct {
 // batches do not depend on the number of workers, and only a few are held at a
 // time. A game's rows are in one batch if they come from a dataset or PGN.
 //
-// Scan returns the number of invalid lines, rows or games that it skipped.
+// Scan returns the number of invalid lines, rows or games that it skipped. It refuses
+// an input whose labels are for the wrong player, at the latest when it has read all.
 func Scan[T any](ctx context.Context, src *Source, options ScanOptions,
 	work func(rows iter.Seq[*Row]) (T, error), merge func(T) error,
 ) (skipped int64, err error) {
@@ -43,34 +41,25 @@ func Scan[T any](ctx context.Context, src *Source, options ScanOptions,
 		value   T
 		decoder *decoder
 		size    Size
-		view    *ViewCheck
 	}
-	scan := scanTally{inputs: make([]inputTally, len(src.inputs))}
+	scan := src.newTally(options.AnyScores)
 	err = ordered.Run(ctx, options.Workers, src.batches(ctx),
 		func(job job) (result, error) {
 			d := src.newDecoder(job.input)
 			d.details, d.keep = options.Details, options.Keep
 			var decodeErr error
-			view := new(ViewCheck)
 			value, err := work(func(yield func(*Row) bool) {
-				d.yield = func(row *Row) bool {
-					view.Add(row)
-					return yield(row)
-				}
+				d.yield = yield
 				decodeErr = job.decode(d)
 			})
 			if decodeErr != nil && !errors.Is(decodeErr, errStop) {
 				err = decodeErr
 			}
-			return result{value, d, job.size(), view}, err
+			return result{value, d, job.size()}, err
 		},
 		func(r result) error {
-			scan.add(r.decoder, r.size)
-			input := r.decoder.row.Input
-			view := &scan.inputs[input].view
-			view.merge(r.view)
-			if view.Err() != nil && !options.AnyScores {
-				return src.wrongView(src.inputs[input])
+			if err := scan.add(r.decoder, r.size); err != nil {
+				return err
 			}
 			if options.Progress != nil {
 				options.Progress(scan.rows)
@@ -78,7 +67,7 @@ func Scan[T any](ctx context.Context, src *Source, options ScanOptions,
 			return merge(r.value)
 		})
 	if err == nil {
-		err = scan.report(src)
+		err = scan.finish()
 	}
 	return scan.skipped, err
 }
@@ -105,56 +94,6 @@ func (s *Source) newDecoder(input int) *decoder {
 	return &decoder{variant: s.variant, options: &s.options, scale: s.scale, row: Row{Input: input}}
 }
 
-// scanTally gathers what the decoders of one scan have noticed.
-type scanTally struct {
-	rows, skipped int64
-	firstSkipped  error
-	inputs        []inputTally
-}
-
-type inputTally struct {
-	items, skipped int64 // lines, rows or games
-	firstSkipped   error
-	labels         labelTally
-	view           ViewCheck
-	remarks        foreign.Remarks
-}
-
-func (t *scanTally) add(d *decoder, size Size) {
-	t.rows += size.Positions
-	t.skipped += d.skipped
-	t.firstSkipped = cmp.Or(t.firstSkipped, d.firstSkipped)
-
-	in := &t.inputs[d.row.Input]
-	in.items += cmp.Or(size.Games, size.Positions)
-	in.skipped += d.skipped
-	in.firstSkipped = cmp.Or(in.firstSkipped, d.firstSkipped)
-	in.labels.merge(&d.labels)
-	in.remarks.Add(d.remarks)
-}
-
-// report gives the scan's warnings, and fails if skipping has left little of an input.
-func (t *scanTally) report(src *Source) error {
-	const enoughItems, mostlyInvalid = 10, 0.9
-	src.forfeits = 0
-	for i, in := range t.inputs {
-		name := src.inputs[i].name
-		if in.items >= enoughItems && float64(in.skipped) >= mostlyInvalid*float64(in.items) {
-			return fmt.Errorf("%w (%s: %d of %d are invalid)", in.firstSkipped, notSkipped, in.skipped, in.items)
-		}
-		src.forfeits += in.remarks.Forfeits
-		for _, warning := range append(in.remarks.Warnings(src.options.ScoresFirstPlayer), in.labels.doubt(&src.options)) {
-			if warning != "" {
-				src.warn("%s: %s", name, warning)
-			}
-		}
-	}
-	if t.skipped > 0 {
-		src.warn("skipped %d invalid, the first at %v", t.skipped, t.firstSkipped)
-	}
-	return nil
-}
-
 // JobOptions say how to run a job that reads a whole source.
 type JobOptions struct {
 	// Workers is the number of goroutines that decode; 0 means one a core.
@@ -172,13 +111,4 @@ func (o JobOptions) scan(src *Source) ScanOptions {
 			o.Progress(done, total)
 		}
 	}}
-}
-
-// wrongView names the cure for an input that a [ViewCheck] has refused.
-func (s *Source) wrongView(in *input) error {
-	cure := "if they are White's view, say --scores-first-player, or if the side to move's, --scores-side-to-move"
-	if in.manifest != nil {
-		cure = "spar dataset rescore replaces them, and an engine that scores for White needs scores=first-player"
-	}
-	return fmt.Errorf("%s: %w; %s", in.name, ErrWrongView, cure)
 }

@@ -21,8 +21,8 @@ type ReadOptions struct {
 	// the one that their positions fit.
 	Variant *rules.Variant
 	// SideToMove says that results and scores are for the side to move, and
-	// ScoresSideToMove that only scores are. Neither applies to datasets, PGN or
-	// the binary formats.
+	// ScoresSideToMove that only scores are. Neither changes how datasets, PGN or
+	// the binary formats are read.
 	SideToMove       bool
 	ScoresSideToMove bool
 	// ScoresFirstPlayer says that scores are the first player's where the format
@@ -69,8 +69,8 @@ type Source struct {
 	variant  *rules.Variant
 	options  ReadOptions
 	scale    record.Scale
-	warned   map[string]bool
-	forfeits int64 // of the last scan
+	warnings []string
+	last     *scanTally // of the latest scan
 }
 
 // Open prepares to read datasets, files, folders of files and "-". A file may
@@ -84,7 +84,7 @@ func Open(ctx context.Context, paths []string, options ReadOptions) (*Source, er
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	s := &Source{options: options, warned: map[string]bool{}}
+	s := &Source{options: options}
 	s.scale, _ = record.ParseScale(options.Results)
 	for _, path := range paths {
 		if err := s.add(ctx, path, isPartName(path)); err != nil {
@@ -92,7 +92,11 @@ func Open(ctx context.Context, paths []string, options ReadOptions) (*Source, er
 			return nil, err
 		}
 	}
-	if err := s.settleVariant(ctx); err != nil {
+	err := s.settleVariant(ctx)
+	if err == nil && options.SkipInvalid {
+		err = s.checkStarts(ctx)
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -162,11 +166,17 @@ func (s *Source) knownPositions() (total int64) {
 // warn gives each warning once, however often the source is scanned.
 func (s *Source) warn(format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
-	if s.options.Warn != nil && !s.warned[message] {
-		s.warned[message] = true
+	if slices.Contains(s.warnings, message) {
+		return
+	}
+	s.warnings = append(s.warnings, message)
+	if s.options.Warn != nil {
 		s.options.Warn(message)
 	}
 }
+
+// Warnings lists what opening and scanning the source have warned of so far.
+func (s *Source) Warnings() []string { return slices.Clone(s.warnings) }
 
 // add adds a path, which if it is a table's file and inFolder is set, joins the others of its folder.
 func (s *Source) add(ctx context.Context, path string, inFolder bool) error {

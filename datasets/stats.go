@@ -24,6 +24,11 @@ type Stats struct {
 	Positions int64  `json:"positions"`
 	// Skipped counts the invalid lines, rows or games that were left out.
 	Skipped int64 `json:"skipped"`
+	// MissingScores counts the positions that have no score.
+	MissingScores int64 `json:"missing_scores"`
+	// GamesUnknown says that the source does not show which positions share a game.
+	// The figures about games are then of the stretches that it does show, and Lengths is nil.
+	GamesUnknown bool `json:"games_unknown"`
 	// FirstPlayerScore is the mean result of the games. A game whose label lies
 	// between two results counts here, and as no win or draw.
 	FirstPlayerScore float64                     `json:"first_player_score"`
@@ -65,16 +70,25 @@ func Summarize(ctx context.Context, src *Source, options JobOptions) (*Stats, er
 		Stats:   Stats{Variant: src.variant.String(), Terminations: map[rules.Termination]int64{}},
 		lengths: map[int]int64{},
 	}
-	skipped, err := Scan(ctx, src, options.scan(src), digestRows, s.add)
+	src.gatherGames(ctx)
+	scan := options.scan(src)
+	scan.AnyScores = true
+	skipped, err := Scan(ctx, src, scan, digestRows, s.add)
 	if err != nil {
 		return nil, err
+	}
+	for _, fault := range src.last.tolerated {
+		src.warn("%v", fault)
 	}
 	if s.Positions == 0 {
 		return nil, errors.New("there is no valid position to describe")
 	}
 	s.endGame()
 	positions := float64(s.Positions)
-	s.Skipped, s.Lengths = skipped, describeLengths(s.lengths)
+	s.Skipped, s.GamesUnknown = skipped, src.UnknownGames() != ""
+	if !s.GamesUnknown {
+		s.Lengths = describeLengths(s.lengths)
+	}
 	s.FirstPlayerScore /= float64(s.Games)
 	s.QuietShare = float64(s.quiet) / positions
 	s.DuplicateShare = max(0, 1-float64(s.distinct.Count())/positions)
@@ -86,9 +100,9 @@ func Summarize(ctx context.Context, src *Source, options JobOptions) (*Stats, er
 
 // digest is what the statistics need of one batch.
 type digest struct {
-	games     []gameDigest
-	positions []rules.Hash
-	quiet     int64
+	games           []gameDigest
+	positions       []rules.Hash
+	quiet, unscored int64
 }
 
 type gameDigest struct {
@@ -110,6 +124,9 @@ func digestRows(rows iter.Seq[*Row]) (d digest, _ error) {
 		if row.Quiet {
 			d.quiet++
 		}
+		if !row.HasScore {
+			d.unscored++
+		}
 		d.positions = append(d.positions, row.Position.Hash())
 	}
 	return d, nil
@@ -126,6 +143,7 @@ type summarizer struct {
 func (s *summarizer) add(d digest) error {
 	s.Positions += int64(len(d.positions))
 	s.quiet += d.quiet
+	s.MissingScores += d.unscored
 	for _, position := range d.positions {
 		s.distinct.Add(uint64(position))
 	}

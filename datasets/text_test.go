@@ -252,28 +252,18 @@ func TestVariantOfUnnamedPositions(t *testing.T) {
 	wantError(t, err, "is princes, but --variant is princes+shortboat")
 }
 
-func TestAnAmbiguousGuessIsAnnounced(t *testing.T) {
+func TestAnAmbiguousGameIsRefused(t *testing.T) {
 	const ending = "8/8/4k3/8/8/8/8/KR6 w - - 0 1 1-0\n"
-	var warnings []string
-	options := ReadOptions{Warn: func(message string) { warnings = append(warnings, message) }}
-	if got := open(t, options, writeFile(t, "a", ending)).Variant(); got != quangTrung || len(warnings) != 1 || !strings.Contains(warnings[0], "--variant chess") {
-		t.Errorf("read as %s with %q", got, warnings)
+	_, err := tryRows(t, ReadOptions{}, writeFile(t, "a", ending))
+	wantError(t, err, "--variant chess or --variant quangtrung")
+	start := quangTrung.Start()
+	for other, want := range map[string]*rules.Variant{trapFEN: chess, start.FEN(): quangTrung} {
+		if got := open(t, ReadOptions{}, writeFile(t, "a", ending), writeFile(t, "b", other+" 0-1")).Variant(); got != want {
+			t.Errorf("beside %s it is read as %s", other, got)
+		}
 	}
 	if got := open(t, ReadOptions{SkipInvalid: true}, writeFile(t, "a", ending+ending+trapFEN+" 0-1\n")).Variant(); got != chess {
 		t.Errorf("read as %s, which would skip a valid row", got)
-	}
-}
-
-func TestImportWarnsOfScatteredGames(t *testing.T) {
-	for order, want := range map[string]int{"7 7 8": 0, "7 8 7": 1} {
-		table, warnings := "game,fen,result\n", 0
-		for game := range strings.FieldsSeq(order) {
-			table += game + "," + trapFEN + ",0\n"
-		}
-		options := ReadOptions{Variant: chess, Warn: func(string) { warnings++ }}
-		if _, err := importInto(t, t.TempDir(), options, writeFile(t, "a.csv", table)); err != nil || warnings != want {
-			t.Errorf("games %s: %d warnings, %v; want %d", order, warnings, err, want)
-		}
 	}
 }
 
@@ -295,25 +285,26 @@ func TestLabelsOfTheSideToMove(t *testing.T) {
 	for _, c := range []struct {
 		text    string
 		options ReadOptions
-		warning string
+		refusal string
 	}{
 		{first.String(), ReadOptions{}, ""},
 		{mover.String(), ReadOptions{SideToMove: true}, ""},
 		{moverScores.String(), ReadOptions{ScoresSideToMove: true}, ""},
-		{mover.String(), ReadOptions{}, "use --side-to-move"},
-		{moverScores.String(), ReadOptions{}, "use --scores-side-to-move"},
-		{first.String(), ReadOptions{SideToMove: true}, "the first player's after all"},
-		{inverted.String(), ReadOptions{}, "inverted"},
+		{mover.String(), ReadOptions{}, "--side-to-move"},
+		{moverScores.String(), ReadOptions{}, "say --scores-side-to-move"},
+		{first.String(), ReadOptions{SideToMove: true}, "say --scores-first-player"},
+		{inverted.String(), ReadOptions{}, "--results=1,0.5,0"},
+		{inverted.String(), ReadOptions{Results: "1,0.5,0"}, ""},
+		{mover.String(), ReadOptions{ScoresSideToMove: true}, "say --side-to-move"},
 	} {
-		warned := ""
-		c.options.Variant, c.options.Warn = chess, func(message string) { warned += message }
-		rows := must(tryRows(t, c.options, writeFile(t, "a", c.text)))
-		if c.warning == "" {
-			wantRows(t, rows, want)
+		c.options.Variant = chess
+		rows, err := tryRows(t, c.options, writeFile(t, "a", c.text))
+		if c.refusal != "" {
+			wantError(t, err, c.refusal)
+			continue
 		}
-		if (warned == "") != (c.warning == "") || !strings.Contains(warned, c.warning) {
-			t.Errorf("warned %q, want %q", warned, c.warning)
-		}
+		check(err)
+		wantRows(t, rows, want)
 	}
 }
 

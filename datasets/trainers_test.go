@@ -55,8 +55,26 @@ func TestPublishedBytes(t *testing.T) {
 	if got := hex.EncodeToString([]byte(exported(t, ExportSettings{Format: Bullet}, line))); got != want {
 		t.Errorf("bulletformat is %s", got)
 	}
-	if got := exported(t, ExportSettings{Format: Plain}, fault("13")); got != string(must(os.ReadFile(fault("13")))) {
+	// 640 is 307.7 centipawns.
+	roundedToCentipawns := strings.Replace(string(must(os.ReadFile(fault("13")))), "640", "641", 1)
+	if got := exported(t, ExportSettings{Format: Plain}, fault("13")); got != roundedToCentipawns {
 		t.Errorf("plain is\n%s", got)
+	}
+}
+
+func TestStockfishsNoScoreIsNull(t *testing.T) {
+	bullet := exported(t, ExportSettings{Format: Bullet}, writeFile(t, "a.vf", viriExample))
+	for _, none := range []string{"\x02\x7d", "\xfe\x82"} { // 32002 and its negative
+		for name, data := range map[string]string{
+			"a.vf": viriExample[:34] + none + viriExample[36:], "a.bullet": bullet[:24] + none + bullet[26:],
+		} {
+			dir := t.TempDir()
+			result := must(importInto(t, dir, ReadOptions{}, writeFile(t, name, data)))
+			stats := must(Summarize(t.Context(), open(t, ReadOptions{}, dir), JobOptions{}))
+			if first := readRows(t, dir)[0]; first.HasScore || !first.Quiet || result.MissingScores != 1 || stats.MissingScores != 1 {
+				t.Errorf("%s: read %s, and counted %d and %d", name, describe(first), result.MissingScores, stats.MissingScores)
+			}
+		}
 	}
 }
 
@@ -82,6 +100,9 @@ func moversView(row Row) Row {
 func TestTrainersFormatsRoundTrip(t *testing.T) {
 	for _, source := range []string{writeFile(t, "a.pgn", specialMoves), writeFile(t, "b.pgn", shuffledGames), newDataset(t, chess, 45)} {
 		for _, name := range []string{"a.vf", "a.bullet", "a.plain", "a.vf.zst"} {
+			if FormatOf(name) == Plain && filepath.Base(source) == "b.pgn" {
+				continue
+			}
 			path := filepath.Join(t.TempDir(), name)
 			must(ExportFile(t.Context(), open(t, ReadOptions{}, source), path, ExportSettings{Format: FormatOf(name)}, JobOptions{}))
 			dir := t.TempDir()
@@ -116,6 +137,7 @@ func TestTrainersFormatsRefuseWhatTheyCannotHold(t *testing.T) {
 		{[]ExportFormat{Viri, Bullet, Plain}, newDataset(t, quangTrung, 1), "holds only chess"},
 		{[]ExportFormat{Viri, Bullet, Plain}, writeFile(t, "a", trapFEN+" | 3 | 0.25"), "only wins, draws and losses"},
 		{[]ExportFormat{Viri, Plain}, writeFile(t, "a", trapFEN+" | 3 | 0"), "has no move"},
+		{[]ExportFormat{Plain}, writeFile(t, "a.pgn", shuffledGames), "corrupt the castling of Chess960"},
 	} {
 		for _, format := range c.formats {
 			_, err := Export(t.Context(), open(t, ReadOptions{}, c.path), io.Discard, ExportSettings{Format: format}, JobOptions{})

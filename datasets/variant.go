@@ -26,6 +26,7 @@ type clue struct {
 func (s *Source) settleVariant(ctx context.Context) error {
 	settled := clue{input: "--variant", variant: s.options.Variant, named: true}
 	var closest *rules.Variant
+	var ambiguous *clue
 	files, empty := s.files(), 0
 	for _, in := range files {
 		found, err := s.probe(ctx, in)
@@ -39,18 +40,23 @@ func (s *Source) settleVariant(ctx context.Context) error {
 			return err
 		case found.variant == nil:
 			closest = cmp.Or(closest, found.closest)
+		case settled.input == "--variant" && settled.variant != nil && settled.variant.WasReadAs(found.variant):
+			settled = found // stored work keeps its rules
+		case found.rival != nil:
+			ambiguous = cmp.Or(ambiguous, &found) // another input may decide
 		case settled.variant != nil && !found.agreesWith(settled):
 			return fmt.Errorf("%s, but %s, and %w", found, settled, errMixed)
-		case settled.variant == nil, found.named:
+		case settled.variant == nil, found.named, found.variant.IsChess960() && !settled.named:
 			settled = found
 		}
 	}
 	switch {
+	case settled.variant == nil && ambiguous != nil:
+		return fmt.Errorf("%s names no game, and fits two; say --variant %s or --variant %s",
+			ambiguous.input, ambiguous.rival, ambiguous.variant)
 	case settled.variant == nil:
 		// No position can be read at all, and a scan will say why.
 		settled.variant = cmp.Or(closest, rules.Variants()[0])
-	case settled.rival != nil:
-		s.warn("%s names no game, and is read as %s; if it is %s, say --variant %[3]s", settled.input, settled.variant, settled.rival)
 	case !settled.named && settled.variant != rules.Variants()[0]:
 		s.warn("%s names no game, and is read as %s; --variant overrides that", settled.input, settled.variant)
 	}
@@ -83,19 +89,28 @@ func (s *Source) probe(ctx context.Context, in *input) (clue, error) {
 	if err != nil {
 		return clue{}, err
 	}
-	found := clue{input: in.name, variant: first.Variant()}
-	if found.named = found.variant != nil; !found.named && s.options.Variant == nil {
-		found.variant, found.rival = rules.Guess(func(variant *rules.Variant) int { return foreign.CountValid(first, variant) })
-		if found.variant == nil {
-			found.closest, _ = rules.Guess(func(variant *rules.Variant) int { return likeness(first, variant) })
-		}
+	in.namesGames = foreign.NamesGames(first)
+	if named := first.Variant(); named != nil || s.options.Variant != nil {
+		return clue{input: in.name, variant: named, named: named != nil}, nil
 	}
+	found := clue{input: in.name}
+	fit := func(variant *rules.Variant) int { return foreign.CountValid(first, variant) }
+	found.variant, found.rival = rules.Guess(fit, first.FENs(rules.Variants()[0])...)
+	if found.variant != nil {
+		return found, nil
+	}
+	if example := rules.GuessExample(fit); example != nil {
+		return clue{}, fmt.Errorf("%s is of no built-in game; name its game, as with --variant %s", in.name, example)
+	}
+	found.closest, _ = rules.Guess(func(variant *rules.Variant) int { return likeness(first, variant) })
 	return found, nil
 }
 
 func (s *Source) firstBatch(ctx context.Context, in *input) (first foreign.Batch, err error) {
+	empty := 0
 	err = in.read(ctx, &s.options, probing, func(b batch) error {
-		if b.size().Positions == 0 && s.options.SkipInvalid {
+		if b.size().Positions == 0 && s.options.SkipInvalid && empty < maxBadBatches {
+			empty++
 			return nil
 		}
 		first = b.(foreignBatch).Batch

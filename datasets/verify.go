@@ -27,7 +27,7 @@ type Verification struct {
 // Verify checks every shard of a dataset against its hash, the schema and the
 // manifest, and replays its games by the rules. Its error names the first fault's
 // shard and game, and the other shards at fault. Of any other input it checks
-// that every position, move and label is valid.
+// that every position, move and label is valid. Labels for the wrong player are a fault of either.
 func Verify(ctx context.Context, src *Source, options JobOptions) (Verification, error) {
 	v := &verifier{Verification: Verification{Variant: src.variant.String(), Complete: true}}
 	for _, in := range src.inputs {
@@ -38,6 +38,8 @@ func Verify(ctx context.Context, src *Source, options JobOptions) (Verification,
 			}
 		}
 	}
+	src.gatherGames(ctx)
+	tally := src.newTally(false)
 	progress, done := options.scan(src).Progress, int64(0)
 	err := ordered.Run(ctx, options.Workers, src.batches(ctx), src.verifyBatch, func(found finding) error {
 		if found.falseIndex {
@@ -46,8 +48,14 @@ func Verify(ctx context.Context, src *Source, options JobOptions) (Verification,
 		v.add(found)
 		done += found.job.size().Positions
 		progress(done)
-		return nil
+		if v.firstFault != nil {
+			return nil
+		}
+		return tally.add(found.decoder, found.job.size())
 	})
+	if err == nil && v.firstFault == nil {
+		err = tally.finish()
+	}
 	if len(v.otherFaults) > 0 {
 		v.firstFault = fmt.Errorf("%w (also at fault: %s)", v.firstFault, listSome(v.otherFaults))
 	}
@@ -70,6 +78,7 @@ func (s *Source) warnOfMixedBuilds(dir string, manifest *Manifest) error {
 // finding is the verdict on one batch.
 type finding struct {
 	job              job
+	decoder          *decoder
 	games, positions int64
 	// firstGame and lastGame show when a game spans batches.
 	firstGame, lastGame uint64
@@ -82,7 +91,7 @@ type finding struct {
 func (s *Source) verifyBatch(job job) (finding, error) {
 	d := s.newDecoder(job.input)
 	d.details = true
-	found := finding{job: job}
+	found := finding{job: job, decoder: d}
 	if shard, ok := job.batch.(*shardBatch); ok {
 		found.games, found.positions = shard.size().Games, shard.shard.Positions
 		var file *table.File

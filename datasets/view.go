@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/sparchess/spar/datasets/internal/record"
@@ -46,7 +47,16 @@ type viewedRow struct {
 	result float32
 }
 
-type stepTally struct{ steps, flips, points int }
+type stepTally struct {
+	steps, flips int
+	// points confirm the first player's scores where they flip, and doubts contradict them.
+	points, doubts int
+	endsInFlip     bool
+}
+
+func (t stepTally) plus(u stepTally) stepTally {
+	return stepTally{steps: t.steps + u.steps, flips: t.flips + u.flips, points: t.points + u.points, doubts: t.doubts + u.doubts}
+}
 
 // Add takes the next row. It reads Input, Game, Position, Score, HasScore and
 // Result, which may be 0.5 if it is not known.
@@ -63,27 +73,32 @@ func (c *ViewCheck) Add(row *Row) {
 		c.vote(row, next.sign)
 	case last.turn != next.turn && last.sign != 0 && next.sign != 0:
 		c.game.steps++
-		if last.sign != next.sign {
+		c.game.endsInFlip = last.sign != next.sign
+		if c.game.endsInFlip {
+			points := flipPoints(&row.Position, last, next)
 			c.game.flips++
-			c.game.points += flipPoints(&row.Position, last, next)
+			c.game.points += max(points, 0)
+			c.game.doubts += max(-points, 0)
 		}
 	}
 }
 
 // flipPoints weighs a change of sign by what confirms the first player's row,
-// whose labels are the same in either view.
+// whose labels are the same in either view. It is negative if that row is wrong too,
+// as half are when an evaluation merely overrates having the move.
 func flipPoints(position *rules.Position, first, second viewedRow) int {
 	if first.turn != rules.First {
 		first = second
 	}
 	outcome := float32(first.sign) * (first.result - 0.5)
+	lead := signBeyond(materialLead(position), clearLead) * first.sign
 	switch {
-	case outcome >= 0 && signBeyond(materialLead(position), clearLead) == first.sign:
+	case outcome >= 0 && lead > 0:
 		return materialPoints
-	case outcome > 0:
-		return resultPoints
+	case outcome <= 0 && lead < 0:
+		return -materialPoints
 	}
-	return 0
+	return resultPoints * cmp.Compare(outcome, 0)
 }
 
 func (c *ViewCheck) vote(row *Row, sign int) {
@@ -107,23 +122,20 @@ func (c *ViewCheck) vote(row *Row, sign int) {
 	}
 }
 
-// total adds the open game to those that have ended. Two sound engines may
-// disagree for a while, so only a game that flips nearly throughout is evidence.
+// total adds the open game to those that have ended. Two sound engines may disagree
+// for a while, so only a game that flips nearly throughout, and to its end, is evidence.
 func (c *ViewCheck) total() stepTally {
 	const fewestFlips, mostSteps = 4, 0.85
-	total := c.ended
-	total.steps += c.game.steps
-	if c.game.flips >= fewestFlips && float64(c.game.flips) >= mostSteps*float64(c.game.steps) {
-		total.flips += c.game.flips
-		total.points += c.game.points
+	game := c.game
+	if !game.endsInFlip || game.flips < fewestFlips || float64(game.flips) < mostSteps*float64(game.steps) {
+		game = stepTally{steps: game.steps}
 	}
-	return total
+	return c.ended.plus(game)
 }
 
 // merge adds the evidence of other rows.
 func (c *ViewCheck) merge(other *ViewCheck) {
-	steps := other.total()
-	c.ended = stepTally{c.ended.steps + steps.steps, c.ended.flips + steps.flips, c.ended.points + steps.points}
+	c.ended = c.ended.plus(other.total())
 	for side := range c.byResult {
 		c.byResult[side] = c.byResult[side].plus(other.byResult[side])
 		c.byLead[side] = c.byLead[side].plus(other.byLead[side])
@@ -135,7 +147,7 @@ func (c *ViewCheck) merge(other *ViewCheck) {
 // It is cheap, and is best asked at the end of each game or batch.
 func (c *ViewCheck) Err() error {
 	steps := c.total()
-	flipping := steps.points >= enoughPoints && float64(steps.flips) >= rarestFault*float64(steps.steps)
+	flipping := steps.points >= enoughPoints+2*steps.doubts && float64(steps.flips) >= rarestFault*float64(steps.steps)
 	// Half-finished exchanges can set material against one leader, but not against both.
 	againstLead := splitsBySide(c.byLead) && c.secondByLeader[rules.First].leansAgainst() &&
 		c.secondByLeader[rules.Second].leansAgainst()

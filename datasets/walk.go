@@ -48,7 +48,7 @@ func (s *Source) addFolder(ctx context.Context, dir string) error {
 	return err
 }
 
-var dataExtensions = []string{".parquet", ".epd", ".fen", ".fens", ".book", ".txt", ".text", ".csv", ".tsv", ".pgn", ".vf", ".bullet", ".plain"}
+var dataExtensions = []string{".parquet", ".epd", ".fen", ".fens", ".book", ".txt", ".text", ".csv", ".tsv", ".pgn", ".vf", ".binpack", ".bullet", ".plain"}
 
 func hasDataExtension(name string) bool {
 	return slices.Contains(dataExtensions, strings.ToLower(filepath.Ext(name))) || isPackedName(name)

@@ -77,7 +77,7 @@ func (w *Writer) start(ctx context.Context, wanted *Manifest, weightsFile []byte
 		if err := w.dropLostShards(ctx, warn); err != nil {
 			return err
 		}
-		w.manifest.Games = wanted.Games
+		w.manifest.Games, w.manifest.Settings = wanted.Games, wanted.Settings
 	}
 	if err := w.save(); err != nil || weightsFile == nil {
 		return err
@@ -184,4 +184,11 @@ func (w *Writer) Close() error {
 	defer w.unlock()
 	w.broken = fmt.Errorf("%s: %w", w.dir, fs.ErrClosed)
 	return w.save()
+}
+
+// MissingScores counts the committed positions that have no score, those of earlier runs included.
+func (w *Writer) MissingScores() (int64, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.missingScores()
 }

@@ -116,7 +116,11 @@ func newDatasetImportCommand(con *console) *cobra.Command {
 			return err
 		}
 		return con.print(result, func(w io.Writer) {
-			fmt.Fprintf(w, "Imported %s of %s into %s.\n", positionsInGames(result.Positions, result.Games), result.Variant, out)
+			size := positionsInGames(result.Positions, result.Games)
+			if result.GamesUnknown {
+				size = counted(result.Positions, "position")
+			}
+			fmt.Fprintf(w, "Imported %s of %s into %s.\n", size, result.Variant, out)
 		})
 	})
 	return cmd

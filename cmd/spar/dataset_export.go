@@ -40,6 +40,7 @@ func newDatasetExportCommand(con *console) *cobra.Command {
 	flags.Int32Var((*int32)(&f.maxScore), "max-score", 0, "keep scores within `CP` centipawns of zero")
 	flags.Float64Var(&f.settings.Sample, "sample", 1, "keep about this `SHARE` of the positions, or for pgn and viri of the games")
 	flags.BoolVar(&f.settings.NoDuplicates, "no-duplicates", false, "keep only the first of each position, or for pgn and viri of each game")
+	flags.BoolVar(&f.settings.ZeroScores, "zero-scores", false, "write 0 for every score, for a trainer that learns from results alone")
 	addSeedFlag(cmd, &f.seed)
 
 	runOnData(cmd, con, "Exporting", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {

@@ -38,9 +38,14 @@ func datasetOverview(variant *rules.Variant, stats *datasets.Stats) *report.Tabl
 	first, second := variant.SideName(rules.First), variant.SideName(rules.Second)
 	table := report.NewTable()
 	table.Add("Variant", stats.Variant)
-	table.Add("Games", units.Count(stats.Games))
+	games := units.Count(stats.Games)
+	if stats.GamesUnknown {
+		games = fmt.Sprintf("unknown; results and endings count %s stretches of positions", games)
+	}
+	table.Add("Games", games)
 	table.Add("Positions", fmt.Sprintf("%s (%s quiet, %s duplicates)",
 		units.Count(stats.Positions), units.Percent(stats.QuietShare), units.Percent(stats.DuplicateShare)))
+	table.Add("Missing scores", units.Count(stats.MissingScores))
 	table.Add("First player's score", units.Percent(stats.FirstPlayerScore))
 	table.Add("Results", fmt.Sprintf("%s won by %s, %s drawn, %s won by %s",
 		units.Count(stats.FirstWins), first, units.Count(stats.Draws), units.Count(stats.SecondWins), second))

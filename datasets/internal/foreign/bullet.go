@@ -64,8 +64,9 @@ func (b *bulletBatch) FENs(*rules.Variant) []string   { return nil }
 
 func (b *bulletBatch) Decode(variant *rules.Variant, sink Sink) error {
 	var row Row
+	sink.Remarks().Colourless = true
 	for i := range len(b.data) / bulletBytes {
-		row = Row{Game: b.first + int64(i), HasScore: true, Termination: rules.Unknown}
+		row = Row{Game: b.first + int64(i), Termination: rules.Unknown}
 		err := readBullet(variant, b.data[i*bulletBytes:], &row)
 		if err != nil {
 			err = sink.Reject(b.damaged(i*bulletBytes, err))
@@ -91,7 +92,7 @@ func readBullet(variant *rules.Variant, data []byte, row *Row) error {
 	if king, enemyKing := kingsOf(&board); king != data[bulletKing] || enemyKing != data[bulletEnemyKing] {
 		return errors.New("its Kings are not on the squares that it states")
 	}
-	row.Score = readScore(data[bulletScore:])
+	row.Score, row.HasScore = readScore(data[bulletScore:])
 	row.Result, err = fromHalfPoints(data[bulletResult])
 	return err
 }

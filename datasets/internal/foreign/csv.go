@@ -69,6 +69,7 @@ func (s *Splitter) splitCSV(lines *textin.Lines, titles []string, separator rune
 		if err := cutter.add(rec, onLine(lines.Name(), line), bad); err != nil {
 			return err
 		}
+		cutter.batch.bytes += feed.rowBytes
 	}
 }
 

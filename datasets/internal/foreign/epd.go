@@ -69,7 +69,7 @@ func appendStandardEPD(b []byte, row *Row) ([]byte, error) {
 	b = append(b, strings.Join(fields[:boardFields], " ")...)
 	b = fmt.Appendf(b, " hmvc %s; fmvn %s;", fields[boardFields], fields[boardFields+1])
 	if score := ForMover(row.Score, position); row.HasScore {
-		if score.IsDecisive() && score.Plies() < record.WideMate-record.NoScore {
+		if score.IsDecisive() && score.Plies() <= record.FarthestWide {
 			score = eval.Score(cmp.Compare(score, 0) * (record.WideMate - score.Plies()))
 		}
 		b = fmt.Appendf(b, " ce %d;", score)

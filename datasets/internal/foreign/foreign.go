@@ -70,8 +70,10 @@ type Format struct {
 	// Details says that it holds moves, and Scored that it cannot say "no score".
 	Details, Scored bool
 	ChessOnly       bool
-	AppendRow       func([]byte, *Row) ([]byte, error)
-	AppendGame      func([]byte, []Row) ([]byte, error)
+	// OrthodoxOnly says that its readers corrupt the castling of Chess960.
+	OrthodoxOnly bool
+	AppendRow    func([]byte, *Row) ([]byte, error)
+	AppendGame   func([]byte, []Row) ([]byte, error)
 	// splitBinary is set if the content does not tell the format.
 	splitBinary func(*Splitter, *textin.Text) error
 }
@@ -89,7 +91,7 @@ func Formats() []Format {
 		{Name: "pgn", Ending: ".pgn", AppendGame: appendPGN, Details: true},
 		{Name: "viri", Ending: ".vf", AppendGame: appendViri, splitBinary: (*Splitter).splitViri, Details: true, Scored: true, ChessOnly: true},
 		{Name: "bullet", Ending: ".bullet", AppendRow: appendBullet, splitBinary: (*Splitter).splitBullet, Scored: true, ChessOnly: true},
-		{Name: "plain", Ending: ".plain", AppendRow: appendPlain, Details: true, Scored: true, ChessOnly: true},
+		{Name: "plain", Ending: ".plain", AppendRow: appendPlain, Details: true, Scored: true, ChessOnly: true, OrthodoxOnly: true},
 	}
 }
 

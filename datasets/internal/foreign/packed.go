@@ -109,26 +109,24 @@ func appendScore(b []byte, score eval.Score) []byte {
 	return binary.LittleEndian.AppendUint16(b, uint16(score))
 }
 
-func readScore(b []byte) eval.Score { return record.FromWide(int16(binary.LittleEndian.Uint16(b))) }
+func readScore(b []byte) (_ eval.Score, known bool) {
+	return record.FromWide(int16(binary.LittleEndian.Uint16(b)))
+}
 
 // IsChess reports whether a variant is chess, with any options.
 func IsChess(variant *rules.Variant) bool { return variant.Base().String() == "chess" }
 
 // chessOf gives the game of a format that holds only chess: the one given, if it
-// is chess, or else the first kind of chess that most of the positions fit.
-func chessOf(given *rules.Variant, b Batch) (best *rules.Variant) {
+// is chess, or else the kind of chess that the positions show.
+func chessOf(given *rules.Variant, b Batch) *rules.Variant {
 	if given != nil && IsChess(given) {
 		return given
 	}
-	most := -1
-	for _, variant := range rules.Variants() {
-		if IsChess(variant) {
-			if valid := CountValid(b, variant); valid > most {
-				best, most = variant, valid
-			}
-		}
+	chess, _ := rules.ParseVariant("chess") // both are built in
+	if rules.ShowsChess960(b.FENs(chess)...) {
+		chess, _ = rules.ParseVariant("chess+960")
 	}
-	return best
+	return chess
 }
 
 // binaryBatch is records of a binary file.

@@ -39,7 +39,7 @@ func (s *Splitter) splitPGN(text *textin.Text) error {
 	reader := pgn.NewReader(text.Name, text, pgn.Options{Variant: s.Variant, SkipVariations: true})
 	return s.splitBy(func() (Batch, error) {
 		b := &gameBatch{name: text.Name, first: s.next, scoresOnly: s.ScoresOnly, scoresFirstPlayer: s.ScoresFirstPlayer}
-		for b.rows < BatchRows && len(b.games) < BatchRows {
+		for bad := 0; b.rows < BatchRows && len(b.games) < BatchRows && bad < maxBadGames; {
 			game, err := reader.Read()
 			if _, justThisGame := errors.AsType[*pgn.Error](err); err != nil && !justThisGame {
 				return b, err
@@ -47,6 +47,8 @@ func (s *Splitter) splitPGN(text *textin.Text) error {
 			b.games = append(b.games, readGame{game, err})
 			if err == nil {
 				b.rows += int64(rowsOf(game))
+			} else {
+				bad++
 			}
 		}
 		return b, nil
@@ -180,6 +182,7 @@ func (b *gameBatch) scoresOf(game *pgn.Game, remarks *Remarks) []knownScore {
 				searched.Score *= eval.Score(mover)
 			}
 			signs.see(i, searched.Score)
+			remarks.MoverScores = true
 		} else if match := whiteView.FindStringSubmatch(move.Comment); match != nil {
 			searched = pawnsOrMate(match[1], mover)
 		}
@@ -191,7 +194,8 @@ func (b *gameBatch) scoresOf(game *pgn.Game, remarks *Remarks) []knownScore {
 			remarks.unscored++
 		}
 	}
-	if remarks.steps += signs.steps; 2*signs.flips > signs.steps && signs.flips > 1 {
+	remarks.steps += signs.steps
+	if signs.flipsThroughout() {
 		remarks.flips += signs.flips
 	}
 	return scores
@@ -206,7 +210,8 @@ func taggedScore(comment string, mover int) knownScore {
 		return knownScore{}
 	}
 	if centipawns, err := strconv.ParseInt(match[1], 10, 16); err == nil && match[2] != "" {
-		return knownScore{record.FromWide(int16(centipawns)), true}
+		score, known := record.FromWide(int16(centipawns))
+		return knownScore{score, known}
 	}
 	return pawnsOrMate(match[1], mover)
 }
@@ -240,10 +245,19 @@ func (s *signChanges) see(ply int, score eval.Score) {
 	s.last, s.lastPly = score, ply
 }
 
-// Remarks counts what games of PGN show beside their rows.
+func (s *signChanges) flipsThroughout() bool {
+	const fewestFlips, mostSteps = 3, 0.85
+	return s.flips >= fewestFlips && float64(s.flips) >= mostSteps*float64(s.steps)
+}
+
+// Remarks counts what a file shows beside its rows.
 type Remarks struct {
 	// Forfeits counts the games that were left out.
-	Forfeits         int64
+	Forfeits int64
+	// MoverScores says that its format has scores for the side to move.
+	MoverScores bool
+	// Colourless says that its format shows every position with the first player to move.
+	Colourless       bool
 	scored, unscored int64 // comments
 	steps, flips     int64 // flips only in the games that mostly flip
 }
@@ -251,24 +265,21 @@ type Remarks struct {
 // Add adds the counts of another batch.
 func (r *Remarks) Add(other Remarks) {
 	r.Forfeits += other.Forfeits
+	r.MoverScores, r.Colourless = r.MoverScores || other.MoverScores, r.Colourless || other.Colourless
 	r.scored, r.unscored = r.scored+other.scored, r.unscored+other.unscored
 	r.steps, r.flips = r.steps+other.steps, r.flips+other.flips
 }
 
+// Alternates reports whether, in a fair share of the games, the scores change sign at nearly every move.
+func (r *Remarks) Alternates() bool { return 20*r.flips > r.steps }
+
 // Warnings words the counts of a whole input.
-func (r *Remarks) Warnings(scoresFirstPlayer bool) (warnings []string) {
+func (r *Remarks) Warnings() (warnings []string) {
 	if r.Forfeits > 0 {
 		warnings = append(warnings, fmt.Sprintf("games left out as forfeits, whose results say nothing of their positions: %d", r.Forfeits))
 	}
 	if r.unscored > 10*r.scored {
 		warnings = append(warnings, fmt.Sprintf("%d of its %d comments hold no score in a form that Spar knows, such as {+0.35/12} or {[%%eval 0.35]}", r.unscored, r.unscored+r.scored))
-	}
-	switch {
-	case 20*r.flips <= r.steps:
-	case scoresFirstPlayer:
-		warnings = append(warnings, "read as White's view, its scores change sign at every move; are they the mover's after all?")
-	default:
-		warnings = append(warnings, "its scores change sign at every move; if they are White's view and not the mover's, use --scores-first-player")
 	}
 	return warnings
 }

@@ -19,6 +19,23 @@ import (
 // Stockfish's .plain gives each field of a position a line, and ends it with "e".
 // The score and the result, which is 1, 0 or -1, are the side to move's.
 
+// A Pawn is worth this much in .plain, as Stockfish's tools and nnue-pytorch take it.
+const plainPawn, centipawns = 208, 100
+
+// maxPlainLines is far more than a position has, so that a file without an "e" ends soon.
+const maxPlainLines = 1000
+
+// FromPlain converts a score of .plain to centipawns.
+func FromPlain(score eval.Score) eval.Score { return rescale(score, centipawns, plainPawn) }
+
+// rescale leaves forced wins as they are, and makes none.
+func rescale(score eval.Score, to, from float64) eval.Score {
+	if score.IsDecisive() {
+		return score
+	}
+	return record.FromPawns(float64(score) * to / from / centipawns)
+}
+
 func appendPlain(b []byte, row *Row) ([]byte, error) {
 	halves, err := halfPoints(row.Result)
 	if err != nil {
@@ -27,9 +44,10 @@ func appendPlain(b []byte, row *Row) ([]byte, error) {
 	if row.Move == rules.NoMove {
 		return b, errors.New("it has no move, and the format needs one; export it as bullet or text")
 	}
+	score := rescale(ForMover(row.Score, &row.Position), plainPawn, centipawns)
 	b = append(row.Position.AppendFEN(append(b, "fen "...)), "\nmove "...)
 	b = append(append(b, row.Move.String()...), "\nscore "...)
-	b = append(strconv.AppendInt(b, int64(ForMover(row.Score, &row.Position)), 10), "\nply "...)
+	b = append(strconv.AppendInt(b, int64(score), 10), "\nply "...)
 	b = append(strconv.AppendInt(b, int64(row.Ply), 10), "\nresult "...)
 	return append(strconv.AppendInt(b, int64(ForMover(eval.Score(halves)-1, &row.Position)), 10), "\ne\n"...), nil
 }
@@ -37,13 +55,21 @@ func appendPlain(b []byte, row *Row) ([]byte, error) {
 // plainStart finds the first line of a position.
 var plainStart = regexp.MustCompile(`^\s*fen\s+\S+/\S+\s+[wb]\s`)
 
-// plainBatch is a table whose positions are chess.
+// plainBatch is a table whose positions are chess, unless Fairy-Stockfish's tools wrote it.
 type plainBatch struct {
 	*tableBatch
 	given *rules.Variant
 }
 
-func (b plainBatch) Variant() *rules.Variant { return chessOf(b.given, b) }
+func (b plainBatch) Variant() *rules.Variant {
+	if b.given != nil {
+		return b.given
+	}
+	if chess := chessOf(nil, b); CountValid(b, chess) > 0 {
+		return chess
+	}
+	return nil
+}
 
 // splitPlain starts at the current line.
 func (s *Splitter) splitPlain(lines *textin.Lines) error {
@@ -53,7 +79,7 @@ func (s *Splitter) splitPlain(lines *textin.Lines) error {
 		start int // the line of the position being read, or 0
 	)
 	cutter := tableCutter{splitter: s, wrap: func(b *tableBatch) Batch {
-		b.moverLabels = true
+		b.isPlain = true
 		return plainBatch{b, s.Variant}
 	}}
 	for more := true; more; more = lines.Scan() {
@@ -61,7 +87,12 @@ func (s *Splitter) splitPlain(lines *textin.Lines) error {
 		if isFiller(line) {
 			continue
 		}
-		if start = cmp.Or(start, lines.Number()); line != "e" {
+		start = cmp.Or(start, lines.Number())
+		if lines.Number()-start > maxPlainLines {
+			return fmt.Errorf(`%s:%d: this position has no closing "e" within %d lines`, lines.Name(), start, maxPlainLines)
+		}
+		cutter.batch.bytes += len(line)
+		if line != "e" {
 			bad = cmp.Or(bad, readPlainField(&rec, line))
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -23,8 +24,7 @@ type Scratch interface {
 	io.ReaderAt
 }
 
-// A Sorter brings together the rows of each game of a table that lies in several
-// files, in bounded memory.
+// A Sorter brings together the rows of each game of a table, in bounded memory.
 type Sorter struct {
 	scratch Scratch
 	size    int64
@@ -49,11 +49,18 @@ func NewSorter(scratch Scratch) *Sorter { return &Sorter{scratch: scratch} }
 
 // GameOrder follows the rows of a table's batches, to tell whether they need a [Sorter].
 type GameOrder struct {
-	last  sortedRow
-	begun bool
+	// Together asks only that each game's rows be together, and not that they rise.
+	Together bool
+
+	last        sortedRow
+	begun, fell bool
+	seen        map[int64]bool
 }
 
-// Holds takes the next batch, and reports whether its games and plies still rise.
+// maxSeenGames bounds the memory of a GameOrder. Beyond it, games must rise.
+const maxSeenGames = 1 << 20
+
+// Holds takes the next batch, and reports whether the order is still kept.
 func (o *GameOrder) Holds(batch Batch) bool {
 	b, ok := batch.(*tableBatch)
 	for i := 0; ok && i < b.rows(); i++ {
@@ -61,13 +68,38 @@ func (o *GameOrder) Holds(batch Batch) bool {
 		if rec[record.Game].Kind == table.Null {
 			continue
 		}
-		row := sortedRow{game: record.ParseGame(rec[record.Game]), ply: plyIn(rec)}
-		if o.begun && row.compare(&o.last) < 0 {
-			return false
+		row := sortedRow{game: record.ParseGame(rec[record.Game])}
+		if !o.Together {
+			row.ply = plyIn(rec)
 		}
+		o.fell = o.fell || o.begun && row.compare(&o.last) < 0
+		startsGame := !o.begun || row.game != o.last.game
 		o.last, o.begun = row, true
+		switch {
+		case !o.Together, len(o.seen) == maxSeenGames:
+			if o.fell {
+				return false
+			}
+		case startsGame && o.seen[row.game]:
+			return false
+		case startsGame && o.seen == nil:
+			o.seen = map[int64]bool{row.game: true}
+		case startsGame:
+			o.seen[row.game] = true
+		}
 	}
 	return true
+}
+
+// NamesGames reports whether a batch is of a table with a column of games.
+func NamesGames(batch Batch) bool {
+	b, ok := batch.(*tableBatch)
+	for i := 0; ok && i < b.rows(); i++ {
+		if record.At(b.cells, i)[record.Game].Kind != table.Null {
+			return true
+		}
+	}
+	return false
 }
 
 // Add takes the rows of a batch that name their games, and returns the others, or nil.
@@ -212,19 +244,34 @@ func (s *Sorter) Finish(emit func(Batch) error) error {
 	return nil
 }
 
-// addGame adds the rows that bear one number. If two files both have one ply of it,
-// they number their games apart, and each file's rows are a game of their own.
+// addGame adds the rows that bear one number. If it has a ply twice, the number was
+// given to several games, as in files that each count from 0, or that were joined.
+// A game then ends with its file, or where the ply stops rising.
 func (s *Sorter) addGame(b *tableBatch, rows []sortedRow) {
-	apart := false
+	inFiles, inOneFile := false, false
 	for i := 1; i < len(rows); i++ {
-		apart = apart || rows[i].ply >= 0 && rows[i].ply == rows[i-1].ply && rows[i].file != rows[i-1].file
+		if row, previous := &rows[i], &rows[i-1]; row.ply >= 0 && row.ply == previous.ply {
+			inFiles = inFiles || row.file != previous.file
+			inOneFile = inOneFile || row.file == previous.file && row.cells != previous.cells
+		}
 	}
-	if apart {
+	switch {
+	case inOneFile:
+		slices.SortFunc(rows, func(a, b sortedRow) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.number, b.number)) })
+	case inFiles:
 		slices.SortStableFunc(rows, func(a, b sortedRow) int { return cmp.Compare(a.file, b.file) })
 	}
-	for _, row := range rows {
+	var start int64 // the number in its file of the game's first row
+	for i, row := range rows {
 		rec, at := unpackCells(row.cells), s.sources[row.file]
-		if at.number = row.number; apart {
+		at.number = row.number
+		if i == 0 || row.file != rows[i-1].file || row.ply <= rows[i-1].ply {
+			start = row.number
+		}
+		switch {
+		case inOneFile:
+			rec[record.Game] = table.Cell{Kind: table.Text, Text: fmt.Sprintf("row %d of file %d", start, row.file)}
+		case inFiles:
 			rec[record.Game] = table.Cell{Kind: table.Integer, Integer: row.game + row.file*gamesPerInput}
 		}
 		b.addAt(&rec, at, nil)

@@ -17,6 +17,8 @@ const (
 	BatchRows = 4096
 	// roomyRows leaves a batch room to finish its last game.
 	roomyRows = BatchRows + BatchRows/8
+	// maxBadGames ends a batch of games that cannot be read.
+	maxBadGames = BatchRows / 4
 	// maxTitleLines is how many lines of prose may stand above the data.
 	maxTitleLines = 20
 )
@@ -53,6 +55,8 @@ type Entry struct {
 	Number int64
 	// MoverScore and MoverResult say that the format defines them for the side to move.
 	MoverScore, MoverResult bool
+	// StockfishUnits says that a Pawn is 208, and not 100.
+	StockfishUnits bool
 }
 
 // A Splitter cuts one input into batches.
@@ -90,6 +94,10 @@ func (s *Splitter) Split(raw *textin.Text) error {
 	format := FormatOf(s.Format, raw.Ext)
 	if format.IsBinary() {
 		return format.splitBinary(s, raw)
+	}
+	// The users of bullet also call viriformat a binpack. Stockfish's has a mark.
+	if mark, _ := raw.Peek(len("BINP")); s.Format == "" && raw.Ext == ".binpack" && string(mark) != "BINP" {
+		return s.splitViri(raw)
 	}
 	text, err := raw.Decoded()
 	if err != nil {

@@ -52,12 +52,16 @@ func (p place) String() string {
 
 // tableBatch is rows of named columns.
 type tableBatch struct {
-	first       int64
-	cells       []table.Cell
-	places      []place
-	malformed   map[int]error
-	moverLabels bool
+	first     int64
+	cells     []table.Cell
+	places    []place
+	malformed map[int]error
+	isPlain   bool
+	bytes     int // of the text that its rows were cut from, where that is known
 }
+
+// maxTableBytes cuts a batch short when its rows are very long.
+const maxTableBytes = 4 * maxBatchBytes
 
 // A tableCutter gathers the rows of one file into batches.
 type tableCutter struct {
@@ -69,7 +73,7 @@ type tableCutter struct {
 // add adds a row, or what is wrong with it.
 func (c *tableCutter) add(rec *record.Record, at place, bad error) error {
 	b := &c.batch
-	if rows := b.rows(); rows >= BatchRows &&
+	if rows := b.rows(); rows > 0 && b.bytes > maxTableBytes || rows >= BatchRows &&
 		(rec[record.Game].Kind != table.Null || endsBefore(rows, record.At(b.cells, rows-1)[record.FEN].Text, rec[record.FEN].Text)) {
 		if err := c.flush(); err != nil {
 			return err
@@ -124,7 +128,10 @@ func (b *tableBatch) Decode(_ *rules.Variant, sink Sink) error {
 	for i := range b.rows() {
 		err := b.malformed[i]
 		if err == nil {
-			err = sink.Entry(Entry{Record: record.At(b.cells, i), Number: b.first + int64(i), MoverScore: b.moverLabels, MoverResult: b.moverLabels})
+			err = sink.Entry(Entry{
+				Record: record.At(b.cells, i), Number: b.first + int64(i),
+				MoverScore: b.isPlain, MoverResult: b.isPlain, StockfishUnits: b.isPlain,
+			})
 		}
 		if err != nil {
 			if err := sink.Reject(fmt.Errorf("%s: %w", b.places[i], err)); err != nil {

@@ -30,7 +30,7 @@ var (
 	spaces    = setOf(" ")
 	blanks    = setOf(" \t")
 	gaps      = setOf(separators + " ")
-	emptyRow  = setOf(separators + ` "`)
+	emptyRow  = setOf(separators + ` "-:`) // or the rule under the header of a table in Markdown
 	wrapping  = setOf(" \t\"")
 	fieldEnds = setOf(separators + ` ["`)
 )

@@ -190,13 +190,14 @@ func (b *viriBatch) Decode(variant *rules.Variant, sink Sink) error {
 	start := 0
 	for i, end := range b.ends {
 		data := b.data[start : end-viriPlyBytes]
-		row := Row{Game: b.first + int64(i), HasScore: true}
+		row := Row{Game: b.first + int64(i)}
 		moves, at, err := readViri(variant, data, &row)
 		if err != nil {
 			err = sink.Reject(b.damaged(start+at, err))
 		}
 		for ply := 0; ply < len(moves) && err == nil; ply++ {
-			row.Move, row.Score = moves[ply], readScore(data[viriStartBytes+ply*viriPlyBytes+2:])
+			row.Move = moves[ply]
+			row.Score, row.HasScore = readScore(data[viriStartBytes+ply*viriPlyBytes+2:])
 			err = sink.Row(&row)
 			row.Position.Play(row.Move)
 			row.Ply++
@@ -213,9 +214,7 @@ func (b *viriBatch) Decode(variant *rules.Variant, sink Sink) error {
 func readViri(variant *rules.Variant, data []byte, row *Row) (moves []rules.Move, at int, err error) {
 	fen, err := viriFEN(data)
 	if err == nil {
-		if row.Position, err = variant.ParseFEN(fen); err != nil && !variant.IsChess960() && strings.Contains(err.Error(), "castling") {
-			err = fmt.Errorf("%w; if the file has games of Chess960, say --variant chess+960", err)
-		}
+		row.Position, err = variant.ParseFileFEN(fen)
 	}
 	if err == nil {
 		row.Result, err = fromHalfPoints(data[viriResult])

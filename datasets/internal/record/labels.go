@@ -108,7 +108,7 @@ func ParseScore(score, mate table.Cell, inPawns bool, moverFavoured int) (_ eval
 	switch moves, mates := Number(mate); {
 	case mates && (score.Kind == table.Null || isNumber && x == 0 && moves != 0):
 		return MateIn(int(min(math.Abs(moves), farthestMate)), cmp.Or(cmp.Compare(moves, 0), -moverFavoured), moverFavoured), true, nil
-	case score.Kind == table.Null, math.Abs(x) == NoScore:
+	case score.Kind == table.Null, isNoScore(x):
 		return 0, false, nil
 	case isNumber && inPawns:
 		return FromPawns(x), true, nil
@@ -121,7 +121,8 @@ func ParseScore(score, mate table.Cell, inPawns bool, moverFavoured int) (_ eval
 	if err != nil && isNumber && x != math.Trunc(x) {
 		err = &ScaleError{Score, err.Error() + "; if scores are in pawns, say --scores-in-pawns"}
 	}
-	return FromWide(int16(whole)), true, err
+	parsed, known := FromWide(int16(whole))
+	return parsed, known, err
 }
 
 // Favoured gives the sign of a first player's score that favours a side.
@@ -164,18 +165,24 @@ func FromPawns(pawns float64) eval.Score {
 const (
 	// WideMate is the score of a game won now, for EPD and others that use all 16 bits.
 	WideMate = math.MaxInt16
-	// NoScore is how Stockfish writes that it has none.
-	NoScore = 32002
+	// noScore is how Stockfish writes that it has none, and infinite that a search was cut off.
+	noScore, infinite = 32002, 32001
+	// FarthestWide is the longest forced win, in plies, that can count down from WideMate.
+	FarthestWide = WideMate - noScore - 1
 )
 
+func isNoScore(x float64) bool { return math.Abs(x) == noScore || math.Abs(x) == infinite }
+
 // FromWide converts a score whose forced wins may count down from [WideMate].
-func FromWide(score int16) eval.Score {
+func FromWide(score int16) (_ eval.Score, known bool) {
 	switch wide := eval.Score(score); {
+	case isNoScore(float64(score)), score == math.MinInt16:
+		return 0, false
 	case wide > eval.Mate:
-		return eval.WinIn(int(WideMate - wide))
+		return eval.WinIn(int(WideMate - wide)), true
 	case wide < -eval.Mate:
-		return eval.LossIn(int(max(WideMate+wide, 0)))
+		return eval.LossIn(int(WideMate + wide)), true
 	default:
-		return wide
+		return wide, true
 	}
 }

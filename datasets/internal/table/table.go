@@ -10,6 +10,7 @@ package table
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
@@ -86,6 +87,18 @@ func (f *File) Schema() *parquet.Schema { return f.parquet.Schema() }
 
 // Lookup gives a value from the footer's metadata.
 func (f *File) Lookup(key string) (string, bool) { return f.parquet.Lookup(key) }
+
+// Nulls counts the nulls of a column, as the footer states them.
+func (f *File) Nulls(column string) (nulls int64) {
+	for _, group := range f.parquet.Metadata().RowGroups {
+		for _, chunk := range group.Columns {
+			if slices.Equal(chunk.MetaData.PathInSchema, []string{column}) {
+				nulls += chunk.MetaData.Statistics.NullCount
+			}
+		}
+	}
+	return nulls
+}
 
 // Columns lists the names of the top-level columns.
 func (f *File) Columns() []string {
