@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -87,7 +86,7 @@ func (f *analystFlags) newAnalyst(ctx context.Context, variant *rules.Variant, d
 
 // analystFor returns the engine for a file of positions, whose game is guessed
 // if neither the flags nor a weights file name it.
-func (f *analystFlags) analystFor(ctx context.Context, text *textin.Text, favourChess bool, defaultNodes int64) (*analysis.Analyst, error) {
+func (f *analystFlags) analystFor(ctx context.Context, text *textin.Text, defaultNodes int64) (*analysis.Analyst, error) {
 	anyGame := f.isOutside() || configs.IsNamed(cmp.Or(f.engine.Source, f.weights))
 	if f.config.Variant != "" || !anyGame {
 		return f.newAnalyst(ctx, nil, defaultNodes)
@@ -96,13 +95,13 @@ func (f *analystFlags) analystFor(ctx context.Context, text *textin.Text, favour
 	if err != nil {
 		return nil, err
 	}
-	favourite := chess
-	if !favourChess && !f.isOutside() {
-		favourite = nil
+	var favourite *rules.Variant
+	if f.isOutside() {
+		favourite = chess
 	}
-	variant, rival := analysis.GuessVariant(text, favourite)
-	if rival != nil {
-		f.con.warn(fmt.Sprintf("%s is read as %s, but also fits %s; --variant says which", text.Name, variant, rival))
+	variant, err := analysis.GuessVariant(text, favourite)
+	if err != nil {
+		return nil, err
 	}
 	return f.newAnalyst(ctx, cmp.Or(variant, chess), defaultNodes)
 }

@@ -173,7 +173,7 @@ func (a *analyzeCommand) analyzeFile(ctx context.Context, text *textin.Text, out
 	case !positions:
 		return a.annotateGames(ctx, text, out, bar)
 	case a.analyst == nil:
-		if a.analyst, err = a.analystFor(ctx, text, false, fileNodes); err != nil {
+		if a.analyst, err = a.analystFor(ctx, text, fileNodes); err != nil {
 			return err
 		}
 		a.analyst.Lines, a.analysts[a.analyst.Variant] = a.lines, a.analyst

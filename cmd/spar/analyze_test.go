@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/sparchess/spar/cmd/spar/internal/analysis"
@@ -93,6 +94,18 @@ func TestAnnotatingAgainReplacesTheFirstAnalysis(t *testing.T) {
 	wantText(t, want, "mine}", "{sound}", "+0.50/9", "$4")
 	if got := annotate(annotate(game, "2"), "3"); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestAnnotatingKeepsTheAnnotatorAndTheirMarks(t *testing.T) {
+	const game = "[Annotator \"club\"]\n[Variant \"Standard\"]\n1. f3 e5 2. g4? {mine} (2. e4 -- 3. d4) Qh4# 0-1"
+	annotate := func(text string) string {
+		return sparWithInput(t, text, "analyze", "-", "--weights=material", "--depth=3").stdout
+	}
+	once := annotate(game)
+	wantText(t, strings.Join(strings.Fields(once), " "), `[Annotator "club"]`, `[Variant "Standard"]`, "g4 $2", "mine}", "(2. e4 -- 3. d4)")
+	if twice := annotate(once); twice != once {
+		t.Errorf("got\n%swant\n%s", twice, once)
 	}
 }
 

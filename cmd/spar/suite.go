@@ -47,7 +47,7 @@ within the moves of dm.`,
 		for _, path := range paths {
 			err := con.readText(path, func(text *textin.Text) (err error) {
 				if analyst == nil {
-					if analyst, err = flags.analystFor(cmd.Context(), text, true, suiteNodes); err != nil {
+					if analyst, err = flags.analystFor(cmd.Context(), text, suiteNodes); err != nil {
 						return err
 					}
 				}

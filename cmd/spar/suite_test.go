@@ -60,10 +60,15 @@ func TestSuiteJudgesEachKindOfTest(t *testing.T) {
 
 func TestSuiteNamesBadLinesBeforeItSearches(t *testing.T) {
 	for line, want := range map[string]string{
-		mateInOne + " bm Rb8;":                 "bm: illegal move Rb8",
-		mateInOne + " dm soon;":                "not a number of moves",
-		mateInOne + ` id "nothing";`:           "no bm, am or dm",
-		"R5k1/5ppp/8/8/8/8/8/4K3 b - - am h6;": "already over",
+		mateInOne + " bm Rb8;":                      "bm: illegal move Rb8",
+		mateInOne + " bm Ra8; Ra7;":                 "belongs to no operation",
+		mateInOne + " dm 1; bm:Kd2;":                "looks like a test",
+		mateInOne + " dm 1; bm;":                    "nothing to test",
+		mateInOne + " dm 1; dm 2;":                  "a mate in 1 and in 2",
+		mateInOne + ` dm 1; id "a; bm Kd2; c0 "b";`: "stray quote",
+		mateInOne + " dm soon;":                     "not a number of moves",
+		mateInOne + ` id "nothing";`:                "no bm, am or dm",
+		"R5k1/5ppp/8/8/8/8/8/4K3 b - - am h6;":      "already over",
 	} {
 		suite := mateInOne + " bm Ra8;\n" + line
 		sparWithInput(t, suite, "suite", "-", "--movetime=1h").wantError(t, exitFailed, "stdin:2: ", want, "--skip-invalid")
@@ -75,12 +80,28 @@ func TestSuiteNamesBadLinesBeforeItSearches(t *testing.T) {
 	spar(t, "suite", "-", "--engine=tuned,tc=10").wantError(t, exitUsage, "no clock")
 }
 
+func TestSuitesAsPeopleWriteThem(t *testing.T) {
+	suite := func(number string) string {
+		paths, _ := filepath.Glob("testdata/suites/" + number + "-*")
+		return paths[0]
+	}
+	for number, want := range map[string]string{"35": "0 of 2", "36": "1 of 1", "37": "1 of 1", "38": "1 of 1", "46": "2 of 2"} {
+		wantText(t, mustSpar(t, "suite", suite(number), "--weights=material", "--depth=5"), "Solved "+want)
+	}
+	spar(t, "suite", suite("34")).wantError(t, exitFailed, ".epd:2: ", "stale right")
+	spar(t, "suite", suite("40")).wantError(t, exitFailed, "Lichess puzzles")
+	const ending = "8/8/4k3/8/8/8/8/KR6 w - - dm 70;\n"
+	sparWithInput(t, ending, "suite", "-").wantError(t, exitFailed, "--variant chess or --variant quangtrung")
+	sparWithInput(t, "id,fen\n1,"+mateInOne, "suite", "-").wantError(t, exitFailed, "header of a table")
+	sparWithInput(t, strings.Repeat("x\n", 2000), "suite", "-", "--skip-invalid").wantError(t, exitFailed, "1000 lines in a row")
+}
+
 func TestAnalyzeAFileOfPositions(t *testing.T) {
 	path := textFile(t, "positions.txt", mateInOne+` id "one"; ce 5;`+"\n"+"r3k3/8/8/8/8/8/5PPP/6K1 b q - 3 9\n"+"R5k1/5ppp/8/8/8/8/8/4K3 b - -\n")
 	for _, engine := range anyEngines(t) {
 		args := []string{"analyze", path, "--depth=3", "--engine", engine}
 		text := mustSpar(t, args...)
-		wantText(t, text, `id "one"; bm Ra8#; ce 32766; acd `, "b q - 3 9 bm Ra1#; ce 32766;", "pv Ra1#;", "4K3 b - - 0 1\n")
+		wantText(t, text, `id "one"; bm Ra8#; ce 32766; acd `, "b q - hmvc 3; fmvn 9; bm Ra1#; ce 32766;", "pv Ra1#;", "4K3 b - -\n")
 		wantText(t, sparWithInput(t, strings.Split(text, "\n")[0], "suite", "-", "--depth=3").stdout, "Solved 1 of 1")
 
 		got := sparJSON[analyzedPositions](t, append(args, "--lines=2")...)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/search/uci"
@@ -55,6 +56,15 @@ func (a *Analyst) consult(ctx context.Context, use func(thinker) error) (err err
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.idle = append(a.idle, t)
+	return nil
+}
+
+// checkView refuses an outside engine whose scores have proved to be for the wrong player.
+func (a *Analyst) checkView(view *datasets.ViewCheck) error {
+	if err := view.Err(); err != nil && len(a.Engine.Command) > 0 {
+		return fmt.Errorf("engine %s: %w; an engine needs scores=first-player if, and only if, it scores for White",
+			a.Engine.Label(), err)
+	}
 	return nil
 }
 

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -25,8 +27,13 @@ const (
 // betterLinePlies is how much of the better line an annotation shows.
 const betterLinePlies = 6
 
-// annotatorName is the Annotator tag of an annotated game.
-const annotatorName = "Spar"
+// An analysed game has annotatorName as its Annotator, or if it has an annotator
+// already, as its Analyzer.
+const annotatorName, annotatorTag, analyzerTag = "Spar", "Annotator", "Analyzer"
+
+// besideOwnMark opens the better line of a move that bore a mark already, so that a
+// later analysis knows to leave that mark.
+const besideOwnMark = "Spar prefers"
 
 // A verdict compares the move that was played with the best one.
 type verdict struct {
@@ -65,15 +72,34 @@ func (a *Annotator) annotateGame(ctx context.Context, game *pgn.Game) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	annotatedBefore := game.Tags.Get("Annotator") == annotatorName
+	a.watchView(game, verdicts)
+	if err := analyst.checkView(&a.view); err != nil {
+		return err
+	}
+	annotatedBefore := game.Tags.Get(annotatorTag) == annotatorName || game.Tags.Get(analyzerTag) == annotatorName
 	for ply, v := range verdicts {
 		if annotatedBefore {
 			eraseVerdict(&game.Moves[ply])
 		}
 		v.annotate(&game.Moves[ply], &a.Summary)
 	}
-	game.Tags.Set("Annotator", annotatorName)
+	switch game.Tags.Get(annotatorTag) {
+	case "", "?", annotatorName:
+		game.Tags.Set(annotatorTag, annotatorName)
+	default:
+		game.Tags.Set(analyzerTag, annotatorName)
+	}
 	return nil
+}
+
+// watchView shows a game's scores to the check of their point of view.
+func (a *Annotator) watchView(game *pgn.Game, verdicts []verdict) {
+	row := datasets.Row{Game: int64(a.Summary.Games), Position: game.Start, Result: float32(game.Result.Score())}
+	for ply, v := range verdicts {
+		row.Score, row.HasScore = report.ForFirstPlayer(v.best, row.Position.Turn()), v.line != nil
+		a.view.Add(&row)
+		row.Position.Play(game.Moves[ply].Move)
+	}
 }
 
 func judge(ctx context.Context, t thinker, game *rules.Game, played rules.Move) (verdict, error) {
@@ -114,10 +140,12 @@ func (v verdict) annotate(move *pgn.Move, summary *Summary) {
 	default:
 		return
 	}
-	if !slices.ContainsFunc(move.NAGs, func(nag pgn.NAG) bool { return nag >= pgn.Good && nag <= pgn.Dubious }) {
+	var better pgn.Variation
+	if slices.ContainsFunc(move.NAGs, func(nag pgn.NAG) bool { return nag >= pgn.Good && nag <= pgn.Dubious }) {
+		better.Comment = besideOwnMark
+	} else {
 		move.NAGs = append(move.NAGs, mark)
 	}
-	var better pgn.Variation
 	for _, m := range v.line[:min(len(v.line), betterLinePlies)] {
 		better.Moves = append(better.Moves, pgn.Move{Move: m})
 	}
@@ -130,8 +158,13 @@ func eraseVerdict(move *pgn.Move) {
 	if first, rest, _ := strings.Cut(move.Comment, " "); isEvaluation(first) {
 		move.Comment = rest
 	}
-	if at := slices.IndexFunc(move.Variations, isBetterLine); at >= 0 {
-		move.Variations = slices.Delete(move.Variations, at, at+1)
+	at := slices.IndexFunc(move.Variations, isBetterLine)
+	if at < 0 {
+		return
+	}
+	markIsSpars := move.Variations[at].Comment == ""
+	move.Variations = slices.Delete(move.Variations, at, at+1)
+	if markIsSpars {
 		move.NAGs = slices.DeleteFunc(move.NAGs, func(nag pgn.NAG) bool {
 			return nag == pgn.Blunder || nag == pgn.Mistake || nag == pgn.Dubious
 		})
@@ -141,6 +174,9 @@ func eraseVerdict(move *pgn.Move) {
 // isBetterLine reports whether a variation is one that annotate wrote, and
 // nobody has added to.
 func isBetterLine(line pgn.Variation) bool {
+	if line.Comment != "" && line.Comment != besideOwnMark {
+		return false
+	}
 	for i, move := range line.Moves {
 		if len(move.NAGs) > 0 || len(move.Variations) > 0 || i > 0 && move.Comment != "" {
 			return false

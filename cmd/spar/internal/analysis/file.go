@@ -7,6 +7,7 @@ import (
 	"io"
 	"sync/atomic"
 
+	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -28,6 +29,7 @@ type Annotator struct {
 	Summary Summary
 
 	judged atomic.Int64
+	view   datasets.ViewCheck
 }
 
 // A Summary counts games, their moves, and the moves that were marked.

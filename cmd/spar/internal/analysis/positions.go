@@ -8,8 +8,10 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/ordered"
 	"github.com/sparchess/spar/internal/textin"
@@ -24,9 +26,9 @@ func HoldsPositions(text *textin.Text) bool {
 }
 
 // GuessVariant returns the game that the first positions of a file fit best, and
-// whose moves their tests name. The rival, if any, fits about as well. Favourite,
-// which may be nil, wins a tie.
-func GuessVariant(text *textin.Text, favourite *rules.Variant) (best, rival *rules.Variant) {
+// whose moves their tests name, or nil if none fits. If two fit alike it is an error,
+// unless one is the favourite, which may be nil.
+func GuessVariant(text *textin.Text, favourite *rules.Variant) (*rules.Variant, error) {
 	head, _ := text.Peek(text.Size()) // a short file is all head
 	fit := func(variant *rules.Variant) (points int) {
 		_ = eachPosition(text.Name, bytes.NewReader(head), variant, func(epd pgn.EPD, bad error) error {
@@ -40,11 +42,19 @@ func GuessVariant(text *textin.Text, favourite *rules.Variant) (best, rival *rul
 		})
 		return points
 	}
-	best, rival = rules.Guess(fit)
-	if best != nil && favourite != nil && favourite != best && fit(favourite) == fit(best) {
-		return favourite, best
+	best, rival := rules.Guess(fit, string(head))
+	switch {
+	case best == nil:
+		if example := rules.GuessExample(fit); example != nil {
+			return nil, fmt.Errorf("%s is of no built-in game; name its game, as with --variant %s", text.Name, example)
+		}
+		return nil, nil
+	case rival == nil:
+		return best, nil
+	case favourite == best, favourite == rival:
+		return favourite, nil
 	}
-	return best, rival
+	return nil, fmt.Errorf("%s names no game, and fits two; say --variant %s or --variant %s", text.Name, rival, best)
 }
 
 // eachPosition calls use with each position of a file, or with what is wrong with its line.
@@ -89,7 +99,19 @@ func (a *Analyst) SearchFile(ctx context.Context, text *textin.Text, workers int
 		found.annotate(&epd)
 		return result{found, epd.String()}, nil
 	}
-	return ordered.Run(ctx, workers, produce, work, func(r result) error { return use(r.found, r.line) })
+	var view datasets.ViewCheck
+	row := datasets.Row{HasScore: true, Result: float32(rules.InPlay.Score())}
+	return ordered.Run(ctx, workers, produce, work, func(r result) error {
+		if lines := r.found.Lines; len(lines) > 0 && lines[0].Score != nil {
+			row.Game++
+			row.Position, row.Score = *r.found.game.Position(), *lines[0].Score
+			view.Add(&row)
+		}
+		if err := a.checkView(&view); err != nil {
+			return err
+		}
+		return use(r.found, r.line)
+	})
 }
 
 // annotate writes the best line into the operations that EPD has for it. A test's
@@ -99,7 +121,7 @@ func (p *Position) annotate(epd *pgn.EPD) {
 		return
 	}
 	set := func(code string, operands ...string) {
-		epd.Operations = slices.DeleteFunc(epd.Operations, func(o pgn.Operation) bool { return o.Code == code })
+		epd.Operations = slices.DeleteFunc(epd.Operations, func(o pgn.Operation) bool { return strings.EqualFold(o.Code, code) })
 		if len(operands) > 0 {
 			epd.Operations = append(epd.Operations, pgn.Operation{Code: code, Operands: operands})
 		}
@@ -113,7 +135,8 @@ func (p *Position) annotate(epd *pgn.EPD) {
 	if epd.Operands("bm") == nil && epd.Operands("am") == nil {
 		set("bm", line[0])
 	}
-	if set("ce"); best.Score != nil {
+	set("ce")
+	if best.Score != nil {
 		set("ce", strconv.Itoa(centipawnEvaluation(report.ForFirstPlayer(*best.Score, epd.Position.Turn()))))
 	}
 	set("acd", strconv.Itoa(p.Depth))
@@ -123,12 +146,13 @@ func (p *Position) annotate(epd *pgn.EPD) {
 
 // centipawnEvaluation writes a mate as EPD's standard does.
 func centipawnEvaluation(score eval.Score) int {
-	const mate = 32767
+	// Farther off, a mate would read as 32002, which means no score, or as a near one of Spar's.
+	const mate, farthest = 32767, 764
 	switch {
 	case !score.IsDecisive():
 		return int(score)
 	case score < 0:
-		return score.Plies() - mate
+		return min(score.Plies(), farthest) - mate
 	}
-	return mate - score.Plies()
+	return mate - min(score.Plies(), farthest)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,29 +37,66 @@ func newTest(file string, epd pgn.EPD) (t test, err error) {
 		return t, fmt.Errorf("the game is already over (%s)", outcome.Termination)
 	}
 	var wanted []string
-	for _, code := range []string{"bm", "am", "dm"} {
-		operands := strings.FieldsFunc(strings.Join(epd.Operands(code), " "), func(r rune) bool { return r == ' ' || r == ',' })
+	for _, operation := range epd.Operations {
+		code := strings.ToLower(operation.Code)
+		if !slices.Contains(testCodes, code) {
+			if err := t.refuseHiddenTest(operation); err != nil {
+				return t, err
+			}
+			continue
+		}
+		operands := strings.FieldsFunc(strings.Join(operation.Operands, " "), func(r rune) bool { return r == ' ' || r == ',' })
+		if len(operands) == 0 {
+			return t, fmt.Errorf("%s has nothing to test", code)
+		}
 		for _, operand := range operands {
 			if err := t.require(code, operand); err != nil {
 				return t, fmt.Errorf("%s: %w", code, err)
 			}
 		}
-		if len(operands) > 0 {
-			wanted = append(wanted, code+" "+strings.Join(operands, " "))
-		}
+		wanted = append(wanted, code+" "+strings.Join(operands, " "))
 	}
-	if t.wanted = strings.Join(wanted, "; "); t.wanted == "" {
+	if len(wanted) == 0 {
 		return t, errors.New("the line has no bm, am or dm to test")
 	}
+	t.wanted = strings.Join(wanted, "; ")
 	return t, nil
 }
 
-func (t *test) require(code, operand string) (err error) {
+// testCodes are the operations that a test consists of. The list is never modified.
+var testCodes = []string{"bm", "am", "dm"}
+
+// gluedTest matches a test that has lost the space after its code, or has a sign in front.
+var gluedTest = regexp.MustCompile(`^\W*((?i:[bad]m)($|[\W\d])|[bad]m([A-Z]|[a-h][1-9x]))`)
+
+// refuseHiddenTest fails on another operation that may be part of the test, since a
+// test that is dropped is passed.
+func (t *test) refuseHiddenTest(operation pgn.Operation) error {
+	if gluedTest.MatchString(operation.Code) {
+		return fmt.Errorf("%.20q looks like a test; want the code, a space and its operands", operation.Code)
+	}
+	if _, err := t.position.ParseSAN(operation.Code); err == nil && len(operation.Operands) == 0 {
+		return fmt.Errorf("the move %s belongs to no operation; list a test's moves before its semicolon", operation.Code)
+	}
+	for _, operand := range operation.Operands {
+		if strings.Contains(operand, `"`) {
+			return fmt.Errorf("%.20s has a stray quote, which may hide a test", operation.Code)
+		}
+	}
+	return nil
+}
+
+func (t *test) require(code, operand string) error {
 	// Collections of mates write dm 5 as bm #5.
 	if moves, isMate := strings.CutPrefix(operand, "#"); code == "dm" || isMate && code == "bm" {
-		if t.mate, err = strconv.Atoi(moves); err != nil || t.mate == 0 {
+		mate, err := strconv.Atoi(moves)
+		switch {
+		case err != nil || mate == 0:
 			return fmt.Errorf("%q is not a number of moves to mate", operand)
+		case t.mate != 0 && mate != t.mate:
+			return fmt.Errorf("the line asks for a mate in %d and in %d", t.mate, mate)
 		}
+		t.mate = mate
 		return nil
 	}
 	move, err := t.position.ParseSAN(operand)
@@ -78,7 +116,8 @@ func (t *test) isSolvedBy(line Line) bool {
 		return t.mate == 0
 	}
 	score := report.ForFirstPlayer(*line.Score, t.position.Turn())
-	return score.IsDecisive() && (score > 0) == (t.mate > 0) && (score.Plies()+1)/2 <= max(t.mate, -t.mate)
+	// A mate in no plies cannot be true of a position in play.
+	return score.IsDecisive() && score.Plies() > 0 && (score > 0) == (t.mate > 0) && (score.Plies()+1)/2 <= max(t.mate, -t.mate)
 }
 
 // A Suite is the tests of some EPD files. All are checked before any is searched.
@@ -92,18 +131,23 @@ type Suite struct {
 
 // Read adds the tests of a file.
 func (s *Suite) Read(ctx context.Context, text *textin.Text, variant *rules.Variant) error {
-	before := len(s.tests)
+	const mostBadInARow = 1000
+	before, badInARow := len(s.tests), 0
 	err := eachPosition(text.Name, text.Until(ctx), variant, func(epd pgn.EPD, bad error) error {
 		if bad == nil {
 			t, err := newTest(text.Name, epd)
 			if err == nil {
-				s.tests = append(s.tests, t)
+				s.tests, badInARow = append(s.tests, t), 0
 				return nil
 			}
 			bad = &pgn.Error{File: text.Name, Line: epd.Line, Err: err}
 		}
 		if s.SkipInvalid == nil {
 			return fmt.Errorf("%w; --skip-invalid leaves such lines out", bad)
+		}
+		badInARow++
+		if badInARow == mostBadInARow {
+			return fmt.Errorf("%w (not skipped, since %d lines in a row are invalid)", bad, badInARow)
 		}
 		s.skipped++
 		s.SkipInvalid(bad)
