@@ -49,12 +49,22 @@ func (w *Weights) Extension() string {
 // Marshal returns the weights' file: binary for a network, and otherwise TOML
 // without the groups that are all zero. Equal weights give equal bytes.
 //
-// [Weights.Hash] covers those bytes, comments included, and job folders store the
-// hash. So the text must never change; a test pins it.
-func (w *Weights) Marshal() []byte { return w.marshal(w.Variant.Definition().Rules) }
+// [Weights.Hash] covers those bytes, comments included, with tables of full width,
+// and job folders store the hash. So the text must never change; a test pins it.
+func (w *Weights) Marshal() []byte { return w.marshal(w.Variant.Definition().Rules, w.tableWidth()) }
+
+// tableWidth is the width of the board, unless an edited file has put weights beside it.
+func (w *Weights) tableWidth() int {
+	for i, t := range layoutOf(w.Variant).terms {
+		if t.Group == Squares && t.Square.File() >= w.Variant.Files() && w.Values[i] != (Pair{}) {
+			return rules.Files
+		}
+	}
+	return w.Variant.Files()
+}
 
 // marshal takes the rules of a game from a file, and "" for a built-in one.
-func (w *Weights) marshal(definition string) []byte {
+func (w *Weights) marshal(definition string, width int) []byte {
 	if w.Network != nil {
 		return w.marshalNetwork(cmp.Or(definition, w.Variant.String()))
 	}
@@ -68,7 +78,7 @@ func (w *Weights) marshal(definition string) []byte {
 	b.Write(marshalTexts(w.Note, definition))
 	for _, group := range w.Groups() {
 		if group == Squares {
-			w.writeSquares(&b)
+			w.writeSquares(&b, width)
 		} else {
 			w.writeGroup(&b, group)
 		}
@@ -96,21 +106,21 @@ func (w *Weights) writeGroup(b *bytes.Buffer, group Group) {
 	}
 }
 
-func (w *Weights) writeSquares(b *bytes.Buffer) {
-	fmt.Fprintln(b, "\n# Square tables are the board as the first player sees it, files a to h.")
+func (w *Weights) writeSquares(b *bytes.Buffer, width int) {
+	fmt.Fprintf(b, "\n# Square tables are the board as the first player sees it, files a to %c.\n", 'a'+width-1)
 	for _, piece := range w.Variant.Pieces() {
 		table := w.Table(piece.Kind)
 		fmt.Fprintf(b, "\n[%s.%s]\n", Squares, tomlfile.Key(piece.Name))
-		writeBoard(b, middlegameKey, table, func(p Pair) Score { return p.Middlegame })
-		writeBoard(b, endgameKey, table, func(p Pair) Score { return p.Endgame })
+		writeBoard(b, middlegameKey, table, width, func(p Pair) Score { return p.Middlegame })
+		writeBoard(b, endgameKey, table, width, func(p Pair) Score { return p.Endgame })
 	}
 }
 
-func writeBoard(b *bytes.Buffer, key string, table []Pair, half func(Pair) Score) {
+func writeBoard(b *bytes.Buffer, key string, table []Pair, width int, half func(Pair) Score) {
 	fmt.Fprintf(b, "%s = [\n", key)
 	for rank := len(table)/rules.Files - 1; rank >= 0; rank-- {
 		var cells []string
-		for file := range rules.Files {
+		for file := range width {
 			cells = append(cells, fmt.Sprintf("%4d", half(table[rules.SquareAt(file, rank)])))
 		}
 		fmt.Fprintf(b, "  [%s], # %d\n", strings.Join(cells, ", "), rank+1)

@@ -197,9 +197,10 @@ func (r *fileReader) readTable(path string, value any, squares []Pair) error {
 	})
 }
 
-// readBoard reads rows from the last rank down, and returns them by square.
+// readBoard reads rows from the last rank down, and returns them by square. A row
+// may have eight numbers on a narrower board, as earlier releases wrote it.
 func (r *fileReader) readBoard(path string, value any) ([]Score, error) {
-	ranks := r.weights.Variant.Ranks()
+	ranks, files := r.weights.Variant.Ranks(), r.weights.Variant.Files()
 	rows, _ := value.([]any)
 	if len(rows) != ranks {
 		return nil, r.Errorf(path, "%s must have %d rows in brackets, one for each rank, not %d", path, ranks, len(rows))
@@ -208,8 +209,8 @@ func (r *fileReader) readBoard(path string, value any) ([]Score, error) {
 	for i, row := range rows {
 		rank, place := ranks-1-i, fmt.Sprintf("%s.%d", path, i)
 		cells, _ := row.([]any)
-		if len(cells) != rules.Files {
-			return nil, r.Errorf(place, "rank %d of %s must have %d numbers, not %d", rank+1, path, rules.Files, len(cells))
+		if len(cells) != files && len(cells) != rules.Files {
+			return nil, r.Errorf(place, "rank %d of %s must have %d numbers, not %d", rank+1, path, files, len(cells))
 		}
 		for file, cell := range cells {
 			score, err := r.readScore(place, path, cell)

@@ -41,7 +41,8 @@ func (w *Weights) Clone() *Weights {
 // Hash returns a SHA-256 that identifies the variant and the values. The note
 // changes no game, nor does a title in the rules, so they are left out.
 func (w *Weights) Hash() string {
-	return fmt.Sprintf("%x", sha256.Sum256((&Weights{Variant: w.Variant, Values: w.Values, Network: w.Network}).marshal(w.Variant.Definition().RulesHash)))
+	bare := Weights{Variant: w.Variant, Values: w.Values, Network: w.Network}
+	return fmt.Sprintf("%x", sha256.Sum256(bare.marshal(w.Variant.Definition().RulesHash, rules.Files)))
 }
 
 // For returns a copy of the weights for the same game under other options, or for
