@@ -132,7 +132,7 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 		// Prune only once some move is known to avoid a forced loss.
 		mayPrune = !v.pv && v.depth <= movePruningDepth && !best.IsDecisive() && !v.alpha.IsDecisive()
 		if mayPrune && pk.quiets == allQuiets && s.quietsAreHopeless(n, v) {
-			pk.narrow(n, checksOnly)
+			s.narrow(n, &pk, checksOnly)
 		}
 	}
 

@@ -72,7 +72,10 @@ func (p *Params) prices(v *rules.Variant) rules.Prices {
 }
 
 // Params holds a value for each adjustable number. Start from [DefaultParams].
-type Params struct{ values [paramCount]int }
+type Params struct {
+	values  [paramCount]int
+	neutral bool
+}
 
 // DefaultParams returns the parameters that a variant is searched with unless
 // others are given.
@@ -95,6 +98,10 @@ func (p *Params) List() []Param {
 
 // Set changes the parameter with the given name, in any letter case.
 func (p *Params) Set(name string, value int) error {
+	if name == Neutral {
+		p.neutral = value != 0
+		return nil
+	}
 	var names []string
 	for id, param := range defaultParams {
 		if strings.EqualFold(param.Name, name) {

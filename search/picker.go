@@ -37,13 +37,16 @@ const (
 )
 
 // narrow gives up on some of the quiet moves that have not been yielded yet.
-func (pk *picker) narrow(n *node, quiets quietChoice) {
+func (s *Searcher) narrow(n *node, pk *picker, quiets quietChoice) {
 	pk.quiets = quiets
 	if pk.stage == quietStage {
 		if n.moves = n.moves[:len(n.ranks)]; quiets == checksOnly {
 			n.moves = n.position.KeepChecks(n.moves)
 		} else {
 			n.moves = n.moves[:0]
+		}
+		if s.params.neutral {
+			n.moves = withoutPawnMoves(n.moves, &n.position)
 		}
 		for i := range n.sizeRanks() {
 			n.ranks[i] = rankOf(0, i)
@@ -89,12 +92,17 @@ func (n *node) takeBest() rules.Move {
 }
 
 // listNoisy ranks the noisy moves by greatest gain, then by cheapest mover.
-func (n *node) listNoisy(prices *rules.Prices) {
+func (s *Searcher) listNoisy(n *node) {
 	p := &n.position
 	n.moves = p.AppendMoves(n.moves[:0], rules.Noisy)
+	dearest := ^rules.NoKind
+	if s.params.neutral {
+		shuffle(n.moves, p)
+		dearest = rules.Knight // officers are numbered in more than one way, so they rank alike
+	}
 	ranks := n.sizeRanks()
 	for i, m := range n.moves {
-		ranks[i] = rankOf(int32(prices.Gain(p, m))*8-int32(p.At(m.From()).Kind()), i)
+		ranks[i] = rankOf(int32(s.prices.Gain(p, m))*8-int32(min(p.At(m.From()).Kind(), dearest)), i)
 	}
 }
 
@@ -106,6 +114,12 @@ func (s *Searcher) listQuiet(n *node, quiets quietChoice) {
 		moves = p.AppendChecks(moves)
 	} else {
 		moves = p.AppendMoves(moves, rules.Quiet)
+	}
+	if s.params.neutral {
+		if quiets == checksOnly {
+			moves = withoutPawnMoves(moves, p)
+		}
+		shuffle(moves, p)
 	}
 	n.moves = moves
 	ranks := n.sizeRanks()[:len(moves)]
@@ -131,7 +145,7 @@ func (s *Searcher) nextMove(n *node, pk *picker) rules.Move {
 		}
 		fallthrough
 	case generateNoisy:
-		n.listNoisy(&s.prices)
+		s.listNoisy(n)
 		n.badNoisy = n.badNoisy[:0]
 		pk.stage = goodNoisyStage
 		fallthrough

@@ -28,7 +28,7 @@ func (s *Searcher) quiesce(n *node, w window) eval.Score {
 	}
 	best, pv := static, w.isOpen()
 	w.alpha = max(w.alpha, best)
-	for n.listNoisy(&s.prices); len(n.ranks) > 0; {
+	for s.listNoisy(n); len(n.ranks) > 0; {
 		m := n.takeBest()
 		// Delta pruning: even with its gain the move stays well short of alpha.
 		if hope := static + eval.Score(s.prices.Gain(&n.position, m)) + s.margin(deltaMargin); hope <= w.alpha && !n.position.ThreatensToWin(m) {
@@ -65,7 +65,7 @@ func (s *Searcher) answerThreat(n *node, w window) eval.Score {
 			break
 		}
 		if best > 0 || !best.IsDecisive() {
-			pk.narrow(n, noQuiets)
+			s.narrow(n, &pk, noQuiets)
 		}
 	}
 	if best == -infinity {
