@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +13,6 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
-	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/study"
 )
@@ -23,6 +24,7 @@ const ownStart = "start"
 
 func newStudyCommand(con *console) *cobra.Command {
 	run := newRunFlags()
+	run.weights = ""
 	config, settings := &run.config, &run.config.Study
 	options := study.Options{Warn: con.warn}
 	var variants, fens []string
@@ -32,7 +34,8 @@ func newStudyCommand(con *console) *cobra.Command {
 		Short: "Measure a game's balance, first moves and piece values",
 		Long: `Study answers a designer's questions by self-play, each with a 95% interval: who is
 favoured, how long games run and how they end, which first moves are best, and what the
-pieces are worth in games from unequal armies. A game from a file is set beside its parent.`,
+pieces are worth in games from unequal armies. A game from a file is set beside its parent.
+Unless you give --weights, it first trains players for each set-up, all in the same way.`,
 		Example: `  spar study --variant quangtrung --out study
   spar study --variant long-rook.toml --out study --keep-games
   spar study --variant princes --variant princes+doublestep --odds-games 0
@@ -49,10 +52,14 @@ pieces are worth in games from unequal armies. A game from a file is set beside 
 	flags.Int64Var(&settings.Games, "games", settings.Games, "play `N` games at each budget")
 	flags.Int64Var(&settings.FirstMoveGames, "first-move-games", settings.FirstMoveGames, "play `N` games after each first move")
 	flags.Int64Var(&settings.OddsGames, "odds-games", settings.OddsGames, "play `N` games from unequal armies")
-	flags.IntVar(&settings.RandomPlies, "random-plies", settings.RandomPlies, "begin each game with `N` random plies")
+	flags.IntVar(&settings.Players, "players", settings.Players, "train `N` players for each set-up, which share its games")
+	flags.Int64Var(&settings.TrainGames, "train-games", 0, "train each on `N` games (default: in proportion to the study)")
+	flags.Var(optional(&settings.RandomPlies, math.MinInt, math.MaxInt, ""), "random-plies",
+		"begin each game with `N` random plies (default 4, or more if games would repeat)")
 	flags.IntVar(&settings.MaxImbalance, "max-imbalance", settings.MaxImbalance, maxImbalanceUsage)
 	addAdjudicationFlags(cmd, &settings.Adjudication)
 	run.add(cmd, &options.Workers)
+	cmd.Flag("weights").Usage = "play by a `FILE`, network, tuned or material, and train no players"
 	server := addSubmitterFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
@@ -69,15 +76,27 @@ pieces are worth in games from unequal armies. A game from a file is set beside 
 		if err != nil {
 			return err
 		}
-		if err := addSetups(&options, run.weights, games, fens); err != nil {
+		origin, err := study.OriginOf(options.Dir)
+		if err != nil {
+			return err
+		}
+		if origin.Nodes != nil && !flags.Changed("nodes") && !config.Has("study.nodes") {
+			settings.Nodes = origin.Nodes
+		}
+		source := studyWeights(con, run.weights, games, origin)
+		if source != "" && (flags.Changed("players") || flags.Changed("train-games")) {
+			return usagef("--players and --train-games are for a study that trains, and this one plays by %s", source)
+		}
+		if options.Setups, err = studySetups(con, source, games, fens); err != nil {
 			return err
 		}
 		if options.Runner, err = server.runner(cmd, con, options.Dir); err != nil {
 			return err
 		}
 		defer server.close()
-		bar := con.startProgress("Playing", "games")
-		options.Seed, options.Search, options.Progress = config.Seed, config.Search, bar.update
+		options.Seed, options.Search, options.Caveats = config.Seed, config.Search, con.caveats()
+		options.Training = func(done, total int64) { con.startProgress("Training", "games").update(done, total) }
+		options.Progress = func(done, total int64) { con.startProgress("Playing", "games").update(done, total) }
 		result, err := study.Run(cmd.Context(), *settings, options)
 		if err != nil {
 			return err
@@ -107,37 +126,49 @@ func studiedGames(sources []string, withParent bool) (games []*rules.Variant, er
 	return games, err
 }
 
-// addSetups pairs every game with every position.
-func addSetups(options *study.Options, weightsSource string, games []*rules.Variant, fens []string) error {
+// studyWeights returns the source of the weights that play every set-up, or "" to train players.
+func studyWeights(con *console, given string, games []*rules.Variant, origin study.Origin) string {
+	// Earlier releases played by tuned weights, or by material where some set-up had none.
+	source, standIn, instead := given, "", "training players for every set-up"
+	if origin.Earlier {
+		source, standIn, instead = cmp.Or(given, configs.Tuned), configs.Material, "using material in every set-up"
+	}
+	fromFile := slices.IndexFunc(games, func(game *rules.Variant) bool { return game != nil && !game.IsBuiltIn() })
+	if fromFile < 0 || !configs.IsNamed(source) || source == configs.Material {
+		return source
+	}
+	con.warn(fmt.Sprintf("no %s weights ship for %s; %s", source, games[fromFile], instead))
+	return standIn
+}
+
+// studySetups pairs every game with every position.
+func studySetups(con *console, source string, games []*rules.Variant, fens []string) (setups []study.Setup, err error) {
 	if len(fens) == 0 {
 		fens = []string{ownStart}
 	}
-	options.Caveats = map[*eval.Weights]string{}
-	// Players of unequal strength would differ where the games do not.
-	fromFile := slices.IndexFunc(games, func(game *rules.Variant) bool { return game != nil && !game.IsBuiltIn() })
-	if fromFile >= 0 && configs.IsNamed(weightsSource) && weightsSource != configs.Material {
-		options.Warn(fmt.Sprintf("no %s weights ship for %s; using %s in every set-up", weightsSource, games[fromFile], configs.Material))
-		weightsSource = configs.Material
-	}
 	for _, game := range games {
-		caveat := ""
-		weights, err := configs.Weights(weightsSource, game, func(notice string) {
-			options.Warn(notice)
-			caveat = strings.ReplaceAll(notice, weightsSource, filepath.Base(weightsSource))
-		})
-		if err != nil {
-			return err
+		setup := study.Setup{Variant: game}
+		switch {
+		case source != "":
+			setup.Source = filepath.Base(source)
+			setup.Weights, err = configs.Weights(source, game, func(notice string) {
+				con.warn(strings.ReplaceAll(notice, source, setup.Source))
+			})
+		case game == nil:
+			setup.Variant, err = rules.ParseVariant(configs.DefaultVariant)
 		}
-		options.Caveats[weights] = caveat
-		for _, fen := range fens {
-			switch strings.TrimSpace(fen) {
+		if err != nil {
+			return nil, err
+		}
+		for _, setup.FEN = range fens {
+			switch strings.TrimSpace(setup.FEN) {
 			case "":
-				return usagef("--fen is empty; give a FEN or %q", ownStart)
+				return nil, usagef("--fen is empty; give a FEN or %q", ownStart)
 			case ownStart:
-				fen = ""
+				setup.FEN = ""
 			}
-			options.Setups = append(options.Setups, study.Setup{Weights: weights, FEN: fen})
+			setups = append(setups, setup)
 		}
 	}
-	return nil
+	return setups, nil
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -46,5 +48,45 @@ func TestStudyPrintsAMateAsOne(t *testing.T) {
 		if got := table.Rows[i][1]; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestStudyTrainsItsPlayersAndSaysSo(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	args := strings.Fields("study --variant losalamos --alone --nodes 5 --games 3 --first-move-games 0 --odds-games 0 " +
+		"--players 3 --train-games 20 --keep-games --seed 1 --out " + dir)
+	const want = "played by 3 players, each trained for it on 20 games at 5 nodes"
+	wantText(t, mustSpar(t, args...), want)
+	wantText(t, reportText(t, dir), want)
+	mustSpar(t, "dataset", "verify", filepath.Join(dir, "games", "losalamos", "nodes-5", "player-3"))
+	spar(t, append(args, "--weights", "material")...).wantError(t, exitUsage, "--players")
+}
+
+func TestStudyOfAnEarlierReleaseExtendsByItsCommand(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/study1")); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, reportText(t, dir), "The set-ups cannot be compared")
+	same := gameFile(t, "format = 1\nname = 'same'\nextends = 'quangtrung'")
+	args := strings.Fields("study --games 5 --first-move-games 0 --odds-games 0 --max-plies 6 --seed 1")
+	result := sparJSON[study.Result](t, append(args, "--variant", same, "--out", dir)...)
+	found := result.Setups[1]
+	if result.Games != 20 || found.Budgets[1].Nodes != 1600 || found.Players.Source != "material" || len(result.Differences) > 0 {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestStudyAnswerNamesOnlyClearDifferences(t *testing.T) {
+	near, lower := study.Estimate{Value: 1, CI95: [2]float64{-1, 3}}, study.Estimate{Value: -2, CI95: [2]float64{-3, -1}}
+	result := study.Result{
+		Setups:      []study.SetupResult{{Name: "a", Budgets: []study.Balance{{Nodes: 5}}}},
+		Differences: []study.Difference{{Setup: "b", Nodes: 5, DrawRate: near, Plies: lower}, {Setup: "c", Nodes: 5, Plies: near}},
+	}
+	const want = "At 5 nodes, compared with a, b has shorter games; c shows no clear difference."
+	if got := report.StudyAnswer(result); got != want {
+		t.Errorf("got %q", got)
 	}
 }

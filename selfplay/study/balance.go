@@ -9,27 +9,18 @@ import (
 	"github.com/sparchess/spar/selfplay/internal/game"
 )
 
-const (
-	sampleGames = 3
-	// fingerprintsKept bounds the size of a study's saved state.
-	fingerprintsKept = 20_000
-)
+const sampleGames = 3
 
-// balanceTally accumulates a set-up's games at one budget.
+// balanceTally accumulates one player's games at one budget.
 type balanceTally struct {
 	Points    points                      `json:"points"`
 	Plies     moments                     `json:"plies"`
 	Branching moments                     `json:"branching"`
 	Endings   map[rules.Termination]int64 `json:"endings"`
-	Distinct  distinct.Counter            `json:"distinct"`
 	Samples   []Sample                    `json:"samples"`
+	// Distinct is only read, from the folders of earlier releases.
+	Distinct *distinct.Counter `json:"distinct,omitempty"`
 }
-
-func newBalanceTally() *balanceTally {
-	return &balanceTally{Endings: map[rules.Termination]int64{}, Distinct: distinct.Counter{Capacity: fingerprintsKept}}
-}
-
-func (t *balanceTally) games() int64 { return t.Points.games() }
 
 func (t *balanceTally) add(record *game.Record) {
 	moves := slices.Clone(record.Opening.Moves)
@@ -40,7 +31,6 @@ func (t *balanceTally) add(record *game.Record) {
 	t.Plies.add(float64(len(moves)))
 	t.Branching.add(branching(record.Opening.Start, moves))
 	t.Endings[record.Outcome.Termination]++
-	t.Distinct.Add(record.Fingerprint())
 	if len(t.Samples) < sampleGames {
 		t.Samples = append(t.Samples, newSample(record, moves))
 	}
@@ -69,16 +59,29 @@ func newSample(record *game.Record, moves []rules.Move) Sample {
 	return sample
 }
 
-func (t *balanceTally) balance(nodes int64) Balance {
-	games := t.games()
-	balance := Balance{
-		Nodes: nodes, Games: games, DistinctGames: t.Distinct.Count(),
-		Wins: t.Points.Wins, Draws: t.Points.Draws, Losses: t.Points.Losses,
-		FirstPlayerScore: t.Points.score(), DrawRate: share(t.Points.Draws, games),
-		Plies: t.Plies.mean(), Branching: t.Branching.mean(),
+// balanceOf sums up the players' tallies, which leave out the repeats among the games played.
+func balanceOf(tallies []*balanceTally, nodes, played int64) Balance {
+	rate := func(count func(*balanceTally) int64) Estimate {
+		return score(each(tallies, func(t *balanceTally) points { return share(count(t), t.Points.games()) }))
 	}
-	for termination, count := range t.Endings {
-		balance.Endings = append(balance.Endings, Ending{termination, count, share(count, games)})
+	results := each(tallies, func(t *balanceTally) points { return t.Points })
+	all := sumOf(results)
+	balance := Balance{
+		Nodes: nodes, Games: played, DistinctGames: all.games(), Wins: all.Wins, Draws: all.Draws, Losses: all.Losses,
+		FirstPlayerScore: score(results),
+		DrawRate:         rate(func(t *balanceTally) int64 { return t.Points.Draws }),
+		Plies:            mean(each(tallies, func(t *balanceTally) moments { return t.Plies })),
+		Branching:        mean(each(tallies, func(t *balanceTally) moments { return t.Branching })),
+	}
+	endings := map[rules.Termination]int64{}
+	for _, t := range tallies {
+		for termination, count := range t.Endings {
+			endings[termination] += count
+		}
+	}
+	for termination, count := range endings {
+		ended := rate(func(t *balanceTally) int64 { return t.Endings[termination] })
+		balance.Endings = append(balance.Endings, Ending{termination, count, ended})
 	}
 	slices.SortFunc(balance.Endings, func(a, b Ending) int {
 		return cmp.Or(cmp.Compare(b.Games, a.Games), cmp.Compare(a.Termination, b.Termination))

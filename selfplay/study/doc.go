@@ -2,6 +2,8 @@
 // favoured, how games go and end, which first moves are best, and what the
 // pieces are worth when armies are unequal.
 //
-// Every figure has a 95% interval that takes the game as its unit. With a seed,
-// a study gives the same result at any worker count, resumed or not.
+// Unless it is given weights, a study trains several players for each set-up, all
+// in the same way. Every figure has a 95% interval that covers the chance of the
+// games and of that training. With a seed, a study gives the same result at any
+// worker count, resumed or not.
 package study

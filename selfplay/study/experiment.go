@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/sparchess/spar/datasets"
@@ -20,110 +19,149 @@ import (
 // saveEvery is how much work a kill may cost.
 const saveEvery = 10 * time.Second
 
-// experiment is a run of games and the tally that they feed.
-type experiment struct {
-	setup, name string
-	plan        *job.Plan
-	games       int64
-	tally       tally
+// The names of the experiments.
+const firstMovesRun, oddsRun = "first-moves", "odds"
+
+func budgetRun(nodes int64) string { return fmt.Sprint("nodes-", nodes) }
+
+// A purpose is what a seed is for. Each budget has its own, from forBudgets on.
+type purpose int64
+
+const (
+	forTrialArmies purpose = iota - 3
+	forTrial
+	forTraining
+	forArmies
+	forOdds
+	forFirstMoves
+	forBudgets
+)
+
+// seedFor gives each run of each seat a seed of its own, so that their errors are independent.
+func (s *study) seedFor(seat int, use purpose) uint64 {
+	return splitmix.Mix(splitmix.Mix(splitmix.Mix(s.state.Recipe.Seed)+uint64(seat)) + uint64(use))
 }
 
-type tally interface {
-	add(*game.Record)
-	games() int64
+// run is one player's part of an experiment, and the tally that its games feed.
+type run struct {
+	name         string
+	use          purpose
+	lines        []opening.Line
+	nodes, games int64
+	tally        func(*game.Record)
+
+	setup, player int
 }
 
-// experiments lists a set-up's runs. Each has a seed of its own, so that their
-// errors are independent.
-func (s *study) experiments(i int) ([]experiment, error) {
-	setup, tallies := s.setups[i], s.state.Tallies[i]
-	seedFor := func(purpose uint64) uint64 {
-		return splitmix.Mix(splitmix.Mix(splitmix.Mix(s.state.Recipe.Seed)+uint64(i)) + purpose)
-	}
-	const forArmies, forOdds, forFirstMoves, forBudgets = 0, 1, 2, 3
+func (s *study) openings(lines ...opening.Line) (*opening.Spec, error) {
+	book, err := opening.NewBook(lines...)
+	spec := opening.Spec{Book: book, Order: opening.Sequential, RandomPlies: *s.RandomPlies, MaxImbalance: s.MaxImbalance}
+	return &spec, err
+}
 
-	var list []experiment
-	add := func(name string, purpose uint64, lines []opening.Line, nodes, games int64, tally tally) error {
-		if len(lines) == 0 || games == 0 {
-			return nil
+// runsOf lists what one player of a set-up plays: an even share of every experiment.
+func (s *study) runsOf(setup, player int) (runs []run) {
+	players := int64(s.playersEach())
+	shareOf := func(games int64) int64 { return (games + players - 1 - int64(player)) / players }
+	add := func(name string, use purpose, lines []opening.Line, nodes, games int64, tally func(*game.Record)) {
+		if len(lines) > 0 && games > 0 {
+			runs = append(runs, run{name, use, lines, nodes, games, tally, setup, player})
 		}
-		book, err := opening.NewBook(lines...)
-		spec := &opening.Spec{Book: book, Order: opening.Sequential, RandomPlies: s.RandomPlies, MaxImbalance: s.MaxImbalance}
-		player := job.Searcher(setup.weights, game.Limit{Nodes: nodes}, s.options.Search)
-		plan := job.SelfPlay(player, seedFor(purpose), spec, s.Adjudication)
-		list = append(list, experiment{setup.name, name, plan, games, tally})
+	}
+	start, tally := s.setups[setup].start, s.talliesOf(setup)[player]
+	for j, nodes := range s.Nodes {
+		lines := []opening.Line{{Start: start}}
+		add(budgetRun(nodes), forBudgets+purpose(j), lines, nodes, shareOf(s.Games), tally.Budgets[j].add)
+	}
+	moves := firstMoveLines(start)
+	add(firstMovesRun, forFirstMoves, moves, s.Nodes[0], shareOf(s.FirstMoveGames)*int64(len(moves)), tally.FirstMoves.add)
+	armies := s.oddsOf(setup).armies(start, s.seedFor(s.seat(setup, player), forArmies), shareOf(s.OddsGames))
+	add(oddsRun, forOdds, armies, s.Nodes[0], shareOf(s.OddsGames), tally.Odds.add)
+	return runs
+}
+
+func (s *study) logOf(r run) *gameLog { return s.state.Logs[r.setup][r.name] }
+
+// play brings every run up to its number of games.
+func (s *study) play(ctx context.Context) error {
+	if err := s.chooseOdds(ctx); err != nil {
 		return err
 	}
-	for j, nodes := range s.Nodes {
-		if err := add(fmt.Sprint("nodes-", nodes), forBudgets+uint64(j), []opening.Line{{Start: setup.start}}, nodes, s.Games, tallies.Budgets[j]); err != nil {
-			return nil, err
+	var all []run
+	for setup := range s.setups {
+		for player := range s.playersEach() {
+			all = append(all, s.runsOf(setup, player)...)
 		}
 	}
-	moves := firstMoveLines(setup.start)
-	if err := add("first-moves", forFirstMoves, moves, s.Nodes[0], s.FirstMoveGames*int64(len(moves)), tallies.FirstMoves); err != nil {
-		return nil, err
-	}
-	armies := unequalArmies(setup.start, seedFor(forArmies), s.OddsGames)
-	err := add("odds", forOdds, armies, s.Nodes[0], s.OddsGames, tallies.Odds)
-	return list, err
-}
-
-// play brings every experiment up to its number of games.
-func (s *study) play(ctx context.Context) error {
-	var all []experiment
-	for i := range s.setups {
-		list, err := s.experiments(i)
-		if err != nil {
-			return err
-		}
-		all = append(all, list...)
-	}
-	for _, e := range all {
-		s.done += e.tally.games()
-		s.total += e.games
+	for _, r := range all {
+		s.done += s.logOf(r).Played[r.player]
+		s.total += r.games
 	}
 	s.reportProgress()
-	for _, e := range all {
-		if err := s.run(ctx, e); err != nil {
-			return fmt.Errorf("%s: %w", e.setup, err)
+	for _, r := range all {
+		if err := s.playRun(ctx, r); err != nil {
+			return fmt.Errorf("%s: %w", s.setups[r.setup].name, err)
 		}
+		s.total -= r.games - s.logOf(r).Played[r.player]
 	}
 	return nil
 }
 
-func (s *study) run(ctx context.Context, e experiment) (err error) {
-	saved, savedAt := e.tally.games(), time.Now()
+func (s *study) planOf(r run) (*job.Plan, error) {
+	spec, err := s.openings(r.lines...)
+	player := job.Searcher(s.setups[r.setup].players[r.player], game.Limit{Nodes: r.nodes}, s.state.Recipe.Search)
+	return job.SelfPlay(player, s.seedFor(s.seat(r.setup, r.player), r.use), spec, s.Adjudication), err
+}
+
+func (s *study) playRun(ctx context.Context, r run) error {
+	plan, err := s.planOf(r)
+	if err != nil {
+		return err
+	}
+	log := s.logOf(r)
+	saved, savedAt := log.Played[r.player], time.Now()
 	count := func(record *game.Record) error {
-		if record.Index != e.tally.games() { // it is played only for the dataset
+		if record.Index != log.Played[r.player] || log.isSpent(r.player) { // it is played only for the dataset
 			return nil
 		}
-		e.tally.add(record)
+		if log.isNew(r.player, record) {
+			r.tally(record)
+		}
 		s.done++
 		s.reportProgress()
-		if record.Index < e.games-1 && time.Since(savedAt) < saveEvery {
+		if record.Index < r.games-1 && time.Since(savedAt) < saveEvery {
 			return nil
 		}
 		saved, savedAt = record.Index+1, time.Now()
 		return s.save()
 	}
 	if s.options.KeepGames {
-		err = s.keep(ctx, e, count)
+		err = s.keep(ctx, r, plan, count)
 	}
 	// After a kill, the dataset may hold games that the tally lacks.
-	if err == nil {
-		e.plan.Saved = func() int64 { return saved }
-		err = s.options.Runner.Run(ctx, e.plan, job.Range{First: saved, End: e.games}, count)
+	if err == nil && !log.isSpent(r.player) {
+		plan.Saved = func() int64 { return saved }
+		missing := job.Range{First: log.Played[r.player], End: r.games}
+		err = s.options.Runner.Run(ctx, plan, missing, func(record *game.Record) error {
+			if err := count(record); err != nil || !log.isSpent(r.player) {
+				return err
+			}
+			return job.Stop
+		})
 	}
-	if err != nil && saved < e.tally.games() {
+	if saved < log.Played[r.player] {
 		err = errors.Join(err, s.save())
 	}
 	return err
 }
 
-// keep plays the games that an experiment's dataset lacks.
-func (s *study) keep(ctx context.Context, e experiment, played func(*game.Record) error) (err error) {
-	dir := filepath.Join(s.options.Dir, "games", strings.ReplaceAll(e.setup, " ", "-"), e.name)
-	writer, err := datasets.OpenWriter(ctx, dir, shards.Recipe(ctx, e.plan, nil, 0), e.games, s.options.Warn)
+// keep plays the games that a run's dataset lacks.
+func (s *study) keep(ctx context.Context, r run, plan *job.Plan, played func(*game.Record) error) (err error) {
+	dir := filepath.Join(s.options.Dir, "games", s.setups[r.setup].folderName(), r.name)
+	if s.Players > 0 {
+		dir = filepath.Join(dir, playerName(r.player))
+	}
+	writer, err := datasets.OpenWriter(ctx, dir, shards.Recipe(ctx, plan, nil, 0), r.games, s.warnings.Add)
 	if err != nil {
 		return err
 	}
@@ -132,7 +170,7 @@ func (s *study) keep(ctx context.Context, e experiment, played func(*game.Record
 	if err != nil {
 		return err
 	}
-	return shards.Play(ctx, s.options.Runner, e.plan, writer, manifest, played, s.options.Warn)
+	return shards.Play(ctx, s.options.Runner, plan, writer, manifest, played, s.warnings.Add)
 }
 
 func (s *study) reportProgress() {

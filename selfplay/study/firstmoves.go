@@ -44,25 +44,33 @@ func firstMoveLines(start rules.Position) []opening.Line {
 	return lines
 }
 
-// rankFirstMoves scores every move by a search of its own, and adds its games.
-func (s *study) rankFirstMoves(ctx context.Context, setup setup, nodes int64, tally moveTally) ([]FirstMove, error) {
-	start, limits := setup.start, search.NodeBudget(longSearch*nodes)
-	options, err := job.Searcher(setup.weights, game.Limit{Nodes: longSearch * nodes}, s.options.Search).SearchOptions()
-	if err != nil {
-		return nil, err
+// rankFirstMoves scores every move by the median of the players' searches, and adds its games.
+func (s *study) rankFirstMoves(ctx context.Context, setup setup, tallies []seatTally) ([]FirstMove, error) {
+	start, nodes := setup.start, longSearch*s.Nodes[len(s.Nodes)-1]
+	var searchers []*search.Searcher
+	for _, weights := range setup.players {
+		options, err := job.Searcher(weights, game.Limit{Nodes: nodes}, s.state.Recipe.Search).SearchOptions()
+		if err != nil {
+			return nil, err
+		}
+		searchers = append(searchers, search.New(weights, options))
 	}
-	searcher := search.New(setup.weights, options)
+	limits := search.NodeBudget(nodes)
 	var ranked []FirstMove
 	for _, move := range start.LegalMoves() {
-		searcher.Reset()
 		limits.Moves = []rules.Move{move}
-		score := searcher.Search(ctx, rules.NewGame(start), limits, nil).Score
+		scores := each(searchers, func(searcher *search.Searcher) int {
+			searcher.Reset()
+			return int(searcher.Search(ctx, rules.NewGame(start), limits, nil).Score)
+		})
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		first := FirstMove{Move: move.String(), SAN: start.SAN(move), Centipawns: int(score)}
-		if p := tally[first.Move]; p.games() > 0 {
-			first.Games, first.Score = p.games(), new(p.score())
+		slices.Sort(scores)
+		first := FirstMove{Move: move.String(), SAN: start.SAN(move), Centipawns: scores[len(scores)/2]}
+		results := each(tallies, func(t seatTally) points { return t.FirstMoves[first.Move] })
+		if first.Games = sumOf(results).games(); first.Games > 0 {
+			first.Score = new(score(results))
 		}
 		ranked = append(ranked, first)
 	}

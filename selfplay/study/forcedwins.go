@@ -15,7 +15,7 @@ const provingDepth, provenPlies = 4, 3
 // findForcedWins returns the first moves that decide the game within provenPlies more, shortest first.
 func findForcedWins(ctx context.Context, setup setup) ([]ForcedWin, error) {
 	limits := search.Limits{Depth: provingDepth}
-	searcher := search.New(setup.weights, search.Options{TableBytes: search.TableBytesFor(limits)})
+	searcher := search.New(setup.players[0], search.Options{TableBytes: search.TableBytesFor(limits)})
 	wins := []ForcedWin{}
 	for _, first := range setup.start.LegalMoves() {
 		game := rules.NewGame(setup.start)

@@ -19,7 +19,11 @@ type Result struct {
 	Setups []SetupResult `json:"setups"`
 	// Differences compares each other set-up with the first.
 	Differences []Difference `json:"differences"`
-	// Games counts those of every experiment.
+	// NoVerdict, unless empty, says why the figures support no verdict and no Differences.
+	NoVerdict string `json:"no_verdict,omitempty"`
+	// Neutral is false if an earlier release began the study, whose search was not [search.Neutral].
+	Neutral bool `json:"neutral"`
+	// Games counts those of every experiment, with repeats and without training.
 	Games       int64  `json:"games"`
 	RandomPlies int    `json:"random_plies"`
 	Seed        uint64 `json:"seed"`
@@ -33,7 +37,8 @@ type SetupResult struct {
 	Name    string `json:"name"`
 	Variant string `json:"variant"`
 	rules.Definition
-	FEN string `json:"fen"`
+	FEN     string  `json:"fen"`
+	Players Players `json:"players,omitzero"`
 	// Budgets has the games at each search budget, smallest first.
 	Budgets []Balance `json:"budgets"`
 	// FirstMoves has every legal move, best first by its search score.
@@ -41,15 +46,29 @@ type SetupResult struct {
 	// ForcedWins has a line for each first move after which a side can force a win
 	// by the fourth ply.
 	ForcedWins []ForcedWin `json:"forced_wins"`
-	// Pieces has the values that OddsGames games from unequal armies gave.
+	// Pieces has the values that OddsGames different games from unequal armies gave.
+	// Unit names the piece that keeps its nominal value.
 	Pieces    []PieceValue `json:"pieces"`
+	Unit      string       `json:"unit,omitempty"`
 	OddsGames int64        `json:"odds_games"`
 	// Samples are the first few games at the largest budget.
 	Samples  []Sample  `json:"samples"`
 	Warnings []Warning `json:"warnings"`
 }
 
-// Estimate is a measurement and its 95% interval, with games as the unit of chance.
+// Players says what played a set-up. Each player plays itself.
+type Players struct {
+	Count  int      `json:"count"`
+	Hashes []string `json:"hashes"` // of their weights
+	// Source names weights that were given.
+	Source string `json:"source,omitempty"`
+	// Otherwise each was trained for the set-up, on so many games at so many nodes a move.
+	TrainingGames int64 `json:"training_games,omitempty"`
+	TrainingNodes int64 `json:"training_nodes,omitempty"`
+}
+
+// Estimate is a measurement and its 95% interval, which covers the chance of the
+// games and of the players' training.
 type Estimate struct {
 	Value float64    `json:"value"`
 	CI95  [2]float64 `json:"ci95"`
@@ -57,7 +76,8 @@ type Estimate struct {
 
 // Balance describes a set-up's games at one search budget.
 type Balance struct {
-	Nodes         int64 `json:"nodes"`
+	Nodes int64 `json:"nodes"`
+	// Games counts repeats too. Every other figure counts each game once.
 	Games         int64 `json:"games"`
 	DistinctGames int64 `json:"distinct_games"`
 	// Wins, Draws and Losses are the first player's.
@@ -85,9 +105,9 @@ type Ending struct {
 type FirstMove struct {
 	Move string `json:"move"`
 	SAN  string `json:"san"`
-	// Centipawns is the score of one long search.
+	// Centipawns is the score of a long search, the median one if there are several players.
 	Centipawns int `json:"centipawns"`
-	// Score is the share of the points in Games games that began with the move.
+	// Score is the share of the points in Games different games that began with the move.
 	// It is nil if none was played.
 	Score *Estimate `json:"score"`
 	Games int64     `json:"games"`
@@ -101,13 +121,12 @@ type ForcedWin struct {
 	Termination rules.Termination `json:"termination"`
 }
 
-// PieceValue is a piece's worth, with a Pawn as 100. In a game without Pawns the
-// cheapest piece keeps its nominal value instead.
+// PieceValue is a piece's worth against its set-up's Unit, such as a Pawn of 100.
 type PieceValue struct {
 	Piece string `json:"piece"`
 	// Odds is nil if the games were too few to tell.
 	Odds *Estimate `json:"odds"`
-	// Middlegame and Endgame are its values in the weights that played.
+	// Middlegame and Endgame are its mean values in the weights that played.
 	Middlegame float64 `json:"weights_middlegame"`
 	Endgame    float64 `json:"weights_endgame"`
 }
@@ -129,12 +148,8 @@ func Load(path string) (Result, error) {
 	}
 	var result Result
 	err := safefile.LoadState(path, format, &result)
-	// The first release stored neither differences nor warnings.
-	if err == nil && result.Differences == nil {
-		result.Differences = differences(result.Setups)
-		for i, setup := range result.Setups {
-			result.Setups[i].Warnings = setup.doubts(false)
-		}
+	if err == nil && !result.Neutral {
+		result.judgeEarlier()
 	}
 	return result, err
 }

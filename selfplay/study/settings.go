@@ -6,6 +6,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/setting"
+	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 )
@@ -20,27 +21,34 @@ type Settings struct {
 	FirstMoveGames int64 `toml:"first_move_games" json:"first_move_games"`
 	// OddsGames are played from unequal armies; zero plays none.
 	OddsGames int64 `toml:"odds_games" json:"odds_games"`
-	// RandomPlies make the games differ. Each one also blurs the set-up.
-	RandomPlies int `toml:"random_plies" json:"random_plies"`
+	// Players are trained for each set-up that has no weights, independently, and
+	// share its games. Each learns from TrainGames games; zero is in proportion to the study.
+	Players    int   `toml:"players" json:"players,omitempty"`
+	TrainGames int64 `toml:"train_games" json:"train_games,omitempty"`
+	// RandomPlies make the games differ, and each one blurs the set-up. Nil is as few as will do.
+	RandomPlies *int `toml:"random_plies" json:"random_plies"`
 	// MaxImbalance is how far, in centipawns, they may shift the score; zero is any.
 	MaxImbalance int                   `toml:"max_imbalance" json:"max_imbalance"`
 	Adjudication selfplay.Adjudication `toml:"adjudication" json:"adjudication"`
 }
 
-// DefaultSettings returns a study of a minute or two. It adjudicates only for
+// DefaultSettings returns a study of a few minutes. It adjudicates only for
 // length, since how games end is one of its questions.
 func DefaultSettings() Settings {
 	adjudication := selfplay.DefaultAdjudication()
 	adjudication.WinPlies, adjudication.DrawPlies = 0, 0
 	return Settings{
-		Nodes: []int64{200, 1600}, Games: 1000, FirstMoveGames: 100, OddsGames: 4000,
-		RandomPlies: 4, MaxImbalance: 100, Adjudication: adjudication,
+		Nodes: []int64{200, 800}, Games: 1000, FirstMoveGames: 100, OddsGames: 4000,
+		Players: 6, MaxImbalance: 100, Adjudication: adjudication,
 	}
 }
 
 const (
 	maxGames = 1_000_000_000
 	maxNodes = 1_000_000_000
+	// Fewer players than leastPlayers say too little about how they differ.
+	leastPlayers, maxPlayers = 3, 1000
+	leastTrainGames          = 20
 )
 
 // Validate reports the first impossible value.
@@ -48,14 +56,18 @@ func (s Settings) Validate() error {
 	switch budgets := s.budgets(); {
 	case len(budgets) == 0 || budgets[0] < 1 || budgets[len(budgets)-1] > maxNodes:
 		return setting.Invalid("nodes", "must list budgets between 1 and %d, not %v", maxNodes, s.Nodes)
-	case s.RandomPlies < 1:
-		return setting.Invalid("random_plies", "must be at least 1, not %d, or every game would be the same", s.RandomPlies)
+	case s.RandomPlies != nil && *s.RandomPlies < 1:
+		return setting.Invalid("random_plies", "must be at least 1, not %d, or every game would be the same", *s.RandomPlies)
+	case s.TrainGames != 0 && (s.TrainGames < leastTrainGames || s.TrainGames > maxGames):
+		return setting.Invalid("train_games", "must be between %d and %d, or 0 to suit the study, not %d",
+			leastTrainGames, maxGames, s.TrainGames)
 	}
 	return cmp.Or(
 		setting.Between("games", s.Games, 2, maxGames),
 		setting.Between("first_move_games", s.FirstMoveGames, 0, maxGames),
 		setting.Between("odds_games", s.OddsGames, 0, maxGames),
-		opening.Settings{RandomPlies: &s.RandomPlies, MaxImbalance: s.MaxImbalance}.Validate(),
+		setting.Between("players", s.Players, leastPlayers, maxPlayers),
+		opening.Settings{RandomPlies: s.RandomPlies, MaxImbalance: s.MaxImbalance}.Validate(),
 		setting.Under("adjudication", s.Adjudication.Validate()),
 	)
 }
@@ -64,8 +76,12 @@ func (s Settings) budgets() []int64 { return slices.Compact(slices.Sorted(slices
 
 // Setup is a game and a position to study.
 type Setup struct {
-	// Weights play both sides, and their Variant is the game.
+	// Weights play both sides, and their Variant is the game. Source names them for reports.
 	Weights *eval.Weights
+	Source  string
+	// Variant is the game if Weights is nil. Players are then trained for the set-up.
+	// Either all set-ups have Weights or none has.
+	Variant *rules.Variant
 	// FEN is the position, or empty for the game's own start.
 	FEN string
 }
@@ -73,15 +89,15 @@ type Setup struct {
 // Options say what to study, and where.
 type Options struct {
 	Setups []Setup
-	// Caveats are kept as warnings on the set-ups that some weights play, such as
-	// that they were made for other rules.
-	Caveats map[*eval.Weights]string
+	// Caveats are warnings that the user has been given, to be kept with the study.
+	Caveats []string
 	// Search sets search parameters by name; the others keep their defaults.
 	Search map[string]int
 	// Dir, unless empty, is the folder that keeps the result. A study there is
 	// resumed, or extended to more games.
 	Dir string
-	// KeepGames writes each run of games as a dataset, in Dir/games/SETUP/RUN.
+	// KeepGames writes each run of games as a dataset, in Dir/games/SETUP/RUN, or
+	// under that one for each trained player.
 	KeepGames bool
 	// Seed is nil to take the folder's, or else to draw one.
 	Seed *uint64
@@ -89,7 +105,8 @@ type Options struct {
 	Workers int
 	// Runner, unless nil, plays the games in place of those cores.
 	Runner selfplay.Runner
-	// Progress and Warn may be nil.
+	// Training and then Progress count games. They and Warn may be nil.
+	Training func(done, total int64)
 	Progress func(done, total int64)
 	Warn     func(string)
 }

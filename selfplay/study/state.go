@@ -1,16 +1,25 @@
 package study
 
 import (
+	"context"
+	"maps"
 	"sync"
 
 	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay/internal/job"
+	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
-// state is all that a study needs in order to resume.
+// state is all that a study needs in order to resume. A seat is one player of one
+// set-up, and seats are numbered set-up by set-up.
 type state struct {
-	Recipe  recipe       `json:"recipe"`
-	Tallies []setupTally `json:"tallies"` // by set-up
+	Recipe   recipe      `json:"recipe"`
+	Trained  []string    `json:"trained,omitempty"`   // the hashes of the weights so far, by seat
+	Tallies  []seatTally `json:"tallies"`             // by seat
+	LongOdds []bool      `json:"long_odds,omitempty"` // by set-up, once that is known
+	// Logs has, by set-up, the log of each experiment by its name.
+	Logs []map[string]*gameLog `json:"logs"`
 }
 
 // recipe is what a resumed study must not change, but for playing more games.
@@ -21,45 +30,106 @@ type recipe struct {
 	Setups []setupRecipe  `json:"setups"`
 }
 
+// isNeutral is false only for a study that an earlier release began.
+func (r recipe) isNeutral() bool { return r.Search[search.Neutral] != 0 }
+
 type setupRecipe struct {
 	Variant string `json:"variant"`
 	rules.Definition
 	FEN     string `json:"fen"`
-	Weights string `json:"weights"` // their hash
+	Weights string `json:"weights"` // their hash, or "trained"
 }
 
-type setupTally struct {
+type seatTally struct {
 	Budgets    []*balanceTally `json:"budgets"`
 	FirstMoves moveTally       `json:"first_moves"`
 	Odds       *oddsTally      `json:"odds"`
 }
 
-func newState(settings Settings, options Options, setups []setup) *state {
-	s := &state{Recipe: recipe{Settings: settings, Search: options.Search}}
-	for _, setup := range setups {
-		variant := setup.weights.Variant
-		s.Recipe.Setups = append(s.Recipe.Setups, setupRecipe{variant.String(), variant.Definition(), setup.start.FEN(), setup.weights.Hash()})
-		tally := setupTally{FirstMoves: moveTally{}, Odds: &oddsTally{}}
-		for range settings.Nodes {
-			tally.Budgets = append(tally.Budgets, newBalanceTally())
-		}
-		s.Tallies = append(s.Tallies, tally)
+func newSeatTally(budgets int) seatTally {
+	tally := seatTally{FirstMoves: moveTally{}, Odds: &oddsTally{}}
+	for range budgets {
+		tally.Budgets = append(tally.Budgets, &balanceTally{Endings: map[rules.Termination]int64{}})
 	}
-	return s
+	return tally
 }
 
-// resume takes over the work that the folder saved, if there is any.
-func (s *study) resume(saved state) error {
-	was, now := saved.Recipe, &s.state.Recipe
-	now.Seed = s.folder.Seed(s.options.Seed, was.Seed)
+func (s *study) playersEach() int { return max(s.Players, 1) }
+
+func (s *study) seat(setup, player int) int { return setup*s.playersEach() + player }
+
+// talliesOf returns a set-up's tallies, by player.
+func (s *study) talliesOf(setup int) []seatTally {
+	return s.state.Tallies[s.seat(setup, 0):s.seat(setup+1, 0)]
+}
+
+// begin settles what the settings leave open, and takes over the work that the folder saved.
+func (s *study) begin(ctx context.Context, saved state) error {
+	was := saved.Recipe
+	if err := s.settle(ctx, was.Settings); err != nil {
+		return err
+	}
+	now := recipe{Settings: s.Settings, Seed: s.folder.Seed(s.options.Seed, was.Seed), Search: map[string]int{}}
+	maps.Copy(now.Search, s.options.Search)
+	if !s.folder.Resumed || was.isNeutral() {
+		now.Search[search.Neutral] = 1
+	}
+	for _, setup := range s.setups {
+		variant, weights := setup.start.Variant(), "trained"
+		if s.Players == 0 {
+			weights = setup.players[0].Hash()
+		}
+		now.Setups = append(now.Setups, setupRecipe{variant.String(), variant.Definition(), setup.start.FEN(), weights})
+	}
 	was.Games = max(was.Games, now.Games)
 	was.FirstMoveGames = max(was.FirstMoveGames, now.FirstMoveGames)
 	was.OddsGames = max(was.OddsGames, now.OddsGames)
-	if s.folder.Resumed {
-		s.state.Tallies = saved.Tallies
+	if err := s.folder.Compare(was, now); err != nil {
+		return err
 	}
-	s.recordBuild = sync.OnceValue(func() error { return s.folder.Record(job.BuildOf(), s.options.Warn) })
-	return s.folder.Compare(was, now)
+	s.state, s.state.Recipe = saved, now
+	if !s.folder.Resumed {
+		for range len(s.setups) * s.playersEach() {
+			s.state.Tallies = append(s.state.Tallies, newSeatTally(len(s.Nodes)))
+		}
+	}
+	if s.state.Logs == nil {
+		s.beginLogs()
+	}
+	s.recordBuild = sync.OnceValue(func() error { return s.folder.Record(job.BuildOf(), s.warnings.Add) })
+	return s.warnings.KeepIn(s.options.Dir)
+}
+
+// settle fills in the amount of training and the length of the openings. An extended study keeps both.
+func (s *study) settle(ctx context.Context, saved Settings) error {
+	switch trains := s.setups[0].players == nil; {
+	case !trains:
+		s.Players, s.TrainGames = 0, 0
+	case s.TrainGames == 0 && s.folder.Resumed:
+		s.TrainGames = saved.TrainGames
+	case s.TrainGames == 0:
+		s.TrainGames = s.proportionateTraining()
+	}
+	if s.RandomPlies == nil {
+		s.RandomPlies = saved.RandomPlies
+	}
+	if s.RandomPlies != nil {
+		return nil
+	}
+	// All set-ups are compared at one length, with room for a small study to be extended.
+	const leastPlies, leastGames = 4, 1000
+	s.RandomPlies = new(leastPlies)
+	for _, setup := range s.setups {
+		spec, err := s.openings(opening.Line{Start: setup.start})
+		if err != nil {
+			return err
+		}
+		*s.RandomPlies, err = spec.PliesToDiffer(ctx, setup.start.Variant(), max(s.Games, s.FirstMoveGames, leastGames))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // save records the build only once it has played, since a finished study may be run again.

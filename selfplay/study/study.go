@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sparchess/spar/eval"
@@ -32,13 +33,19 @@ func Run(ctx context.Context, settings Settings, options Options) (Result, error
 	if err != nil {
 		return Result{}, err
 	}
-	s := &study{Settings: settings, options: options, setups: setups, state: newState(settings, options, setups)}
+	s := &study{
+		Settings: settings, options: options, setups: setups, pliesWereGiven: settings.RandomPlies != nil,
+		warnings: jobfolder.NewWarnings(options.Warn, options.Caveats...),
+	}
 	var saved state
 	if s.folder, err = jobfolder.Study.Open(options.Dir, &saved); err != nil {
 		return Result{}, err
 	}
 	defer s.folder.Close()
-	if err := s.resume(saved); err != nil {
+	if err := s.begin(ctx, saved); err != nil {
+		return Result{}, err
+	}
+	if err := s.seatPlayers(ctx); err != nil {
 		return Result{}, err
 	}
 	if err := s.play(ctx); err != nil {
@@ -59,9 +66,12 @@ type study struct {
 	Settings
 	options Options
 	setups  []setup
-	state   *state
+	state   state
+
+	pliesWereGiven bool
 
 	folder      *jobfolder.Folder
+	warnings    *jobfolder.Warnings
 	recordBuild func() error
 
 	done, total int64 // games
@@ -70,8 +80,18 @@ type study struct {
 // setup is a Setup that has been checked.
 type setup struct {
 	name    string
-	weights *eval.Weights
 	start   rules.Position
+	players []*eval.Weights // nil until they are trained
+	source  string
+}
+
+func (s setup) folderName() string { return strings.ReplaceAll(s.name, " ", "-") }
+
+func (s Setup) game() *rules.Variant {
+	if s.Weights != nil {
+		return s.Weights.Variant
+	}
+	return s.Variant
 }
 
 func resolve(given []Setup) ([]setup, error) {
@@ -81,13 +101,19 @@ func resolve(given []Setup) ([]setup, error) {
 	var setups []setup
 	var fens []string // numbered in the order of first use
 	for _, g := range given {
-		if g.Weights == nil {
-			return nil, errors.New("a set-up has no weights")
+		variant := g.game()
+		switch {
+		case variant == nil:
+			return nil, errors.New("a set-up has neither weights nor a variant")
+		case (g.Weights == nil) != (given[0].Weights == nil):
+			return nil, errors.New("only some set-ups have weights; give them to all, or to none so that all are trained alike")
 		}
-		variant := g.Weights.Variant
-		s := setup{variant.String(), g.Weights, variant.Start()}
+		s := setup{name: variant.String(), start: variant.Start(), source: g.Source}
+		if g.Weights != nil {
+			s.players = []*eval.Weights{g.Weights}
+		}
 		isOtherVersion := func(other Setup) bool {
-			return other.Weights != nil && other.Weights.Variant != variant && other.Weights.Variant.String() == s.name
+			return other.game() != nil && other.game() != variant && other.game().String() == s.name
 		}
 		if slices.ContainsFunc(given, isOtherVersion) {
 			s.name = variant.ID()
@@ -115,38 +141,52 @@ func resolve(given []Setup) ([]setup, error) {
 
 // conclude turns the tallies into the result.
 func (s *study) conclude(ctx context.Context) (Result, error) {
-	result := Result{Games: s.done, RandomPlies: s.RandomPlies, Seed: s.state.Recipe.Seed}
-	largest := len(s.Nodes) - 1
-	for i, setup := range s.setups {
-		tally := s.state.Tallies[i]
-		firstMoves, err := s.rankFirstMoves(ctx, setup, s.Nodes[largest], tally.FirstMoves)
+	recipe := s.state.Recipe
+	result := Result{Games: s.done, RandomPlies: *s.RandomPlies, Seed: recipe.Seed, Neutral: recipe.isNeutral()}
+	for i := range s.setups {
+		found, err := s.concludeSetup(ctx, i)
 		if err != nil {
 			return Result{}, err
-		}
-		forcedWins, err := findForcedWins(ctx, setup)
-		if err != nil {
-			return Result{}, err
-		}
-		found := SetupResult{
-			Name: setup.name, Variant: setup.weights.Variant.String(), Definition: setup.weights.Variant.Definition(),
-			FEN: setup.start.FEN(), ForcedWins: forcedWins,
-			FirstMoves: firstMoves, Pieces: tally.Odds.pieceValues(setup.weights), OddsGames: tally.Odds.games(),
-			Samples: tally.Budgets[largest].Samples,
-		}
-		for j, nodes := range s.Nodes {
-			found.Budgets = append(found.Budgets, tally.Budgets[j].balance(nodes))
-		}
-		found.Warnings = found.doubts(s.OddsGames > 0)
-		if s.options.Warn != nil {
-			for _, warning := range found.Warnings {
-				s.options.Warn(found.Name + ": " + warning.Text)
-			}
-		}
-		if caveat := s.options.Caveats[setup.weights]; caveat != "" {
-			found.Warnings = append(found.Warnings, Warning{AboutWeights, caveat})
 		}
 		result.Setups = append(result.Setups, found)
 	}
 	result.Differences = differences(result.Setups)
+	if !result.Neutral {
+		result.judgeEarlier()
+	}
 	return result, nil
+}
+
+func (s *study) concludeSetup(ctx context.Context, i int) (found SetupResult, err error) {
+	setup, tallies := s.setups[i], s.talliesOf(i)
+	variant := setup.start.Variant()
+	found = SetupResult{
+		Name: setup.name, Variant: variant.String(), Definition: variant.Definition(), FEN: setup.start.FEN(),
+		Players: s.describePlayers(setup), Warnings: []Warning{},
+	}
+	if found.FirstMoves, err = s.rankFirstMoves(ctx, setup, tallies); err != nil {
+		return found, err
+	}
+	if found.ForcedWins, err = findForcedWins(ctx, setup); err != nil {
+		return found, err
+	}
+	for j, nodes := range s.Nodes {
+		atBudget := each(tallies, func(t seatTally) *balanceTally { return t.Budgets[j] })
+		found.Budgets = append(found.Budgets, balanceOf(atBudget, nodes, s.state.Logs[i][budgetRun(nodes)].games()))
+	}
+	for _, tally := range tallies {
+		found.Samples = append(found.Samples, tally.Budgets[len(s.Nodes)-1].Samples...)
+		found.OddsGames += tally.Odds.games()
+	}
+	found.Samples = found.Samples[:min(len(found.Samples), sampleGames)]
+
+	var whyMissing string
+	if s.OddsGames > 0 {
+		games := oddsGames(each(tallies, func(t seatTally) *oddsTally { return t.Odds }))
+		found.Pieces, found.Unit, whyMissing = games.pieceValues(setup.players)
+	}
+	s.warn(&found, AboutWeights, s.weightsWarning(setup))
+	s.warn(&found, AboutBudgets, s.repeatWarning(i, found))
+	s.warn(&found, AboutPieces, whyMissing)
+	return found, nil
 }

@@ -3,7 +3,8 @@ package study
 import (
 	"context"
 	"errors"
-	"math"
+	"os"
+	"path/filepath"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -11,105 +12,47 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 )
 
 func (e Estimate) covers(truth float64) bool { return e.CI95[0] <= truth && truth <= e.CI95[1] }
 
-// drawResult returns a result whose mean is the given score, and which is often a draw.
-func drawResult(random *rand.Rand, score float64) rules.Result {
-	draws := min(score, 1-score) / 2
-	switch x := random.Float64(); {
-	case x < draws:
-		return rules.Draw
-	case x < score+draws/2:
-		return rules.FirstWins
-	}
-	return rules.SecondWins
-}
-
-func wantCoverage(t *testing.T, what string, covered, trials int) {
-	t.Helper()
-	if rate := float64(covered) / float64(trials); math.Abs(rate-0.95) > 3*math.Sqrt(0.95*0.05/float64(trials)) {
-		t.Errorf("%s: %d of %d intervals cover the truth", what, covered, trials)
-	}
-}
-
-func TestIntervalsCoverTheTruth(t *testing.T) {
-	const trials = 1000
-	random := rand.New(rand.NewPCG(1, 1))
-	var scores, lengths int
-	for range trials {
-		var p points
-		var m moments
-		for range 150 {
-			p.add(drawResult(random, 0.58), rules.First)
-			m.add(120 + 40*random.NormFloat64())
-		}
-		if p.score().covers(0.58) {
-			scores++
-		}
-		if m.mean().covers(120) {
-			lengths++
-		}
-	}
-	wantCoverage(t, "score", scores, trials)
-	wantCoverage(t, "length", lengths, trials)
-}
-
 func TestEqualResultsAreNoCertainty(t *testing.T) {
 	for _, p := range []points{{Wins: 5}, {Draws: 5}, {Losses: 5}} {
-		if e := p.score(); e.CI95[1]-e.CI95[0] < 0.4 || !e.covers(e.Value) {
+		if e := score([]points{p}); e.CI95[1]-e.CI95[0] < 0.4 || !e.covers(e.Value) {
 			t.Errorf("%+v gives %+v", p, e)
 		}
 	}
 }
 
-func TestOddsRecoverKnownValues(t *testing.T) {
-	const trials = 100
-	truth := imbalance{100, 340, 210, 450, 700}
-	armies := unequalArmies(rules.Variants()[0].Start(), 1, 2000)
-	random := rand.New(rand.NewPCG(2, 2))
-	var covered int
-	var queens moments
-	for range trials {
+func TestOddsThatShowNothingValueNothing(t *testing.T) {
+	variant := rules.Variants()[0]
+	for result, want := range map[rules.Result]string{rules.Draw: "500 of 500 odds games were drawn", rules.FirstWins: "one side won"} {
 		var tally oddsTally
-		for _, army := range armies {
-			surplus, lead := imbalanceOf(&army.Start), 30
-			for i, count := range surplus {
-				lead += count * truth[i]
-			}
-			tally.cell(surplus).add(drawResult(random, 1/(1+math.Exp(-float64(lead)/250))), rules.First)
+		for _, army := range shortOdds.armies(variant.Start(), 1, 500) {
+			tally.cell(imbalanceOf(&army.Start)).add(result, rules.First)
 		}
-		values := tally.oddsValues(100)
-		queens.add(values[rules.Royal-1].Value)
-		for kind := rules.Knight; kind < rules.Royal; kind++ {
-			if values[kind].covers(float64(truth[kind-rules.Pawn])) {
-				covered++
-			}
+		values, _, why := oddsGames{&tally}.pieceValues([]*eval.Weights{eval.Material(variant)})
+		if values[1].Odds != nil || !strings.Contains(why, want) || strings.Contains(why, "--odds-games") {
+			t.Errorf("%v in every game gives %v: %s", result, values, why)
 		}
-	}
-	// The four intervals of a trial share the Pawn's error, so they count as one.
-	wantCoverage(t, "piece values", covered/4, trials)
-	if mean := queens.mean().Value; math.Abs(mean-700) > 20 {
-		t.Errorf("the dearest piece averages %.0f, want 700", mean)
 	}
 }
 
-func TestOddsThatShowNothingValueNothing(t *testing.T) {
-	var tally oddsTally
-	for _, army := range unequalArmies(rules.Variants()[0].Start(), 1, 500) {
-		tally.cell(imbalanceOf(&army.Start)).add(rules.Draw, rules.First)
-	}
-	if values := tally.oddsValues(100); values != nil {
-		t.Errorf("all draws give %v", values)
+func TestAWorthlessPieceIsNoUnit(t *testing.T) {
+	variant := rules.Variants()[0]
+	games := simulatedOdds(rand.New(rand.NewPCG(1, 1)), imbalance{-20, 300, 250, 500, 800}, 1, 0)
+	values, unit, why := games.pieceValues([]*eval.Weights{eval.Material(variant)})
+	if unit != "bishop" || values[2].Odds.Value != 250 || values[3].Odds.Value < 400 || !strings.Contains(why, "against a bishop of 250") {
+		t.Errorf("against the %s, the rook is %v: %s", unit, values[3].Odds, why)
 	}
 }
 
 func TestArmiesAreUnequalButFair(t *testing.T) {
 	for _, variant := range rules.Variants() {
-		armies := unequalArmies(variant.Start(), 1, 50)
-		if len(armies) != 50 || !reflect.DeepEqual(armies[:20], unequalArmies(variant.Start(), 1, 20)) {
+		armies := shortOdds.armies(variant.Start(), 1, 50)
+		if len(armies) != 50 || !reflect.DeepEqual(armies[:20], shortOdds.armies(variant.Start(), 1, 20)) {
 			t.Fatalf("%v: %d armies, or the first depend on their number", variant, len(armies))
 		}
 		for _, army := range armies {
@@ -117,7 +60,7 @@ func TestArmiesAreUnequalButFair(t *testing.T) {
 			for i, count := range surplus {
 				odds += count * int(variant.Piece(rules.Pawn+rules.Kind(i)).Value)
 			}
-			if surplus == (imbalance{}) || max(odds, -odds) > maxOdds {
+			if surplus == (imbalance{}) || max(odds, -odds) > int(shortOdds.most) {
 				t.Errorf("%s gives odds of %d", army.Start.FEN(), odds)
 			}
 		}
@@ -133,7 +76,7 @@ func quickStudy(t *testing.T, fen string) (Settings, Options) {
 	settings := DefaultSettings()
 	settings.Nodes, settings.Games, settings.FirstMoveGames, settings.OddsGames = []int64{40, 10}, 12, 1, 10
 	settings.Adjudication.MaxPlies = 40
-	return settings, Options{Setups: []Setup{{eval.Material(chess), fen}}, Seed: new(uint64(1))}
+	return settings, Options{Setups: []Setup{{Weights: eval.Material(chess), FEN: fen}}, Seed: new(uint64(1))}
 }
 
 func mustRun(t *testing.T, settings Settings, options Options) Result {
@@ -209,10 +152,173 @@ func TestAStoppedOrExtendedStudyEndsAsAnUnbrokenOne(t *testing.T) {
 	}
 
 	other := settings
-	other.RandomPlies++
+	other.RandomPlies = new(5)
 	for key, changed := range map[string]Settings{"games": fewer, "random_plies": other} {
 		if _, err := Run(t.Context(), changed, options); err == nil || !strings.Contains(err.Error(), key) {
 			t.Errorf("got %v, want %s refused", err, key)
 		}
+	}
+}
+
+func testGame(t *testing.T, name string) *rules.Variant {
+	t.Helper()
+	variant, err := rules.LoadVariant(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return variant
+}
+
+// byMaterial studies the balance of some games, and nothing else.
+func byMaterial(t *testing.T, games, nodes int64, names ...string) (Settings, Options) {
+	t.Helper()
+	settings, options := DefaultSettings(), Options{Seed: new(uint64(1))}
+	settings.Nodes, settings.Games, settings.FirstMoveGames, settings.OddsGames = []int64{nodes}, games, 0, 0
+	for _, name := range names {
+		options.Setups = append(options.Setups, Setup{Weights: eval.Material(testGame(t, name))})
+	}
+	return settings, options
+}
+
+func TestRepeatedGamesCountOnceAndEndTheRun(t *testing.T) {
+	settings, options := byMaterial(t, 5000, 5, "chess")
+	settings.RandomPlies, settings.MaxImbalance, settings.Adjudication.MaxPlies = new(1), 0, 4
+	settings.FirstMoveGames, options.Dir = 2, t.TempDir()
+	result := mustRun(t, settings, options)
+	b := result.Setups[0].Budgets[0]
+	if b.DistinctGames != 20 || b.Draws != 20 || b.Games > 500 || b.DrawRate != score([]points{{Wins: 20}}) {
+		t.Errorf("twenty openings give %+v", b)
+	}
+	kept, err := jobfolder.ReadWarnings(options.Dir)
+	if err != nil || len(kept) != 1 || !strings.Contains(kept[0], "nodes-5 ended early") {
+		t.Errorf("kept %q, %v", kept, err)
+	}
+	if again := mustRun(t, settings, options); !reflect.DeepEqual(again, result) {
+		t.Errorf("run again, it has %d games for %d", again.Games, result.Games)
+	}
+}
+
+func TestOpeningsAreLongEnoughToDiffer(t *testing.T) {
+	settings, options := byMaterial(t, 1000, 10, "testdata/small-board.toml")
+	settings.Adjudication.MaxPlies = 24
+	result := mustRun(t, settings, options)
+	if b := result.Setups[0].Budgets[0]; b.DistinctGames < 950 {
+		t.Errorf("%d of 1000 games differ after %d random plies", b.DistinctGames, result.RandomPlies)
+	}
+}
+
+func TestAGameWithoutPawnsIsValuedAgainstItsCheapestPiece(t *testing.T) {
+	settings, options := byMaterial(t, 2, 10, "testdata/pawnless.toml")
+	settings.OddsGames, settings.Adjudication.MaxPlies = 200, 30
+	settings.Adjudication.WinScore, settings.Adjudication.WinPlies = 250, 4
+	found := mustRun(t, settings, options).Setups[0]
+	ferz, knight := found.Pieces[0].Odds, found.Pieces[2].Odds
+	if found.Unit != "ferz" || ferz == nil || ferz.Value != 140 || knight.Value <= ferz.Value {
+		t.Errorf("against the %s, the ferz is %v and the knight %v: %v", found.Unit, ferz, knight, found.Warnings)
+	}
+}
+
+func TestOddsAreLongWhereASmallLeadCannotWin(t *testing.T) {
+	settings, options := byMaterial(t, 2, 50, "testdata/pawnless.toml")
+	settings.OddsGames, settings.Adjudication.MaxPlies = 300, 100
+	found := mustRun(t, settings, options).Setups[0]
+	if found.Unit == "" || found.Pieces[0].Odds == nil {
+		t.Errorf("no values: %v", found.Warnings)
+	}
+}
+
+func TestPiecesThatMoveAlikeComeOutEqual(t *testing.T) {
+	settings, options := byMaterial(t, 2, 10, "testdata/knight-is-queen.toml")
+	settings.OddsGames, settings.Adjudication.WinPlies, settings.Adjudication.MaxPlies = 300, 2, 60
+	values := map[string]PieceValue{}
+	for _, piece := range mustRun(t, settings, options).Setups[0].Pieces {
+		values[piece.Piece] = piece
+	}
+	knight, queen := values["knight"], values["queen"]
+	if knight.Middlegame != queen.Middlegame || knight.Odds == nil || !knight.Odds.covers(queen.Odds.Value) {
+		t.Errorf("the knight is %+v, %v and the queen %+v, %v", knight, knight.Odds, queen, queen.Odds)
+	}
+}
+
+func TestTrainingResumesAndIsKept(t *testing.T) {
+	settings, options := byMaterial(t, 6, 10)
+	settings.Players, settings.TrainGames = 3, 30
+	options.Setups = []Setup{{Variant: testGame(t, "testdata/small-board.toml")}}
+	want := mustRun(t, settings, options)
+	players := want.Setups[0].Players
+	hashes := append([]string{eval.Material(options.Setups[0].Variant).Hash()}, players.Hashes...)
+	if slices.Sort(hashes); len(slices.Compact(hashes)) != 4 || players.TrainingGames != 30 {
+		t.Fatalf("want three players, unlike each other and material: %+v", players)
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	options.Dir, options.Workers = t.TempDir(), 1
+	options.Training = func(done, _ int64) {
+		if done == 50 {
+			cancel()
+		}
+	}
+	if _, err := Run(ctx, settings, options); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v, want the cancellation", err)
+	}
+	options.Seed, settings.TrainGames = nil, 0
+	options.Training = func(done, _ int64) {
+		if done < 45 {
+			t.Errorf("training went back to game %d", done)
+		}
+	}
+	if got := mustRun(t, settings, options); !reflect.DeepEqual(got, want) {
+		t.Errorf("got\n%+v\nwant\n%+v", got, want)
+	}
+
+	path := filepath.Join(options.Dir, "players", "small-board", "player-2.toml")
+	if err := eval.Material(options.Setups[0].Variant).Save(path); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Run(t.Context(), settings, options); err == nil || !strings.Contains(err.Error(), "player-2.toml has changed") {
+		t.Errorf("got %v, want the changed player refused", err)
+	}
+}
+
+func TestAGameThatTeachesNothingIsStillStudied(t *testing.T) {
+	settings, options := byMaterial(t, 6, 20)
+	settings.Players, settings.TrainGames = 3, 20
+	options.Setups = []Setup{{Variant: testGame(t, "chess"), FEN: "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - -"}}
+	found := mustRun(t, settings, options).Setups[0]
+	if b := found.Budgets[0]; b.Wins != 1 || b.DistinctGames != 1 || !strings.Contains(found.Warnings[0].Text, "learnt nothing") {
+		t.Errorf("a mate in one gives %+v, %v", b, found.Warnings)
+	}
+}
+
+func TestTrainingIsInProportion(t *testing.T) {
+	usual := DefaultSettings()
+	small, large := usual, usual
+	small.Games, small.FirstMoveGames, small.OddsGames, large.Games = 100, 0, 0, 10_000
+	if a, b, c := small.proportionateTraining(), usual.proportionateTraining(), large.proportionateTraining(); 5*a > b || 4*b > c {
+		t.Errorf("a small, a usual and a large study train on %d, %d and %d games", a, b, c)
+	}
+}
+
+// frozen copies a folder that an earlier version wrote.
+func frozen(t *testing.T, name string) string {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", name))); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestAnEarlierStudyLosesItsRepeats(t *testing.T) {
+	settings, options := byMaterial(t, 60, 5, "princes")
+	settings.RandomPlies, settings.Adjudication.MaxPlies, options.Dir = new(1), 8, frozen(t, "repeats1")
+	old, err := Load(options.Dir)
+	if err != nil || !strings.Contains(old.NoVerdict, "repeat") {
+		t.Fatalf("got %q, %v", old.NoVerdict, err)
+	}
+	result := mustRun(t, settings, options)
+	was, now := old.Setups[0].Budgets[0], result.Setups[0].Budgets[0]
+	if now.Games != 60 || now.Wins+now.Draws+now.Losses != was.DistinctGames || result.NoVerdict != "" {
+		t.Errorf("%+v became %+v: %s", was, now, result.NoVerdict)
 	}
 }

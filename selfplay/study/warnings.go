@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sparchess/spar/eval"
 )
 
-// Warning is a reason to doubt some of a set-up's figures, or why they are missing.
+// Warning says why some of a set-up's figures are missing, or rest on fewer games than were asked for.
 type Warning struct {
 	About Subject `json:"about"`
 	Text  string  `json:"text"`
@@ -22,33 +24,56 @@ const (
 	AboutPieces  Subject = "pieces"
 )
 
-// doubts lists the warnings that a set-up's own figures call for.
-func (r SetupResult) doubts(wantedOdds bool) []Warning {
+// warn tells and keeps a set-up's warning on a subject. An empty text withdraws an earlier run's.
+func (s *study) warn(found *SetupResult, about Subject, text string) {
+	if text != "" {
+		found.Warnings = append(found.Warnings, Warning{about, text})
+		text = found.Name + ": " + text
+	}
+	s.warnings.Set(found.Name+" "+string(about), text)
+}
+
+// repeatWarning says where a set-up's games were fewer than they seem.
+func (s *study) repeatWarning(setup int, found SetupResult) string {
 	const tolerableRepeats = 0.05
-	warnings := []Warning{}
-	warn := func(about Subject, format string, args ...any) {
-		warnings = append(warnings, Warning{about, fmt.Sprintf(format, args...)})
-	}
-	var repeated []string
-	for _, b := range r.Budgets {
-		if repeats := b.Games - b.DistinctGames; float64(repeats) > tolerableRepeats*float64(b.Games) {
-			repeated = append(repeated, fmt.Sprintf("%d of %d games at %d nodes", repeats, b.Games, b.Nodes))
+	var played, distinct int64
+	var spent []string
+	for name, log := range s.state.Logs[setup] {
+		played += log.games()
+		if slices.Max(log.Stale) >= spentAfter {
+			spent = append(spent, name)
 		}
 	}
-	if repeated != nil {
-		warn(AboutBudgets, "%s are repeats, so the intervals are too narrow; raise --random-plies", strings.Join(repeated, " and "))
+	for _, tally := range s.talliesOf(setup) {
+		distinct += tally.FirstMoves.games() + tally.Odds.games()
 	}
-	switch {
-	case wantedOdds && r.OddsGames == 0:
-		warn(AboutPieces, "no piece can be left out to give fair odds")
-	case len(r.Pieces) > 0 && !slices.ContainsFunc(r.Pieces, func(p PieceValue) bool { return p.Odds != nil }):
-		warn(AboutPieces, "the odds games do not show what a Pawn is worth, so they value no piece; raise --odds-games")
-	default:
-		for _, piece := range r.Pieces {
-			if piece.Odds == nil {
-				warn(AboutPieces, "the %s has no value, since the odds games never varied its number", piece.Piece)
-			}
+	for _, balance := range found.Budgets {
+		distinct += balance.DistinctGames
+	}
+	if float64(played-distinct) <= tolerableRepeats*float64(played) && spent == nil {
+		return ""
+	}
+	text := fmt.Sprintf("%d of %d games repeat another, and each counts once", played-distinct, played)
+	if spent != nil {
+		slices.Sort(spent)
+		text += fmt.Sprintf("; %s ended early, as the openings gave no new game", strings.Join(spent, ", "))
+	}
+	if s.pliesWereGiven {
+		text += "; more --random-plies, in a new study, would vary them"
+	}
+	return text
+}
+
+// weightsWarning says so if training left some of a set-up's players as they began.
+func (s *study) weightsWarning(setup setup) string {
+	untrained := 0
+	for _, weights := range setup.players {
+		if s.Players > 0 && slices.Equal(weights.Values, eval.Material(weights.Variant).Values) {
+			untrained++
 		}
 	}
-	return warnings
+	if untrained == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d players learnt nothing from their games, and play by material", untrained, s.Players)
 }

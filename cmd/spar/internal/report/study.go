@@ -41,7 +41,7 @@ func Estimate(e *study.Estimate, scale float64, decimals int) string {
 
 // PrintStudy writes a study's tables for a terminal.
 func PrintStudy(w io.Writer, result study.Result) {
-	fmt.Fprint(w, balance(result.Setups))
+	fmt.Fprintf(w, "%s\n%s\n\n%s", StudyAnswer(result), StudyPlayers(result), balance(result.Setups))
 	if len(result.Differences) > 0 {
 		fmt.Fprintf(w, "\n%s", Differences(result.Differences))
 	}
@@ -53,7 +53,11 @@ func PrintStudy(w io.Writer, result study.Result) {
 			}
 		}
 	}
-	fmt.Fprintf(w, "\n%s games, seed %d. Ranges are 95%% intervals.\n", units.Count(result.Games), result.Seed)
+	fmt.Fprintf(w, "\n%s games, random up to ply %d, seed %d. Ranges are 95%% intervals.\n",
+		units.Count(result.Games), result.RandomPlies, result.Seed)
+	if len(result.Differences) > 0 {
+		fmt.Fprintln(w, "Those of the differences are wider, so that all of them hold together.")
+	}
 }
 
 // balance returns every measure of every set-up at each budget.
@@ -64,7 +68,7 @@ func balance(setups []study.SetupResult) *Table {
 	}
 	for _, setup := range setups {
 		for _, balance := range setup.Budgets {
-			row := []string{setup.Name, units.Count(balance.Nodes), units.Count(balance.Games)}
+			row := []string{setup.Name, units.Count(balance.Nodes), units.Count(balance.Wins + balance.Draws + balance.Losses)}
 			for _, m := range Measures() {
 				row = append(row, Estimate(new(m.Of(balance)), m.Scale, 1))
 			}

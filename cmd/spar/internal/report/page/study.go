@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/eval"
@@ -43,12 +42,12 @@ func studyPage(path string) (*Page, error) {
 		p.Title = "A study of " + gameTitle(starts[0].Variant().Base())
 	}
 
-	p.Answer = studyAnswer(result)
+	p.Answer = report.StudyAnswer(result) + " " + report.StudyPlayers(result)
 	for _, setup := range result.Setups {
 		largest := setup.Budgets[len(setup.Budgets)-1]
 		p.headline(setup.Name, units.Percent(largest.FirstPlayerScore.Value), fmt.Sprintf("for the first player (%s to %s) at %s nodes",
 			units.Percent(largest.FirstPlayerScore.CI95[0]), units.Percent(largest.FirstPlayerScore.CI95[1]), units.Count(largest.Nodes)),
-			warningsOf(setup, study.AboutBudgets, study.AboutWeights)...)
+			warningsOf(setup, study.AboutWeights)...)
 	}
 	p.add("Balance", fmt.Sprintf("Self-play, random up to ply %d, with 95%% intervals. Nodes measure the search for each move: "+
 		"if a figure moves with them, stronger play may move it further.", result.RandomPlies), balanceCards(result)...)
@@ -60,57 +59,6 @@ func studyPage(path string) (*Page, error) {
 		path = filepath.Dir(path)
 	}
 	return p, p.warnOfBuilds(path)
-}
-
-// studyAnswer says who is favoured or, for several set-ups, what tells them apart.
-func studyAnswer(result study.Result) string {
-	first := result.Setups[0]
-	largest := first.Budgets[len(first.Budgets)-1]
-	var findings []string
-	for _, d := range result.Differences {
-		if d.Nodes == largest.Nodes {
-			findings = append(findings, d.Setup+" "+clearChanges(d))
-		}
-	}
-	answer := "compared with " + first.Name + ", " + strings.Join(findings, "; ")
-	if score := largest.FirstPlayerScore; findings == nil {
-		favoured := "neither side is clearly favoured"
-		if score.CI95[0] > 0.5 {
-			favoured = "the first player is favoured"
-		} else if score.CI95[1] < 0.5 {
-			favoured = "the second player is favoured"
-		}
-		answer = fmt.Sprintf("%s: the first scores %s, and %s of games are drawn", favoured, units.Percent(score.Value), units.Percent(largest.DrawRate.Value))
-	}
-	answer = fmt.Sprintf("At %s nodes, %s.", units.Count(largest.Nodes), answer)
-	if slices.ContainsFunc(result.Setups, func(s study.SetupResult) bool { return warningsOf(s, study.AboutBudgets) != nil }) {
-		answer += " But too many games repeat for that to be trusted."
-	}
-	return answer
-}
-
-// clearChanges names the differences whose intervals leave out zero.
-func clearChanges(d study.Difference) string {
-	var changes []string
-	for _, c := range []struct {
-		study.Estimate
-		less, more string
-	}{
-		{d.FirstPlayerScore, "a lower score for the first player", "a higher score for the first player"},
-		{d.DrawRate, "fewer draws", "more draws"},
-		{d.Plies, "shorter games", "longer games"},
-		{d.Branching, "fewer legal moves", "more legal moves"},
-	} {
-		if c.CI95[0] > 0 {
-			changes = append(changes, c.more)
-		} else if c.CI95[1] < 0 {
-			changes = append(changes, c.less)
-		}
-	}
-	if changes == nil {
-		return "shows no clear difference"
-	}
-	return "has " + report.And(changes)
 }
 
 func warningsOf(setup study.SetupResult, subjects ...study.Subject) (texts []string) {
@@ -127,12 +75,6 @@ func estimatePoint(e study.Estimate, scale float64) point {
 }
 
 func balanceCards(result study.Result) (cards []card) {
-	var warnings []string
-	for _, setup := range result.Setups {
-		for _, warning := range warningsOf(setup, study.AboutBudgets) {
-			warnings = append(warnings, setup.Name+": "+warning)
-		}
-	}
 	for i, m := range report.Measures() {
 		var points []namedPoint
 		for _, setup := range result.Setups {
@@ -153,10 +95,10 @@ func balanceCards(result study.Result) (cards []card) {
 	if len(result.Differences) > 0 {
 		cards = append(cards, card{
 			Title: "Differences", Size: wholeRow, Table: report.Differences(result.Differences), Stacked: true,
-			Caption: "A difference is clear if its interval leaves out zero.",
+			Caption: "These intervals hold together, in 95% of studies. A difference is clear if its interval leaves out zero.",
 		})
 	}
-	return append([]card{{Size: wholeRow, Warnings: warnings}}, cards...)
+	return cards
 }
 
 func setupCards(setup study.SetupResult, variant *rules.Variant) []card {
@@ -166,9 +108,9 @@ func setupCards(setup study.SetupResult, variant *rules.Variant) []card {
 	endings := card{Title: "Endings", Size: halfRow, Table: report.Endings(setup.Budgets), Warnings: warningsOf(setup, study.AboutBudgets)}
 	firstMoves := card{
 		Title: "Best first moves", Size: halfRow, Table: report.FirstMoves(setup.FirstMoves),
-		Caption: "Search is the score of one long search, in Pawns. Score is the mover's share of the points in games that began with the move.",
+		Caption: "Search is the score of a long search, in Pawns. Score is the mover's share of the points in games that began with the move.",
 	}
-	cards := []card{results, endings, firstMoves, oddsCard(setup, variant.Piece(rules.Pawn))}
+	cards := []card{results, endings, firstMoves, oddsCard(setup, variant)}
 	if len(setup.ForcedWins) > 0 {
 		cards = append(cards, card{
 			Title: "Forced wins", Size: wholeRow, Table: report.ForcedWins(setup.ForcedWins),
@@ -178,7 +120,13 @@ func setupCards(setup study.SetupResult, variant *rules.Variant) []card {
 	return cards
 }
 
-func oddsCard(setup study.SetupResult, unit rules.PieceInfo) card {
+func oddsCard(setup study.SetupResult, variant *rules.Variant) card {
+	unit := variant.Piece(rules.Pawn)
+	for _, piece := range variant.Pieces() {
+		if piece.Name == setup.Unit {
+			unit = piece
+		}
+	}
 	c := card{Title: "Piece values", Size: halfRow, Table: report.OddsValues(setup.Pieces), Warnings: warningsOf(setup, study.AboutPieces)}
 	if len(setup.Pieces) == 0 {
 		return c
@@ -197,8 +145,8 @@ func oddsCard(setup study.SetupResult, unit rules.PieceInfo) card {
 		values.include(0)
 		c.Chart = values.draw()
 	}
-	c.Caption = fmt.Sprintf("Two opinions, each with a %s as %d. Odds games are %s games between unequal armies, and value a piece over a whole game. "+
-		"The weights played those games, and value it apart from its square. The two need not agree.", report.Capitalize(unit.Name), unit.Value, units.Count(setup.OddsGames))
+	c.Caption = fmt.Sprintf("Two opinions, each with a %s as %d. Odds games are %s games between unequal armies, and value a piece at the start. "+
+		"The weights played those games, and value it apart from its square, in the middlegame and the endgame.", report.Capitalize(unit.Name), unit.Value, units.Count(setup.OddsGames))
 	return c
 }
 
