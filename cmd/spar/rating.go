@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -93,24 +94,28 @@ func (r *ratingCommand) rateGames(ctx context.Context, paths []string, test *rat
 			return err
 		}
 	}
-	for _, warning := range r.ledger.Warnings() {
+	account := r.ledger.Account(r.player, test)
+	if err := r.checkPlayer(account.Pairings); err != nil {
+		return err
+	}
+	for _, warning := range account.Warnings {
 		r.con.warn(warning)
 	}
 	result := struct {
 		Games    int              `json:"games"`
+		Repeats  int              `json:"repeated_games"`
 		Pairings []rating.Pairing `json:"pairings"`
 		Ratings  *rating.List     `json:"ratings"`
-	}{Pairings: r.ledger.Pairings(r.player, test)}
+	}{Pairings: account.Pairings}
 	for _, pairing := range result.Pairings {
 		result.Games += pairing.Games()
+		result.Repeats += pairing.Repeats
 	}
-	switch {
-	case result.Games == 0:
+	if result.Games == 0 {
 		return errors.New("no game has a result between two players")
-	case r.player != "" && !slices.ContainsFunc(result.Pairings, func(p rating.Pairing) bool { return p.A == r.player }):
-		return fmt.Errorf("no game has a player named %q", r.player)
-	case len(result.Pairings) > 1:
-		list, err := rating.NewListContext(ctx, result.Pairings)
+	}
+	if len(result.Pairings) > 1 {
+		list, err := account.List(ctx)
 		if err != nil {
 			return err
 		}
@@ -119,19 +124,38 @@ func (r *ratingCommand) rateGames(ctx context.Context, paths []string, test *rat
 	return r.con.print(result, func(w io.Writer) { report.PrintStandings(w, result.Pairings, result.Ratings, test) })
 }
 
-func (r *ratingCommand) read(ctx context.Context, path string) error {
-	switch {
-	case path == "-":
-		return r.ledger.Read(ctx, "standard input", r.con.stdin)
-	case tournament.IsFolder(path):
-		path = filepath.Join(path, "games.pgn")
+// checkPlayer refuses a --player that names nobody, or several.
+func (r *ratingCommand) checkPlayer(pairings []rating.Pairing) error {
+	if r.player == "" || slices.ContainsFunc(pairings, func(p rating.Pairing) bool { return p.A == r.player }) {
+		return nil
 	}
-	if info, err := os.Stat(path); err == nil {
+	for _, p := range pairings {
+		for _, name := range []string{p.A, p.B} {
+			if strings.HasPrefix(name, r.player+" (") {
+				return fmt.Errorf("several players were called %q; name one in full, as in --player %q", r.player, name)
+			}
+		}
+	}
+	return fmt.Errorf("no game has a player named %q", r.player)
+}
+
+func (r *ratingCommand) read(ctx context.Context, path string) error {
+	if path == "-" {
+		return r.ledger.Read(ctx, "standard input", r.con.stdin)
+	}
+	file, isFolder := path, tournament.IsFolder(path)
+	if isFolder {
+		file = filepath.Join(path, "games.pgn")
+	}
+	if info, err := os.Stat(file); err == nil {
 		if slices.ContainsFunc(r.files, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-			r.con.warn(report.Printable(path) + " is named more than once; its games count once")
+			r.con.warn(report.Printable(file) + " is named more than once; its games count once")
 			return nil
 		}
 		r.files = append(r.files, info)
 	}
-	return r.ledger.ReadFile(ctx, path)
+	if isFolder {
+		return tournament.AddTo(ctx, &r.ledger, path)
+	}
+	return r.ledger.ReadFile(ctx, file)
 }

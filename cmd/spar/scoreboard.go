@@ -36,10 +36,13 @@ func (b *scoreboard) show(result tournament.Result) {
 
 func runningScore(result tournament.Result) string {
 	if result.Ratings != nil {
-		if len(report.Leaders(*result.Ratings)) != 1 {
-			return "the lead is tied"
-		}
 		leader := result.Ratings.Standings[0]
+		switch {
+		case len(report.Leaders(*result.Ratings)) != 1:
+			return "no one leads"
+		case leader.Elo == nil:
+			return report.Printable(leader.Name) + " has won every game"
+		}
 		return fmt.Sprintf("%s leads with %s Elo", report.Printable(leader.Name), report.Elo(leader.Elo, leader.Elo95))
 	}
 	pairing := result.Pairings[0]
@@ -52,7 +55,7 @@ func runningScore(result tournament.Result) string {
 
 func (b *scoreboard) draw(result tournament.Result) {
 	const maxRows = 16 // Rows that scroll off the screen could not be erased.
-	table := report.Pairings(result.Pairings)
+	table := report.Pairings(result.Pairings[:min(len(result.Pairings), maxRows)])
 	if result.Ratings != nil && result.Pairings[0].LLR == nil {
 		table = report.CrossTable(*result.Ratings, result.Pairings)
 	}

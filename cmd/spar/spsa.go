@@ -79,6 +79,7 @@ func (s *spsaCommand) run(cmd *cobra.Command, _ []string) error {
 		bar.describe(runningScore(match))
 		bar.update(match.Games, match.Planned)
 	}
+	s.options.Caveats = s.con.caveats()
 	result, err := spsa.Run(cmd.Context(), s.config.SPSA, s.options)
 	if err != nil {
 		return err
@@ -87,8 +88,9 @@ func (s *spsaCommand) run(cmd *cobra.Command, _ []string) error {
 }
 
 func printSPSA(w io.Writer, result spsa.Result) {
-	fmt.Fprintf(w, "%s games of %s in %s, seed %d\n\n", units.Count(result.Games), result.Variant,
+	fmt.Fprintf(w, "%s games of %s in %s, seed %d\n", units.Count(result.Games), result.Variant,
 		units.Seconds(result.Seconds), result.Seed)
+	report.PrintTerms(w, result.Terms)
 	table := report.NewTable("Parameter", "Start", "End", "Steps moved")
 	for _, p := range result.Params {
 		start, end := float64(p.Start), float64(p.Value)
@@ -98,6 +100,9 @@ func printSPSA(w io.Writer, result spsa.Result) {
 		table.Add(p.Name, strconv.FormatFloat(start, 'f', -1, 64), strconv.FormatFloat(end, 'f', -1, 64), fmt.Sprintf("%+.1f", (end-start)/p.Step))
 	}
 	fmt.Fprint(w, table)
+	if result.Exhausted {
+		fmt.Fprintln(w, "Tuning ended early: the openings give no new game.")
+	}
 	if result.Match != nil {
 		fmt.Fprintln(w)
 		report.PrintStandings(w, []rating.Pairing{*result.Match}, nil, nil)

@@ -78,6 +78,7 @@ func (t *tournamentCommand) run(cmd *cobra.Command, _ []string) (err error) {
 	}
 	defer closeLog()
 	t.options.Seed, t.options.Log, t.options.Progress, t.options.Warn = t.config.Seed, log, board.show, board.warn
+	t.options.Caveats = t.con.caveats()
 	result, err := tournament.Run(cmd.Context(), settings, t.options)
 	board.clear()
 	// Whoever stops a match wants to know how it stood.
@@ -112,9 +113,8 @@ func (t *tournamentCommand) load(cmd *cobra.Command) error {
 		return usagef("--require needs --sprt")
 	}
 	caveat := func(message string) {
-		if !slices.Contains(t.options.Caveats, message) {
+		if !slices.Contains(t.con.caveats(), message) {
 			t.con.warn(message)
-			t.options.Caveats = append(t.options.Caveats, message)
 		}
 	}
 	if t.options.Engines, t.options.Variant, err = loadEngines(t.specs, t.each, &t.config, t.weights, caveat); err != nil {
@@ -124,16 +124,17 @@ func (t *tournamentCommand) load(cmd *cobra.Command) error {
 }
 
 func (t *tournamentCommand) printResult(w io.Writer, result tournament.Result) {
-	fmt.Fprintf(w, "%s games of %s in %s, seed %d; the first player scored %s\n\n", units.Count(result.Games), result.Variant,
+	fmt.Fprintf(w, "%s games of %s in %s, seed %d; the first player scored %s\n", units.Count(result.Games), result.Variant,
 		units.Seconds(result.Seconds), result.Seed, units.Percent(result.FirstPlayerScore))
 	for _, name := range slices.Sorted(maps.Keys(result.Commits)) {
 		fmt.Fprintf(w, "%s is commit %s\n", name, result.Commits[name])
 	}
-	if len(result.Commits) > 0 {
-		fmt.Fprintln(w)
-	}
+	report.PrintTerms(w, result.Terms)
 	test, _ := t.config.Tournament.Test() // The settings have been validated.
 	report.PrintStandings(w, result.Pairings, result.Ratings, test)
+	if result.Exhausted {
+		fmt.Fprintln(w, "Play ended early: the openings give no new game.")
+	}
 	if t.options.Dir != "" {
 		fmt.Fprintf(w, "\nGames: %s\n", filepath.Join(t.options.Dir, "games.pgn"))
 	}

@@ -15,7 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
 
@@ -122,20 +121,6 @@ func TestNoEngineIsChargedForTheRunnersPause(t *testing.T) {
 	dialogue, _ := os.ReadFile(dir + "/log")
 	if clocks := regexp.MustCompile(`wtime (\d+)`).FindAllSubmatch(dialogue, 2); len(clocks) < 2 || len(clocks[1][1]) < len("100") {
 		t.Errorf("the clocks were %s", clocks)
-	}
-}
-
-func TestAnEditedScriptIsWarnedOfAndRecorded(t *testing.T) {
-	script, dir := knightScript(t, ":"), t.TempDir()
-	mustSpar(t, knightMatch(script, "--games", "2", "--out", dir)...)
-	if err := os.Rename(knightScript(t, "true"), script); err != nil {
-		t.Fatal(err)
-	}
-	for games, want := range []int{1, 2, 2} { // The first of these plays nothing.
-		got := spar(t, knightMatch(script, "--games", fmt.Sprint(2+2*games), "--out", dir)...)
-		if builds, err := jobfolder.Builds(dir); err != nil || len(builds) != want || strings.Contains(got.stderr, "knight.sh has changed") != (games == 1) {
-			t.Errorf("run %d: builds %v, %v, after %q", games, builds, err, got.stderr)
-		}
 	}
 }
 

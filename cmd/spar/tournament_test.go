@@ -92,6 +92,19 @@ func TestTournamentTakesItsGameFromWeightsAndItsSettingsFromAConfig(t *testing.T
 	}
 }
 
+func TestResultsStateTheirConditions(t *testing.T) {
+	const book = "../../selfplay/tournament/testdata/three-openings.epd"
+	conditions := strings.Fields("--variant chess --depth 1 --max-plies 10 --games 2 --book " + book)
+	match := append(strings.Fields("tournament --engine material --engine tuned,nodes=20"), conditions...)
+	wantText(t, mustSpar(t, match...), "Limit: 20 nodes for tuned; depth 1 for material", "Openings: "+book, "a draw at ply 10")
+	terms := sparJSON[tournament.Result](t, match...).Terms
+	if terms.Limits["tuned"].Nodes != 20 || terms.Openings.Book != book || terms.Openings.Digest == "" || terms.Adjudication.MaxPlies != 10 {
+		t.Errorf("got %+v", terms)
+	}
+	tuning := append(strings.Fields("spsa --param razor_margin --pairs 1 --match-games 0"), conditions...)
+	wantText(t, mustSpar(t, tuning...), "Limit: depth 1\n", "Openings: "+book, "a draw at ply 10")
+}
+
 func TestTournamentRefusesBadInput(t *testing.T) {
 	two := func(args ...string) outcome {
 		return spar(t, append([]string{"tournament", "--engine", "material", "--engine", "material"}, args...)...)

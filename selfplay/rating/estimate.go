@@ -3,7 +3,6 @@ package rating
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -11,9 +10,9 @@ const (
 	// z95 is the half-width of a 95% interval in standard errors.
 	z95 = 1.959963984540054
 
-	// roughTrials is the count below which the normal approximation behind an
-	// interval deserves a warning.
-	roughTrials = 20
+	// stoppingStretch widens the error of a match that a sequential test ended. The
+	// test stops when luck is at its height, so a plain 95% interval covers about 90%.
+	stoppingStretch = 1.3
 )
 
 // Estimate is what a fixed number of games says about a difference in
@@ -29,14 +28,17 @@ type Estimate struct {
 	NElo95 *float64 `json:"nelo95"`
 	// LOS is the likelihood of superiority, from 0 to 1.
 	LOS *float64 `json:"los"`
-	// Note says why a figure is missing or should not be trusted.
+	// Note says why a figure is missing, or how to read it.
 	Note string `json:"note,omitempty"`
 }
 
 // Estimate returns the Elo difference that the tally shows.
-func (t Tally) Estimate() Estimate {
+func (t Tally) Estimate() Estimate { return t.estimate(1) }
+
+// estimate multiplies the standard error by stretch.
+func (t Tally) estimate(stretch float64) Estimate {
 	s := t.sample()
-	estimate := Estimate{Note: s.caveat()}
+	estimate := Estimate{Note: s.whyMissing()}
 	if s.trials == 0 || s.sweep {
 		return estimate
 	}
@@ -45,16 +47,15 @@ func (t Tally) Estimate() Estimate {
 	if !s.hasSpread() {
 		return estimate
 	}
-	rootTrials := math.Sqrt(floats.Sum(s.weights))
-	standardError := deviation / rootTrials
+	standardError := stretch * s.standardError()
 	estimate.Elo95 = figure(eloHalfWidth(mean, z95*standardError))
 	estimate.NElo = figure((mean - 0.5) / deviation * s.nEloPerDeviation())
-	estimate.NElo95 = figure(z95 / rootTrials * s.nEloPerDeviation())
+	estimate.NElo95 = figure(z95 * stretch * s.effectError() * s.nEloPerDeviation())
 	estimate.LOS = figure(distuv.UnitNormal.CDF((mean - 0.5) / standardError))
 	return estimate
 }
 
-func (s sample) caveat() string {
+func (s sample) whyMissing() string {
 	switch {
 	case s.trials < minTrials:
 		return "too few games for an interval"
@@ -62,8 +63,6 @@ func (s sample) caveat() string {
 		return "one side won every game, so the Elo difference has no finite estimate"
 	case !s.hasSpread():
 		return "the score never varied, so it has no interval; do the engines and the openings differ?"
-	case s.trials < roughTrials:
-		return "too few games for more than a rough interval"
 	}
 	return ""
 }

@@ -1,18 +1,20 @@
 package rating
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
 )
 
 // field is a set of numbered players and the games between them.
 type field struct {
 	players  int
 	meetings []meeting
+	openings int // that the meetings' luck names
 }
 
 // meeting sums up the games of player a against player b.
@@ -20,22 +22,63 @@ type meeting struct {
 	a, b          int
 	games, points float64
 	variance      float64 // of points, or zero where the games cannot show it
+	luck          []luck
+}
+
+// luck is how many more points than usual a pair of games gave from one opening.
+type luck struct {
+	opening int32
+	points  float32
 }
 
 // isConnected reports whether a chain of games joins every two players.
 func (f field) isConnected() bool {
-	return f.allReachable(func(_, _ float64) bool { return true })
+	return !slices.Contains(f.reachable(0, func(_, _ float64) bool { return true }), false)
 }
 
-// isBounded reports whether finite ratings fit best, which needs every group
-// of players to have dropped a point to someone outside it.
-func (f field) isBounded() bool {
-	return f.allReachable(func(won, _ float64) bool { return won > 0 }) && f.allReachable(func(_, lost float64) bool { return lost > 0 })
+// largestBoundedGroup returns, in order, the most players that finite ratings fit
+// best. That needs every part of the group to have dropped a point to the rest of it.
+func (f field) largestBoundedGroup() (largest []int) {
+	tookPointsFrom := simple.NewDirectedGraph()
+	for _, m := range f.meetings {
+		if m.points > 0 {
+			tookPointsFrom.SetEdge(simple.Edge{F: simple.Node(m.a), T: simple.Node(m.b)})
+		}
+		if m.points < m.games {
+			tookPointsFrom.SetEdge(simple.Edge{F: simple.Node(m.b), T: simple.Node(m.a)})
+		}
+	}
+	for _, component := range topo.TarjanSCC(tookPointsFrom) {
+		var group []int
+		for _, player := range component {
+			group = append(group, int(player.ID()))
+		}
+		slices.Sort(group)
+		// The components come in no fixed order, so a tie goes to the first player.
+		if len(group) > len(largest) || len(group) == len(largest) && group[0] < largest[0] {
+			largest = group
+		}
+	}
+	return largest
 }
 
-// allReachable reports whether the first player leads to every other, stepping
-// from a player to an opponent where the player's points satisfy links.
-func (f field) allReachable(links func(won, lost float64) bool) bool {
+// among returns the field of only some players, who are given in order.
+func (f field) among(players []int) field {
+	part := field{players: len(players), openings: f.openings}
+	for _, m := range f.meetings {
+		a, hasA := slices.BinarySearch(players, m.a)
+		b, hasB := slices.BinarySearch(players, m.b)
+		if hasA && hasB {
+			m.a, m.b = a, b
+			part.meetings = append(part.meetings, m)
+		}
+	}
+	return part
+}
+
+// reachable reports which players the given one leads to, stepping from a player
+// to an opponent where the player's points satisfy links.
+func (f field) reachable(from int, links func(won, lost float64) bool) []bool {
 	next := make([][]int, f.players)
 	for _, m := range f.meetings {
 		if links(m.points, m.games-m.points) {
@@ -45,8 +88,8 @@ func (f field) allReachable(links func(won, lost float64) bool) bool {
 			next[m.b] = append(next[m.b], m.a)
 		}
 	}
-	reached, seen := []int{0}, make([]bool, f.players)
-	seen[0] = true
+	reached, seen := []int{from}, make([]bool, f.players)
+	seen[from] = true
 	for i := 0; i < len(reached); i++ {
 		for _, player := range next[reached[i]] {
 			if !seen[player] {
@@ -54,7 +97,7 @@ func (f field) allReachable(links func(won, lost float64) bool) bool {
 			}
 		}
 	}
-	return len(reached) == f.players
+	return seen
 }
 
 // expected returns player a's expected score a game, given strengths in log-odds.
@@ -109,67 +152,4 @@ func (f field) fit(ctx context.Context) []float64 {
 		}
 	}
 	return strengths
-}
-
-// varianceSamples is how many solutions the variances of a large field take.
-const varianceSamples = 64
-
-// variances returns the sandwich estimate of each strength's variance. A meeting
-// that shows no spread is taken to have the widest that it could, that of games
-// without draws. An exact answer takes a solution a player, so a large field's is sampled.
-func (f field) variances(ctx context.Context, strengths []float64) (variances []float64, sampled bool) {
-	const exactWork = 5_000_000 // players × meetings
-	information := newLaplacian(ctx, f.players, f.information(strengths))
-	spreads := make([]float64, len(f.meetings))
-	for i, m := range f.meetings {
-		spreads[i] = cmp.Or(m.variance, information.edges[i].weight)
-	}
-	if f.players*len(f.meetings) > exactWork {
-		return f.sampledVariances(ctx, information, spreads), true
-	}
-	return f.exactVariances(ctx, information, spreads), false
-}
-
-func (f field) exactVariances(ctx context.Context, information *laplacian, spreads []float64) []float64 {
-	const tolerance = 1e-8
-	variances := make([]float64, f.players)
-	for player := range variances {
-		unit := make([]float64, f.players)
-		unit[player] = 1
-		center(unit)
-		response := information.solve(ctx, unit, tolerance)
-		for i, m := range f.meetings {
-			gap := response[m.a] - response[m.b]
-			variances[player] += spreads[i] * gap * gap
-		}
-	}
-	return variances
-}
-
-// sampledVariances shakes every meeting's points by their spread, and sees how far
-// the strengths move. A player moves mostly by its own luck, whose true variance is
-// known, so scaling by that takes out most of the sampling error.
-func (f field) sampledVariances(ctx context.Context, information *laplacian, spreads []float64) []float64 {
-	const tolerance = 0.05
-	random := rand.New(rand.NewPCG(2, 2))
-	moved, luckSeen, luckKnown := make([]float64, f.players), make([]float64, f.players), make([]float64, f.players)
-	for sample := 0; sample < varianceSamples && ctx.Err() == nil; sample++ {
-		luck := make([]float64, f.players)
-		for i, m := range f.meetings {
-			points := math.Sqrt(spreads[i]) * random.NormFloat64()
-			luck[m.a] += points
-			luck[m.b] -= points
-		}
-		for player, shift := range information.solve(ctx, luck, tolerance) {
-			moved[player] += shift * shift
-			luckSeen[player] += luck[player] * luck[player]
-		}
-	}
-	for i, m := range f.meetings {
-		luckKnown[m.a] += spreads[i]
-		luckKnown[m.b] += spreads[i]
-	}
-	floats.Mul(moved, luckKnown)
-	floats.Div(moved, luckSeen)
-	return moved
 }

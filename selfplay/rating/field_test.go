@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -26,7 +25,7 @@ func pool(players, pairings int) (list []Pairing) {
 }
 
 func TestSparseFitMatchesDenseAlgebra(t *testing.T) {
-	_, f := enrol(pool(60, 200))
+	_, f := enrol(pool(60, 200), nil)
 	strengths := f.fit(t.Context())
 	information, spread := mat.NewDense(f.players, f.players, nil), mat.NewDense(f.players, f.players, nil)
 	surplus := make([]float64, f.players)
@@ -48,7 +47,7 @@ func TestSparseFitMatchesDenseAlgebra(t *testing.T) {
 		t.Fatal(err)
 	}
 	covariance.Product(&inverse, spread, &inverse)
-	variances, _ := f.variances(t.Context(), strengths)
+	variances := f.variances(t.Context(), strengths)
 	for i, got := range variances {
 		if want := covariance.At(i, i); math.Abs(got/want-1) > 1e-6 || math.Abs(surplus[i]) > 1e-6 {
 			t.Errorf("player %d: variance %g, want %g; %g points are unexplained", i, got, want, surplus[i])
@@ -58,7 +57,7 @@ func TestSparseFitMatchesDenseAlgebra(t *testing.T) {
 
 func TestSampledIntervalsAreWithinATenth(t *testing.T) {
 	for _, pairings := range []int{299, 330, 1200} {
-		_, f := enrol(pool(300, pairings))
+		_, f := enrol(pool(300, pairings), nil)
 		information := newLaplacian(t.Context(), f.players, f.information(f.fit(t.Context())))
 		var spreads []float64
 		for _, e := range information.edges {
@@ -80,15 +79,12 @@ func TestLongLadderIsRatedToItsEnds(t *testing.T) {
 	for i := range steps {
 		ladder = append(ladder, played(fmt.Sprint(i+1), fmt.Sprint(i), 15, 0, 5))
 	}
-	list := NewList(ladder)
+	list := listOf(t, ladder)
 	checkFigure(t, "the top", list.Standings[0].Elo, steps/2*400*math.Log10(3), 0.01)
-	if !strings.Contains(list.Note, "sampled") {
-		t.Errorf("note is %q", list.Note)
-	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := NewListContext(ctx, ladder); !errors.Is(err, context.Canceled) {
+	if _, err := NewList(ctx, ladder, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled list gave %v", err)
 	}
 }
@@ -96,6 +92,6 @@ func TestLongLadderIsRatedToItsEnds(t *testing.T) {
 func BenchmarkLargeList(b *testing.B) {
 	pairings := pool(25_000, 100_000)
 	for b.Loop() {
-		NewList(pairings)
+		listOf(b, pairings)
 	}
 }

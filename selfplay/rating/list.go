@@ -5,13 +5,12 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 )
 
 // Standing is one line of a rating list.
 type Standing struct {
 	Name string `json:"name"`
-	// Elo is relative to the mean of the list, and Elo95 is the half-width of
+	// Elo is relative to the mean of the rated players, and Elo95 is the half-width of
 	// its 95% interval. Both are nil when the players cannot be compared.
 	Elo    *float64 `json:"elo"`
 	Elo95  *float64 `json:"elo95"`
@@ -23,60 +22,85 @@ type Standing struct {
 type List struct {
 	// Standings has the strongest player first.
 	Standings []Standing `json:"standings"`
-	// Note says why a figure is missing or should not be trusted.
+	// Note says why a figure is missing.
 	Note string `json:"note,omitempty"`
 }
 
-// NewList returns the logistic ratings under which the pairings' scores are
-// likeliest, with a draw as half a win. The intervals come from the spread
-// that each pairing showed, so they allow for draws and for paired games.
-func NewList(pairings []Pairing) List {
-	list, _ := NewListContext(context.Background(), pairings) // only its context can fail it
-	return list
+// A PairScore is the points that a pairing's player A took from one opening.
+type PairScore struct {
+	Opening uint64
+	Pairing int32 // its index
+	Points  float32
 }
 
-// NewListContext is [NewList] for fields so large that it may have to be stopped.
-// It fails only if ctx ends first.
-func NewListContext(ctx context.Context, pairings []Pairing) (List, error) {
-	list, field := enrol(pairings)
+// NewList returns the logistic ratings under which the pairings' scores are
+// likeliest, with a draw as half a win. The intervals come from the spread that
+// each pairing showed, so they allow for draws and for paired games. Given the
+// score of each pair, they also allow for the luck that pairings share through
+// their openings. It fails only if ctx ends first.
+func NewList(ctx context.Context, pairings []Pairing, pairs []PairScore) (List, error) {
+	list, all := enrol(pairings, pairs)
 	switch {
-	case len(field.meetings) == 0:
+	case len(all.meetings) == 0:
 		list.Note = "too few games for ratings"
 		return list, nil
-	case !field.isConnected():
+	case !all.isConnected():
 		list.Note = "some players are not linked to the others by any games, so they share no scale"
 		return list, nil
-	case !field.isBounded():
-		list.note("some players won or lost every game against the rest; one added draw a pairing keeps the ratings finite")
-		for i := range field.meetings {
-			field.meetings[i].games++
-			field.meetings[i].points += 0.5
-		}
 	}
-	strengths := field.fit(ctx)
-	variances, sampled := field.variances(ctx, strengths)
-	if err := ctx.Err(); err != nil {
-		return List{}, err
+	rated := all.largestBoundedGroup()
+	if len(rated) < all.players {
+		list.Note = "a player or group that won or lost every game against the rest has no finite rating"
 	}
-	for i := range list.Standings {
-		standing := &list.Standings[i]
-		standing.Elo = figure(eloPerLogit * strengths[i])
-		if standing.Games >= 2*minTrials {
-			standing.Elo95 = figure(eloPerLogit * z95 * math.Sqrt(variances[i]))
-		} else if list.Note == "" {
-			list.note("too few games for an interval")
-		}
+	if len(rated) > 1 {
+		list.rate(ctx, all.among(rated), rated)
 	}
-	if sampled {
-		list.note("in so large a field the intervals are sampled, and each may be off by a tenth")
-	}
-	slices.SortStableFunc(list.Standings, func(a, b Standing) int { return cmp.Compare(*b.Elo, *a.Elo) })
-	return list, nil
+	list.rank(all, rated)
+	return list, ctx.Err()
 }
 
-func (l *List) note(text string) { l.Note = strings.TrimPrefix(l.Note+"; "+text, "; ") }
+// rate fills in the standings of a field's players, which stand at the given places.
+func (l *List) rate(ctx context.Context, f field, places []int) {
+	strengths := f.fit(ctx)
+	variances := f.variances(ctx, strengths)
+	games := make([]float64, f.players)
+	for _, m := range f.meetings {
+		games[m.a] += m.games
+		games[m.b] += m.games
+	}
+	for i, place := range places {
+		standing := &l.Standings[place]
+		standing.Elo = figure(eloPerLogit * strengths[i])
+		if games[i] >= 2*minTrials {
+			standing.Elo95 = figure(eloPerLogit * z95 * math.Sqrt(variances[i]))
+		} else if l.Note == "" {
+			l.Note = "too few games for an interval"
+		}
+	}
+}
 
-func enrol(pairings []Pairing) (List, field) {
+// rank sorts the standings. A player without a rating goes above or below all
+// that have one, and among its like by its share of the points.
+func (l *List) rank(f field, rated []int) {
+	tookPoints := f.reachable(rated[0], func(_, lost float64) bool { return lost > 0 })
+	strengths := map[string]float64{}
+	for i, s := range l.Standings {
+		switch {
+		case s.Elo != nil:
+			strengths[s.Name] = *s.Elo
+		case tookPoints[i] || len(rated) == 1:
+			strengths[s.Name] = math.Inf(1)
+		default:
+			strengths[s.Name] = math.Inf(-1)
+		}
+	}
+	share := func(s Standing) float64 { return s.Points / float64(s.Games) }
+	slices.SortStableFunc(l.Standings, func(a, b Standing) int {
+		return cmp.Or(cmp.Compare(strengths[b.Name], strengths[a.Name]), cmp.Compare(share(b), share(a)))
+	})
+}
+
+func enrol(pairings []Pairing, pairs []PairScore) (List, field) {
 	var list List
 	numbers := map[string]int{}
 	credit := func(name string, tally Tally) int {
@@ -90,16 +114,34 @@ func enrol(pairings []Pairing) (List, field) {
 		list.Standings[number].Points += tally.Points()
 		return number
 	}
-	var meetings []meeting
-	for _, p := range pairings {
+	meetings := make([]meeting, len(pairings))
+	for i, p := range pairings {
 		m := meeting{a: credit(p.A, p.Tally), b: credit(p.B, p.Reversed()), games: float64(p.Games()), points: p.Points()}
 		if s := p.sample(); s.hasSpread() {
-			_, deviation := s.moments()
-			m.variance = m.games * s.gamesPerTrial * deviation * deviation
+			spread := m.games * s.standardError()
+			if p.Stopped {
+				spread *= stoppingStretch
+			}
+			m.variance = spread * spread
 		}
-		if m.games > 0 && m.a != m.b {
-			meetings = append(meetings, m)
-		}
+		meetings[i] = m
 	}
-	return list, field{players: len(numbers), meetings: meetings}
+	f := field{players: len(numbers), openings: addLuck(meetings, pairs)}
+	f.meetings = slices.DeleteFunc(meetings, func(m meeting) bool { return m.games == 0 || m.a == m.b })
+	return list, f
+}
+
+// addLuck tells each meeting how its pairs went, and returns the number of openings.
+func addLuck(meetings []meeting, pairs []PairScore) (openings int) {
+	numbers := map[uint64]int32{}
+	for _, pair := range pairs {
+		number, known := numbers[pair.Opening]
+		if !known {
+			number = int32(len(numbers))
+			numbers[pair.Opening] = number
+		}
+		m := &meetings[pair.Pairing]
+		m.luck = append(m.luck, luck{number, pair.Points - float32(2*m.points/m.games)})
+	}
+	return len(numbers)
 }

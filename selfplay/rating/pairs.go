@@ -49,30 +49,56 @@ type result struct {
 	round      string
 	movedFirst bool
 	score      float64
+	// fingerprint is zero if the file holds too little of the game to know it again.
+	fingerprint uint64
 }
 
-// count adds one file's games between two players to a tally, in pairs where it can.
-func (t *Tally) count(games []result) {
+// outcome is what a trial keeps of a result.
+type outcome struct {
+	fingerprint uint64
+	score       float64
+	movedFirst  bool
+}
+
+// A trial is a pair of games, or a game that has no return game.
+type trial struct {
+	games   []outcome
+	opening uint64 // a hash, the same in every pairing that met it
+}
+
+// trials are those of two players.
+type trials []trial
+
+func (t *trials) add(from opening, games ...result) {
+	next := trial{opening: hashOf(from.fen, from.moves)}
+	for _, game := range games {
+		next.games = append(next.games, outcome{game.fingerprint, game.score, game.movedFirst})
+	}
+	*t = append(*t, next)
+}
+
+// count adds one file's games, in pairs where it can.
+func (t *trials) count(games []result) {
 	rest := t.countPairs(games, true)
 	if len(rest) < len(games) {
 		// The file shares rounds, so only a named opening can outweigh them.
 		rest = slices.DeleteFunc(rest, func(game result) bool {
 			if game.opening.unmarked {
-				t.AddGame(game.score)
+				t.add(game.opening, game)
 			}
 			return game.opening.unmarked
 		})
 	}
 	sortByRound(rest)
 	for _, game := range t.countPairs(rest, false) {
-		t.AddGame(game.score)
+		t.add(game.opening, game)
 	}
 }
 
-// countPairs adds the pairs among the games to the tally, and returns the rest.
+// countPairs adds the pairs among the games, and returns the rest.
 // Games that share the most plies go first. Once most are paired, the book's length
 // shows, and games that share under half of it have only lost their partners.
-func (t *Tally) countPairs(games []result, byRound bool) []result {
+func (t *trials) countPairs(games []result, byRound bool) []result {
 	all, least := len(games), leastSharedPlies
 	for plies := mostSharedPlies; plies >= least && len(games) > 1; plies-- {
 		games = t.countPairsUpTo(games, plies, byRound)
@@ -86,7 +112,7 @@ func (t *Tally) countPairs(games []result, byRound bool) []result {
 	return games
 }
 
-func (t *Tally) countPairsUpTo(games []result, plies int, byRound bool) (rest []result) {
+func (t *trials) countPairsUpTo(games []result, plies int, byRound bool) (rest []result) {
 	type key struct {
 		opening opening
 		round   string
@@ -99,7 +125,7 @@ func (t *Tally) countPairsUpTo(games []result, plies int, byRound bool) (rest []
 			k.round = game.round
 		}
 		if queue := waiting[k]; len(queue) > 0 && games[queue[0]].movedFirst != game.movedFirst {
-			t.AddPair(games[queue[0]].score, game.score)
+			t.add(k.opening, games[queue[0]], game)
 			paired[queue[0]], paired[i], waiting[k] = true, true, queue[1:]
 		} else {
 			waiting[k] = append(queue, i)

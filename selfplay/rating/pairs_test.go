@@ -13,7 +13,7 @@ func tallyOf(t *testing.T, text string) Tally {
 	if err := ledger.Read(t.Context(), "games", strings.NewReader(text)); err != nil {
 		t.Fatal(err)
 	}
-	return ledger.Pairings("", nil)[0].Tally
+	return ledger.Account("", nil).Pairings[0].Tally
 }
 
 func TestPairsSurviveDottedRoundsAndGaps(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,13 +14,23 @@ import (
 	"github.com/sparchess/spar/rules/pgn"
 )
 
-// A Ledger counts the games of PGN files by pairing. It reads only tags and
-// results, so the games may be of any variant. The zero value is ready.
+// The tags in which a tournament tells a Ledger more than other runners do.
+const (
+	// WhiteIdentityTag and BlackIdentityTag say what played, in parts joined by ", ".
+	WhiteIdentityTag = "WhiteIdentity"
+	BlackIdentityTag = "BlackIdentity"
+	// VerdictTag marks the game that decided a sequential test.
+	VerdictTag = "Verdict"
+)
+
+// A Ledger counts the games of PGN files by pairing. It checks no
+// moves, so the games may be of any variant. The zero value is ready.
 //
 // Two games of one file form a pair if the players changed sides and the games
 // have one opening: the same FEN tag and book moves or, where a file has neither,
 // the same first moves. Games that share a Round are paired first, and the others
-// in order of round.
+// in order of round. A pair whose games were both seen before, in any file, is a
+// repeat and does not count.
 type Ledger struct {
 	// Unpaired counts every game on its own, as runners without pentanomial
 	// statistics do.
@@ -31,39 +40,45 @@ type Ledger struct {
 	SkipInvalid bool
 
 	records      []*record // in order of first appearance
-	byPlayers    map[[2]string]*record
-	variants     map[string]bool
+	byEntrants   map[[2]entrant]*record
 	unfinished   int
 	selfGames    int
 	skipped      int
 	firstSkipped error
 }
 
-// record is player a's score against player b.
+// record is entrant a's games against entrant b.
 type record struct {
-	a, b     string
-	tally    Tally
+	a, b     entrant
+	trials   trials
 	forfeits int
+	stopped  bool // by a sequential test
 }
 
 // Read counts the games of a PGN stream, plain or compressed, that errors call name.
 func (l *Ledger) Read(ctx context.Context, name string, r io.Reader) error {
-	return textin.ReadFrom(name, r, func(text *textin.Text) error { return l.readText(ctx, text) })
+	return textin.ReadFrom(name, r, func(text *textin.Text) error { return l.readText(ctx, text, nil) })
 }
 
 // ReadFile counts the games of a PGN file, plain or compressed.
 func (l *Ledger) ReadFile(ctx context.Context, path string) error {
-	return textin.Read(path, func(text *textin.Text) error { return l.readText(ctx, text) })
+	return l.ReadFileOf(ctx, path, nil)
 }
 
-func (l *Ledger) readText(ctx context.Context, text *textin.Text) error {
+// ReadFileOf is [Ledger.ReadFile] for a file whose players are known from
+// elsewhere. Identities has, by name, what the identity tags would say.
+func (l *Ledger) ReadFileOf(ctx context.Context, path string, identities map[string]string) error {
+	return textin.Read(path, func(text *textin.Text) error { return l.readText(ctx, text, identities) })
+}
+
+func (l *Ledger) readText(ctx context.Context, text *textin.Text, identities map[string]string) error {
 	reader := pgn.NewReader(text.Name, text.Until(ctx), pgn.Options{SkipMoves: true})
 	results := map[*record][]result{}
 	var firstFault error
 	for games := 0; ctx.Err() == nil; {
 		game, err := reader.Read()
 		if err == nil {
-			err = l.enter(text.Name, game, results)
+			err = l.enter(text.Name, game, identities, results)
 		}
 		switch _, oneGame := errors.AsType[*pgn.Error](err); {
 		case err == nil:
@@ -80,7 +95,7 @@ func (l *Ledger) readText(ctx context.Context, text *textin.Text) error {
 		default:
 			for r, games := range results {
 				if ctx.Err() == nil {
-					r.tally.count(games)
+					r.trials.count(games)
 				}
 			}
 			return ctx.Err()
@@ -90,33 +105,36 @@ func (l *Ledger) readText(ctx context.Context, text *textin.Text) error {
 }
 
 // enter adds a game to the results of its pairing.
-func (l *Ledger) enter(file string, game *pgn.Game, results map[*record][]result) error {
+func (l *Ledger) enter(file string, game *pgn.Game, identities map[string]string, results map[*record][]result) error {
 	tag := func(name string) string { return strings.TrimSpace(game.Tags.Get(name)) }
-	white, black := tag("White"), tag("Black")
+	variant := variantOf(game)
+	white := entrant{tag("White"), cmp.Or(tag(WhiteIdentityTag), identities[tag("White")]), variant}
+	black := entrant{tag("Black"), cmp.Or(tag(BlackIdentityTag), identities[tag("Black")]), variant}
 	switch {
 	case game.Result == rules.InPlay:
 		l.unfinished++
 		return nil
-	case white == "" || black == "":
-		return &pgn.Error{File: file, Line: game.Line, Err: errors.New("the game has no White and Black tags to name its players")}
-	case white == black:
+	case white.label == "" || black.label == "":
+		err := errors.New("the game has no White and Black tags to name its players")
+		return &pgn.Error{File: file, Line: game.Line, Err: err}
+	case white.player() == black.player():
 		l.selfGames++
 		return nil
 	}
-	if l.byPlayers == nil {
-		l.byPlayers, l.variants = map[[2]string]*record{}, map[string]bool{}
-	}
-	l.variants[variantName(tag("Variant"))] = true
 	r := l.record(white, black)
 	if slices.Contains(forfeitTerminations, strings.ToLower(tag("Termination"))) {
 		r.forfeits++
 	}
-	entry := result{opening: openingOf(game), round: tag("Round"), movedFirst: r.a == white, score: game.Result.Score()}
+	r.stopped = r.stopped || Verdict(tag(VerdictTag)).Decided()
+	entry := result{
+		opening: openingOf(game), round: tag("Round"), movedFirst: r.a == white, score: game.Result.Score(),
+		fingerprint: fingerprintOf(game, white.identity != ""),
+	}
 	if !entry.movedFirst {
 		entry.score = 1 - entry.score
 	}
 	if l.Unpaired {
-		r.tally.AddGame(entry.score)
+		r.trials.add(entry.opening, entry)
 	} else {
 		results[r] = append(results[r], entry)
 	}
@@ -126,76 +144,15 @@ func (l *Ledger) enter(file string, game *pgn.Game, results map[*record][]result
 // forfeitTerminations are what Spar, fastchess and cutechess call forfeits.
 var forfeitTerminations = []string{"time forfeit", "illegal move", "abandoned", "stalled connection", "rules infraction"}
 
-func variantName(tag string) string {
-	if name := strings.ToLower(tag); name != "" && name != "standard" && name != "normal" && name != "from position" {
-		return name
+func (l *Ledger) record(white, black entrant) *record {
+	if r := cmp.Or(l.byEntrants[[2]entrant{white, black}], l.byEntrants[[2]entrant{black, white}]); r != nil {
+		return r
 	}
-	return "chess"
-}
-
-func (l *Ledger) record(white, black string) *record {
-	key := [2]string{min(white, black), max(white, black)}
-	if l.byPlayers[key] == nil {
-		l.byPlayers[key] = &record{a: white, b: black}
-		l.records = append(l.records, l.byPlayers[key])
+	if l.byEntrants == nil {
+		l.byEntrants = map[[2]entrant]*record{}
 	}
-	return l.byPlayers[key]
-}
-
-// Pairings returns the statistics of every two players that met. The player
-// named first, if any, is A in its pairings; otherwise A is the one that had
-// White in their first game. The test may be nil.
-func (l *Ledger) Pairings(first string, test *SPRT) []Pairing {
-	pairings := make([]Pairing, len(l.records))
-	known := map[Tally]Pairing{} // a large field has the same few scores over and over
-	for i, r := range l.records {
-		a, b, tally := r.a, r.b, r.tally
-		if b == first {
-			a, b, tally = b, a, tally.Reversed()
-		}
-		pairing, seen := known[tally]
-		if !seen {
-			pairing = NewPairing(a, b, tally, test)
-			known[tally] = pairing
-		}
-		pairing.A, pairing.B, pairing.Forfeits = a, b, r.forfeits
-		pairings[i] = pairing
-	}
-	return pairings
-}
-
-// Warnings lists what was left out of the statistics or weakens them.
-func (l *Ledger) Warnings() (warnings []string) {
-	warnf := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
-	if l.skipped > 0 {
-		warnf("invalid games left out: %d; the first is %v", l.skipped, l.firstSkipped)
-	}
-	if l.unfinished > 0 {
-		warnf("games left out for having no result: %d", l.unfinished)
-	}
-	if l.selfGames > 0 {
-		warnf("games left out for having one name on both sides: %d", l.selfGames)
-	}
-	if len(l.variants) > 1 {
-		warnf("the games mix variants: %q", slices.Sorted(maps.Keys(l.variants)))
-	}
-	const mostNamed = 5
-	uneven := 0
-	for _, r := range l.records {
-		single := r.tally.Games() - 2*r.tally.Pentanomial.Pairs()
-		if single == 0 || l.Unpaired {
-			continue
-		}
-		switch uneven++; {
-		case uneven > mostNamed:
-		case r.tally.Paired():
-			warnf("%q against %q: games that have no return game, and count in wins, draws and losses only: %d", r.a, r.b, single)
-		default:
-			warnf("%q against %q: most games have no return game, so each is rated on its own", r.a, r.b)
-		}
-	}
-	if uneven > mostNamed {
-		warnf("more pairings with games that have no return game: %d", uneven-mostNamed)
-	}
-	return warnings
+	r := &record{a: white, b: black}
+	l.byEntrants[[2]entrant{white, black}] = r
+	l.records = append(l.records, r)
+	return r
 }

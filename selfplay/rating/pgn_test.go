@@ -56,8 +56,8 @@ func TestLedgerPairsGamesByOpening(t *testing.T) {
 		if err := ledger.Read(t.Context(), name, strings.NewReader(pgnOf(c.games...))); err != nil {
 			t.Fatal(err)
 		}
-		warnings := strings.Join(ledger.Warnings(), "\n")
-		if got := ledger.Pairings("", nil); len(got) != 1 || got[0].Tally != c.want ||
+		warnings := strings.Join(ledger.Account("", nil).Warnings, "\n")
+		if got := ledger.Account("", nil).Pairings; len(got) != 1 || got[0].Tally != c.want ||
 			!strings.Contains(warnings, c.warning) || (warnings == "") != (c.warning == "") {
 			t.Errorf("%s: got %+v with warnings %q", name, got, warnings)
 		}
@@ -70,7 +70,7 @@ func TestLedgerCountsForfeitsAndTakesEitherSide(t *testing.T) {
 	if err := ledger.Read(t.Context(), "games", strings.NewReader(games)); err != nil {
 		t.Fatal(err)
 	}
-	if got := ledger.Pairings("b", nil)[0]; got.A != "b" || got.Tally != (Tally{Losses: 2}) || got.Forfeits != 1 {
+	if got := ledger.Account("b", nil).Pairings[0]; got.A != "b" || got.Tally != (Tally{Losses: 2}) || got.Forfeits != 1 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -97,7 +97,7 @@ func TestLedgerSkipsBadGamesButNotBadFiles(t *testing.T) {
 	if err := ledger.ReadFile(t.Context(), path); err != nil {
 		t.Fatal(err)
 	}
-	if got, warnings := ledger.Pairings("", nil)[0], ledger.Warnings(); got.Wins != 2 || got.Games() != 2 || !strings.Contains(warnings[0], "left out: 1") {
+	if got, warnings := ledger.Account("", nil).Pairings[0], ledger.Account("", nil).Warnings; got.Wins != 2 || got.Games() != 2 || !strings.Contains(warnings[0], "left out: 1") {
 		t.Errorf("got %+v and %q", got.Tally, warnings)
 	}
 	if err := ledger.Read(t.Context(), "x", strings.NewReader("1. e4 1-0\n")); err == nil || !strings.Contains(err.Error(), "no valid game") {

@@ -97,7 +97,7 @@ func TestNoFalseCertainty(t *testing.T) {
 func TestLopsidedScoreHasAFiniteInterval(t *testing.T) {
 	estimate := pairs(0, 0, 0, 1, 49).Estimate()
 	checkFigure(t, "Elo", estimate.Elo, 919, 2)
-	checkFigure(t, "Elo95", estimate.Elo95, 340, 5)
+	checkFigure(t, "Elo95", estimate.Elo95, 1018, 5) // One pair says little of the spread.
 }
 
 func TestSingleGamesAreRatedWhenThereAreNoPairs(t *testing.T) {

@@ -2,6 +2,7 @@ package rating
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -15,6 +16,12 @@ const (
 	// minTrials is the fewest pairs that get an interval or a verdict.
 	minTrials = 5
 
+	// A sample shows its own spread well enough once it has ampleTrials, of which
+	// ampleUnusual did not end in the commonest way.
+	ampleTrials, ampleUnusual = 10, 6
+	// ampleForSkew is how many trials it takes to show the tails too.
+	ampleForSkew = 50
+
 	// eloPerLogit converts natural log-odds to Elo.
 	eloPerLogit = 400 / math.Ln10
 )
@@ -26,7 +33,7 @@ type sample struct {
 	weights       []float64 // how often each was seen, and never zero
 	trials        int
 	gamesPerTrial float64
-	outcomes      int  // how many of the scores were seen
+	unusual       int  // the trials that did not have the commonest score
 	sweep         bool // one player won every game
 }
 
@@ -43,10 +50,8 @@ func (t Tally) sample() sample {
 	for i, n := range counts {
 		s.weights[i] = max(float64(n), emptyCell)
 		s.trials += n
-		if n > 0 {
-			s.outcomes++
-		}
 	}
+	s.unusual = s.trials - slices.Max(counts)
 	s.sweep = s.trials > 0 && max(counts[0], counts[len(counts)-1]) == s.trials
 	return s
 }
@@ -58,7 +63,42 @@ func (s sample) moments() (mean, deviation float64) {
 
 // hasSpread reports whether the sample says anything about its own variance.
 func (s sample) hasSpread() bool {
-	return s.trials >= minTrials && s.outcomes > 1
+	return s.trials >= minTrials && s.unusual > 0
+}
+
+// standardError is that of the mean score.
+func (s sample) standardError() float64 {
+	mean, _ := s.moments()
+	thin := s.trials < ampleTrials || s.unusual < ampleUnusual
+	return s.errorOf(thin, func(score float64) float64 { return score - mean })
+}
+
+// effectError is the standard error of the effect, which is how many deviations the
+// mean lies above ½. In a lopsided match the deviation's own error is most of it.
+func (s sample) effectError() float64 {
+	mean, deviation := s.moments()
+	effect := (mean - 0.5) / deviation
+	thin := s.trials < ampleForSkew || s.unusual < ampleUnusual
+	both := s.errorOf(thin, func(score float64) float64 {
+		z := (score - mean) / deviation
+		return z - effect*(z*z-1)/2
+	})
+	return max(both, s.standardError()/deviation)
+}
+
+// errorOf returns the standard error of a figure, given how a trial of each score
+// moves it. A thin sample often understates its spread, so half a won trial and
+// half a lost one are added to that.
+func (s sample) errorOf(thin bool, influence func(score float64) float64) float64 {
+	square := func(score float64) float64 { return influence(score) * influence(score) }
+	var squares float64
+	for i, score := range s.scores {
+		squares += s.weights[i] * square(score)
+	}
+	if thin {
+		squares += (square(0) + square(1)) / 2
+	}
+	return math.Sqrt(squares) / floats.Sum(s.weights)
 }
 
 // nEloPerDeviation is the normalized Elo of a player whose mean score lies one

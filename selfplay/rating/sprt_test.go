@@ -98,18 +98,18 @@ func pairOdds(model Model, elo float64) []float64 {
 	return odds
 }
 
-func simulate(test SPRT, pair distuv.Categorical) Verdict {
+func simulate(test SPRT, pair distuv.Categorical) (Tally, Verdict) {
 	var tally Tally
 	for {
 		tally.Pentanomial[int(pair.Rand())]++
 		if _, verdict := test.Test(tally); verdict.Decided() {
-			return verdict
+			return tally, verdict
 		}
 	}
 }
 
-func TestErrorRatesMatchAlphaAndBeta(t *testing.T) {
-	const runs = 1000
+func TestControlErrorRatesMatchAlphaAndBeta(t *testing.T) {
+	runs := float64(repetitions(200, 4000))
 	for _, test := range []SPRT{
 		{Elo0: -10, Elo1: 35, Alpha: 0.05, Beta: 0.10, Model: Normalized},
 		{Elo0: 0, Elo1: 25, Alpha: 0.10, Beta: 0.05, Model: Logistic},
@@ -120,8 +120,8 @@ func TestErrorRatesMatchAlphaAndBeta(t *testing.T) {
 		}{{test.Elo0, test.Alpha, H1}, {test.Elo1, test.Beta, H0}} {
 			pair := distuv.NewCategorical(pairOdds(test.Model, c.truth), rand.NewPCG(3, 4))
 			wrong := 0
-			for range runs {
-				if simulate(test, pair) == c.wrong {
+			for range int(runs) {
+				if _, verdict := simulate(test, pair); verdict == c.wrong {
 					wrong++
 				}
 			}

@@ -1,7 +1,6 @@
 package spsa
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +37,11 @@ type param struct {
 	Float bool    `json:"float,omitempty"`
 	// Rate is a learning rate of its own, or zero.
 	Rate float64 `json:"rate,omitempty"`
+
+	// stepIsOurs is set if Spar chooses the step, and so a resumed run keeps its own.
+	stepIsOurs bool
+	// rangeIsUsers is set if the user gave both ends of the range.
+	rangeIsUsers bool
 }
 
 // round returns a value as the engine is given it: whole, or to a thousandth of a step.
@@ -52,14 +56,34 @@ func (p param) round(value float64) float64 {
 
 func formatValue(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
-// stepsInRange sizes the step of a parameter that suggests none.
-const stepsInRange = 20
+// settleStep gives a step to a parameter that has none. That is a twentieth of its
+// range, unless the range is so wide that it says nothing of the value's scale.
+func (p *param) settleStep() error {
+	const (
+		stepsInRange, stepsInStart = 20, 5
+		widestFromZero             = 10
+	)
+	if p.Step != 0 {
+		return nil
+	}
+	step, size := (p.Max-p.Min)/stepsInRange, math.Abs(p.Start)
+	switch {
+	case size == 0 && step > widestFromZero && !p.rangeIsUsers:
+		return fmt.Errorf("%s starts at 0 and may be anything from %s to %s, which suggests no step; "+
+			"give one, as in --param %q", p.Name, formatValue(p.Min), formatValue(p.Max), p.Name+",step=10")
+	case size > 0 && step > size/2:
+		step = size / stepsInStart
+	}
+	p.Step = max(step, 1)
+	return nil
+}
 
 // request is a parameter as the user gave it: a name and the fields that were set.
 type request struct {
 	name   string
 	float  bool
 	fields map[string]float64
+	raised bool   // the step that was given is too small to use
 	place  string // what an error about it begins with
 }
 
@@ -98,7 +122,9 @@ func (r request) apply(offered param) (param, error) {
 			*field = value
 		}
 	}
-	p.Float, p.Step = r.float, cmp.Or(p.Step, max((p.Max-p.Min)/stepsInRange, 1))
+	_, hasMin := r.fields["min"]
+	_, hasMax := r.fields["max"]
+	p.Float, p.stepIsOurs, p.rangeIsUsers = r.float, p.Step == 0 || r.raised, hasMin && hasMax
 	least, most := formatValue(p.Min), formatValue(p.Max)
 	switch {
 	case r.float && !offered.Float:

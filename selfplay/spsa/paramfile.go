@@ -17,6 +17,9 @@ const (
 	maxFileBytes = 1 << 20
 )
 
+// leastIntStep is what OpenBench takes a smaller step of an int to be.
+const leastIntStep = 0.5
+
 // readParamFile reads OpenBench's lines, apart from blank ones and comments.
 func readParamFile(path string) (requests []request, err error) {
 	err = textin.Read(path, func(text *textin.Text) error {
@@ -62,6 +65,8 @@ func parseParamLine(line string) (request, error) {
 		switch isSize := key == "step" || key == "rate"; {
 		case err != nil || !(math.Abs(value) <= math.MaxInt32):
 			return r, fmt.Errorf("%s must be a number within ±%d, not %.20q", column, math.MaxInt32, text)
+		case key == "step" && !r.float && value >= 0 && value < leastIntStep:
+			value, r.raised = leastIntStep, true
 		case isSize && value <= 0:
 			return r, fmt.Errorf("%s must be above 0, not %s", column, text)
 		case !isSize && !r.float && value != math.Trunc(value):

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/sparchess/spar/selfplay/rating"
+	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 // Result is a finished run.
@@ -15,6 +16,12 @@ type Result struct {
 	Seconds  float64 `json:"seconds"`
 	Forfeits int     `json:"forfeits"`
 	Params   []Tuned `json:"params"`
+	// Terms are those of the tuning games.
+	Terms tournament.Terms `json:"conditions"`
+	// Repeats counts the games that moved no value, since their pair had been played before.
+	Repeats int64 `json:"repeated_games"`
+	// Exhausted is set if tuning ended early because the openings gave no new game.
+	Exhausted bool `json:"openings_exhausted"`
 	// Commit is the hash of an engine that was built from git.
 	Commit string `json:"commit,omitempty"`
 	// Match is the closing match, for the tuned values, or nil if none was asked for.

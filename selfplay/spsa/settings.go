@@ -83,6 +83,8 @@ type Options struct {
 	Dir string
 	// Workers is the number of games played at once; zero means one a core.
 	Workers int
+	// Caveats are warnings that the user has had already. The folder keeps them with its own.
+	Caveats []string
 	// Log receives the dialogue with an outside engine.
 	Log io.Writer
 	// Progress is called after each iteration with the games played and planned.

@@ -31,10 +31,8 @@ import (
 
 // Run tunes the parameters, or goes on with the run in options.Dir.
 func Run(ctx context.Context, settings Settings, options Options) (Result, error) {
-	if options.Warn == nil {
-		options.Warn = func(string) {}
-	}
 	t := &tuner{options: options, bench: engine.NewBench(options.Log)}
+	t.warnings = jobfolder.NewWarnings(options.Warn, options.Caveats...)
 	defer t.bench.Close()
 	if err := t.prepare(ctx, settings); err != nil {
 		return Result{}, err
@@ -45,7 +43,7 @@ func Run(ctx context.Context, settings Settings, options Options) (Result, error
 		return Result{}, err
 	}
 	defer folder.Close()
-	if err := t.state.resume(folder, saved, options.Seed); err != nil {
+	if err := t.state.resume(ctx, folder, saved, options.Seed); err != nil {
 		return Result{}, err
 	}
 	if err := t.tune(ctx, folder); err != nil {
@@ -53,6 +51,7 @@ func Run(ctx context.Context, settings Settings, options Options) (Result, error
 	}
 	t.bench.Close()
 	result := t.state.result(options.Dir)
+	t.sumUp(result)
 	if settings.MatchGames == 0 {
 		return result, nil
 	}
@@ -61,12 +60,19 @@ func Run(ctx context.Context, settings Settings, options Options) (Result, error
 	return result, err
 }
 
+// The topics of the warnings that sum up a run.
+const (
+	aboutOpenings = "openings"
+	aboutRepeats  = "repeats"
+)
+
 // tuner is one call of Run.
 type tuner struct {
-	options Options
-	bench   *engine.Bench
-	entrant job.Entrant
-	state   *state
+	options  Options
+	bench    *engine.Bench
+	warnings *jobfolder.Warnings
+	entrant  job.Entrant
+	state    *state
 }
 
 func (t *tuner) prepare(ctx context.Context, settings Settings) (err error) {
@@ -76,7 +82,7 @@ func (t *tuner) prepare(ctx context.Context, settings Settings) (err error) {
 	if t.options.Variant == nil {
 		return errors.New("no variant to play")
 	}
-	openings, err := opening.Load(ctx, settings.Openings, t.options.Variant, t.options.Warn)
+	openings, err := opening.Load(ctx, settings.Openings, t.options.Variant, t.warnings.Add)
 	if err != nil {
 		return err
 	}
@@ -85,11 +91,11 @@ func (t *tuner) prepare(ctx context.Context, settings Settings) (err error) {
 		return err
 	}
 	// Building it here keeps the closing match to the same commit.
-	if t.options.Engine, err = t.options.Engine.Ready(ctx, t.options.Warn); err != nil {
+	if t.options.Engine, err = t.options.Engine.Ready(ctx, t.warnings.Add); err != nil {
 		return err
 	}
 	var identity engine.Identity
-	if identity, t.entrant, err = engine.Enter(ctx, t.options.Engine, settings.Conditions, false, t.options.Warn); err != nil {
+	if identity, t.entrant, err = engine.Enter(ctx, t.options.Engine, settings.Conditions, false, t.warnings.Add); err != nil {
 		return err
 	}
 	params, err := resolve(ctx, requests, t.options.Variant, t.entrant, t.bench)
@@ -115,24 +121,26 @@ func (t *tuner) plan(plus, minus job.Entrant) *job.Plan {
 
 // tune plays the remaining iterations, and saves what they learn as it goes.
 func (t *tuner) tune(ctx context.Context, folder *jobfolder.Folder) (err error) {
-	const saveInterval = time.Second
 	s := t.state
 	planned := s.Setup.iterations() * s.Setup.gamesPerIteration()
-	if warning := s.Setup.Deal.RepeatWarning(planned / 2); warning != "" {
-		t.options.Warn(warning)
-	}
-	if s.Iterations < s.Setup.iterations() {
-		if err := job.RecordBuild(ctx, folder, t.options.Warn, t.entrant); err != nil {
+	if !s.finished() {
+		t.warnings.Set(aboutOpenings, s.Setup.Deal.RepeatWarning(planned/2))
+		if err := folder.Record(job.BuildOf(), t.warnings.Add); err != nil {
 			return err
 		}
 	}
-	var saved time.Time
-	for err == nil && s.Iterations < s.Setup.iterations() {
-		if time.Since(saved) >= saveInterval {
+	if err := t.warnings.KeepIn(folder.Dir); err != nil {
+		return err
+	}
+	var saveAgain time.Time
+	for err == nil && !s.finished() {
+		if now := time.Now(); now.After(saveAgain) {
 			if err := s.save(folder); err != nil {
 				return err
 			}
-			saved = time.Now()
+			// The state grows with the games, and saving may take only a small share of the time.
+			const restForWork = 20
+			saveAgain = now.Add(max(time.Second, restForWork*time.Since(now)))
 		}
 		if t.options.Progress != nil {
 			t.options.Progress(s.games(), planned)
@@ -140,6 +148,21 @@ func (t *tuner) tune(ctx context.Context, folder *jobfolder.Folder) (err error) 
 		err = t.iterate(ctx)
 	}
 	return errors.Join(err, s.save(folder))
+}
+
+// sumUp warns of what the whole run holds, in place of what earlier runs said.
+func (t *tuner) sumUp(result Result) {
+	var exhausted, repeats string
+	if result.Exhausted {
+		exhausted = fmt.Sprintf("tuning ended after %d games, since the openings give no new game; "+
+			"use a larger --book or more --random-plies", result.Games)
+	}
+	if result.Repeats > 0 {
+		repeats = fmt.Sprintf("%d of %d tuning games repeat earlier ones move for move, and are not counted again",
+			result.Repeats, result.Games)
+	}
+	t.warnings.Set(aboutOpenings, exhausted)
+	t.warnings.Set(aboutRepeats, repeats)
 }
 
 // iterate plays one trial. The state changes only once all its games are in.
@@ -150,7 +173,7 @@ func (t *tuner) iterate(ctx context.Context) error {
 	plus, minus := t.entrant, t.entrant
 	plus.Options, minus.Options = s.optionsWith(trial.plus), s.optionsWith(trial.minus)
 
-	netWins := 0 // of plus
+	pairs := make([]pair, s.Setup.Pairs)
 	forfeits := 0
 	pool := job.Pool{Workers: t.options.Workers, Launch: t.bench.Launch}
 	games := job.Range{First: s.games(), End: s.games() + s.Setup.gamesPerIteration()}
@@ -159,17 +182,19 @@ func (t *tuner) iterate(ctx context.Context) error {
 		if record.Index%2 == 1 {
 			score = 1 - score
 		}
-		netWins += cmp.Compare(score, 0.5)
+		p := &pairs[(record.Index-games.First)/2]
+		p.fingerprint += splitmix.Mix(record.Fingerprint() + uint64(record.Outcome.Result))
+		p.netWins += cmp.Compare(score, 0.5)
 		if forfeit := record.Forfeit; forfeit != nil {
 			forfeits++
-			t.options.Warn(fmt.Sprintf("game %d was forfeited (%s): %s", record.Index+1, forfeit.Cause, forfeit.Detail))
+			t.warnings.Add(fmt.Sprintf("game %d was forfeited (%s): %s", record.Index+1, forfeit.Cause, forfeit.Detail))
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	trial.learn(s.Setup.Tuning, s.Values, netWins)
+	trial.learn(s.Setup.Tuning, s.Values, s.netWins(pairs))
 	s.advance(forfeits, time.Since(began))
 	return nil
 }
@@ -186,7 +211,7 @@ func (s *state) optionsWith(values []float64) map[string]string {
 }
 
 // closingMatch plays the tuned values against the start, under another seed so
-// that the openings are not those tuned on.
+// that random openings are not those tuned on.
 func (t *tuner) closingMatch(ctx context.Context) (rating.Pairing, error) {
 	s := t.state
 	tuned, start := t.options.Engine, t.options.Engine
@@ -198,7 +223,8 @@ func (t *tuner) closingMatch(ctx context.Context) (rating.Pairing, error) {
 	options := tournament.Options{
 		Variant: t.options.Variant, Engines: []tournament.Engine{tuned, start},
 		Seed:    new(splitmix.Mix(s.Setup.Seed+uint64(s.Iterations)) % jobfolder.MaxSeed),
-		Workers: t.options.Workers, Log: t.options.Log, Progress: t.options.MatchProgress, Warn: t.options.Warn,
+		Workers: t.options.Workers, Log: t.options.Log, Progress: t.options.MatchProgress,
+		Warn: func(text string) { t.warnings.Add("closing match: " + text) },
 	}
 	if t.options.Dir != "" {
 		// A run that is extended ends elsewhere, and so has a match of its own.

@@ -11,8 +11,11 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/distinct"
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
+	"github.com/sparchess/spar/selfplay/internal/opening"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
 
@@ -155,5 +158,85 @@ func TestALongHistoryIsThinnedEvenly(t *testing.T) {
 	}
 	if last := len(s.History) - 1; last != 625 || s.History[1].Iterations != 8 || s.History[last].Iterations != 5000 {
 		t.Errorf("kept %d snapshots, from %v to %v", last+1, s.History[1], s.History[last])
+	}
+}
+
+func TestAFirstStepSuitsTheValue(t *testing.T) {
+	for _, c := range []struct {
+		p    param
+		want float64 // zero for a refusal
+	}{
+		{param{Start: 76, Min: -100_000, Max: 100_000}, 15.2},
+		{param{Start: -76, Min: -100_000, Max: 100_000, rangeIsUsers: true}, 15.2},
+		{param{Start: 3, Min: 0, Max: 1000}, 1},
+		{param{Start: 100, Min: 0, Max: 200}, 10},
+		{param{Start: 0, Min: -100, Max: 100}, 10},
+		{param{Start: 0, Min: -100_000, Max: 100_000}, 0},
+		{param{Start: 0, Min: -400, Max: 400, rangeIsUsers: true}, 40},
+		{param{Start: 0, Min: -100_000, Max: 100_000, Step: 7}, 7},
+	} {
+		err := c.p.settleStep()
+		if c.p.Step != c.want || (err != nil) != (c.want == 0) || err != nil && !strings.Contains(err.Error(), "step=") {
+			t.Errorf("%+v: want a step of %g (%v)", c.p, c.want, err)
+		}
+	}
+}
+
+func TestAResumedRunKeepsTheStepThatItWasGiven(t *testing.T) {
+	s := state{Setup: setup{Deal: &opening.Spec{}, Tuning: []param{{Min: -100_000, Max: 100_000, stepIsOurs: true}, {Step: 3}}}}
+	err := s.settle(t.Context(), setup{Tuning: []param{{Step: 10_000}, {Step: 4}}})
+	if got := s.Setup.Tuning; err != nil || got[0].Step != 10_000 || got[1].Step != 3 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestAnIntsStepIsAtLeastAHalf(t *testing.T) {
+	requests, err := readParamFile("testdata/zero-step.txt")
+	if err != nil || requests[0].fields["step"] != 20 || requests[1].fields["step"] != 0.5 {
+		t.Errorf("got %+v, %v", requests, err)
+	}
+	for _, line := range []string{"x, float, 3, 2, 5, 0, 0.002", "x, int, 3, 2, 5, -1, 0.002"} {
+		if _, err := parseParamLine(line); err == nil {
+			t.Errorf("%q was accepted", line)
+		}
+	}
+}
+
+func TestARepeatedPairMovesTheValuesOnce(t *testing.T) {
+	s := state{seen: distinct.Set{}}
+	first := s.netWins([]pair{{1, 2}, {2, -1}, {1, 2}})
+	if second := s.netWins([]pair{{2, 1}, {1, 2}}); first != 1 || second != 0 || s.Repeats != 6 || s.Stale != 1 {
+		t.Errorf("%d and %d net wins, with %d repeats", first, second, s.Repeats)
+	}
+}
+
+func TestTuningEndsWhenTheOpeningsGiveNoNewGame(t *testing.T) {
+	start := func() (Settings, Options) {
+		settings, options := cheapRun(t, 100_000, "razor_margin")
+		settings.Openings.RandomPlies, settings.Adjudication.MaxPlies = new(0), 6
+		return settings, options
+	}
+	settings, options := start()
+	want := mustRun(t, settings, options)
+	if !want.Exhausted || want.Games > 400 || want.Repeats < want.Games-20 || want.Match.Games() != 2 {
+		t.Errorf("got %+v", want)
+	}
+	if kept, err := jobfolder.ReadWarnings(options.Dir); err != nil || !strings.Contains(strings.Join(kept, " "), "tuning ended after") {
+		t.Errorf("the folder keeps %q (%v)", kept, err)
+	}
+
+	settings, options = start()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	options.Progress = func(done, _ int64) {
+		if done == 12 {
+			cancel()
+		}
+	}
+	if _, err := Run(ctx, settings, options); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v, want an interruption", err)
+	}
+	if got := mustRun(t, settings, options); got.Games != want.Games || got.Repeats != want.Repeats {
+		t.Errorf("resumed to %+v, want %+v", got, want)
 	}
 }

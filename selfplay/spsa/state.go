@@ -1,6 +1,8 @@
 package spsa
 
 import (
+	"context"
+	"encoding/binary"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/sparchess/spar/internal/distinct"
 	"github.com/sparchess/spar/internal/history"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/safefile"
@@ -20,6 +23,7 @@ import (
 	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay/internal/engine"
 	"github.com/sparchess/spar/selfplay/internal/opening"
+	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 // The files of a run's folder that are written from its state.
@@ -51,7 +55,14 @@ type state struct {
 	Seconds    float64    `json:"seconds"`
 	Forfeits   int        `json:"forfeits"`
 	History    []snapshot `json:"history"`
+	// Repeats counts the games that taught nothing, since their pair had been played before.
+	Repeats int64 `json:"repeated_games"`
+	// Stale counts the latest iterations that had no new pair.
+	Stale int64 `json:"stale_iterations"`
+	// Pairs has eight bytes for the fingerprint of each pair that has counted.
+	Pairs []byte `json:"pair_fingerprints"`
 
+	seen    distinct.Set // what Pairs holds
 	variant *rules.Variant
 }
 
@@ -62,7 +73,7 @@ type snapshot struct {
 }
 
 func newState(settings Settings, variant *rules.Variant, identity engine.Identity, params []param, openings *opening.Spec) *state {
-	s := &state{variant: variant, Setup: setup{
+	s := &state{variant: variant, seen: distinct.Set{}, Setup: setup{
 		Variant: variant.String(), Definition: variant.Definition(),
 		Engine: identity, Settings: settings, Tuning: params, Deal: openings,
 	}}
@@ -84,6 +95,35 @@ func (s *state) rounded() (values []float64) {
 	return values
 }
 
+// A pair is the two games of one opening.
+type pair struct {
+	// fingerprint is the same whichever side had which values.
+	fingerprint uint64
+	netWins     int // of plus
+}
+
+// netWins sums an iteration's pairs, but for those that have been played before.
+func (s *state) netWins(pairs []pair) (netWins int) {
+	s.Stale++
+	for _, p := range pairs {
+		if !s.seen.Add(p.fingerprint) {
+			s.Repeats += 2
+			continue
+		}
+		s.Pairs, s.Stale = binary.LittleEndian.AppendUint64(s.Pairs, p.fingerprint), 0
+		netWins += p.netWins
+	}
+	return netWins
+}
+
+// exhausted reports whether the remaining iterations would only repeat games. Each
+// iteration has players of its own, so it takes many stale ones to show that.
+func (s *state) exhausted() bool {
+	return s.Iterations < s.Setup.iterations() && s.Setup.Deal.Spent(s.games()/2, s.Stale, false)
+}
+
+func (s *state) finished() bool { return s.Iterations >= s.Setup.iterations() || s.exhausted() }
+
 // advance counts an iteration.
 func (s *state) advance(forfeits int, elapsed time.Duration) {
 	s.Iterations++
@@ -93,7 +133,11 @@ func (s *state) advance(forfeits int, elapsed time.Duration) {
 }
 
 func (s *state) result(dir string) Result {
-	result := Result{Variant: s.Setup.Variant, Seed: s.Setup.Seed, Games: s.games(), Seconds: s.Seconds, Forfeits: s.Forfeits, Commit: s.Setup.Engine.Commit}
+	result := Result{
+		Variant: s.Setup.Variant, Seed: s.Setup.Seed, Commit: s.Setup.Engine.Commit,
+		Terms: tournament.TermsOf(s.Setup.Conditions, s.Setup.Deal, s.Setup.Engine),
+		Games: s.games(), Repeats: s.Repeats, Exhausted: s.exhausted(), Seconds: s.Seconds, Forfeits: s.Forfeits,
+	}
 	for i, value := range s.rounded() {
 		result.Params = append(result.Params, newTuned(s.Setup.Tuning[i], value))
 	}
@@ -104,17 +148,37 @@ func (s *state) result(dir string) Result {
 }
 
 // resume takes over the run that the folder saved, if there is one.
-func (s *state) resume(folder *jobfolder.Folder, saved state, seed *uint64) error {
+func (s *state) resume(ctx context.Context, folder *jobfolder.Folder, saved state, seed *uint64) error {
 	s.Setup.Seed = folder.Seed(seed, saved.Setup.Seed)
+	if err := s.settle(ctx, saved.Setup); err != nil {
+		return err
+	}
 	if err := folder.Compare(saved.Setup, s.Setup, "games", "match_games", "openings", "params_file"); err != nil || !folder.Resumed {
 		return err
 	}
 	if s.Setup.iterations() < saved.Iterations {
 		return fmt.Errorf("%s already has %d games, more than games = %d; a run can be extended but not cut", folder.Dir, saved.games(), s.Setup.Games)
 	}
-	saved.Setup, saved.variant = s.Setup, s.variant
+	saved.Setup, saved.variant, saved.seen = s.Setup, s.variant, s.seen
+	for fingerprint := range slices.Chunk(saved.Pairs, 8) {
+		saved.seen.Add(binary.LittleEndian.Uint64(fingerprint))
+	}
 	*s = saved
 	return nil
+}
+
+// settle makes the choices that the settings leave to Spar, or takes those of a saved run.
+func (s *state) settle(ctx context.Context, saved setup) error {
+	for i := range s.Setup.Tuning {
+		p := &s.Setup.Tuning[i]
+		if p.stepIsOurs && i < len(saved.Tuning) {
+			p.Step = saved.Tuning[i].Step
+		}
+		if err := p.settleStep(); err != nil {
+			return err
+		}
+	}
+	return s.Setup.Deal.Fit(ctx, s.variant, s.Setup.Games/2, saved.Deal)
 }
 
 // save writes the folder's files.

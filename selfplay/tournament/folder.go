@@ -5,13 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/sparchess/spar/internal/distinct"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -33,11 +31,12 @@ const (
 // checkpoint is the saved state. It vouches for the first bytes of
 // the other files, which are on disk before it is.
 type checkpoint struct {
-	Setup        setup    `json:"setup"`
-	Tally        tally    `json:"tally"`
-	Caveats      []string `json:"caveats,omitempty"`
-	Games        mark     `json:"games_pgn"`
-	Fingerprints mark     `json:"fingerprints_bin"`
+	Setup        setup `json:"setup"`
+	Tally        tally `json:"tally"`
+	Games        mark  `json:"games_pgn"`
+	Fingerprints mark  `json:"fingerprints_bin"`
+	// Caveats are the warnings of an earlier release, which kept them here.
+	Caveats []string `json:"caveats,omitempty"`
 }
 
 // folder keeps a tournament's games and state in step on disk.
@@ -67,67 +66,58 @@ func (t *tournament) open(ctx context.Context) (err error) {
 		}
 	}()
 	s.Seed = home.Seed(t.options.Seed, saved.Setup.Seed)
-	s.caveats = t.options.Caveats
-	t.folder, t.plan.Seed, t.plan.Saved = f, s.Seed, f.saved.Load
+	t.folder, t.plan.Seed, t.plan.Saved, t.plan.Pin = f, s.Seed, f.saved.Load, home.Pinner()
+	if err := t.fitOpenings(ctx, saved.Setup.Deal); err != nil {
+		return err
+	}
 	// The dealt openings stand for the openings, so a book may move but not change.
 	if err := home.Compare(saved.Setup, s.setup, "games", "openings"); err != nil {
 		return err
 	}
 	if planned := s.planned(); planned != 0 && planned < saved.Tally.Played {
-		return fmt.Errorf("%s already has %d games, and games = %d asks for only %d in all; a tournament can be extended but not cut",
-			dir, saved.Tally.Played, 2*s.pairs(), planned)
+		return fmt.Errorf("%s already has %d games, and games = %d asks for only %d in all; "+
+			"a tournament can be extended but not cut", dir, saved.Tally.Played, 2*s.pairs(), planned)
 	}
-	if home.Resumed {
-		s.tally = saved.Tally
+	if _, err := s.recount(ctx, dir, saved); err != nil {
+		return err
+	}
+	s.checkOpenings(t.repeatable)
+	for _, caveat := range saved.Caveats {
+		t.warnings.Add(caveat)
 	}
 	if !s.finished() {
-		local := t.plan.Entrants
-		if t.options.Runner != nil {
-			local = nil
+		if err := home.Record(job.BuildOf(), t.warnings.Add); err != nil {
+			return err
 		}
-		err = job.RecordBuild(ctx, home, t.options.Warn, local...)
 	}
-	if err == nil && !home.Resumed {
-		err = home.Save(checkpoint{Setup: s.setup, Tally: s.tally, Caveats: s.caveats})
+	if !home.Resumed || s.Exhausted != saved.Tally.Exhausted {
+		saved.Setup, saved.Tally = s.setup, s.tally
+		if err := home.Save(saved); err != nil {
+			return err
+		}
 	}
-	if err != nil {
+	if f.games, err = openJournal(filepath.Join(dir, gamesFile), saved.Games); err != nil {
 		return err
 	}
-	if f.games, err = openJournal(ctx, filepath.Join(dir, gamesFile), saved.Games); err != nil {
-		return err
-	}
-	if f.fingerprints, err = openJournal(ctx, filepath.Join(dir, fingerprintsFile), saved.Fingerprints); err != nil {
+	if f.fingerprints, err = openJournal(filepath.Join(dir, fingerprintsFile), saved.Fingerprints); err != nil {
 		return err
 	}
 	f.saved.Store(s.Played)
-	return readFingerprints(ctx, dir, saved.Fingerprints, t.distinct.Add)
+	return t.warnings.KeepIn(dir)
 }
 
-func readFingerprints(ctx context.Context, dir string, upTo mark, seen func(uint64)) error {
-	return upTo.read(ctx, filepath.Join(dir, fingerprintsFile), func(r io.Reader) error {
-		var cell [fingerprintBytes]byte
-		for range upTo.Bytes / fingerprintBytes {
-			if _, err := io.ReadFull(r, cell[:]); err != nil {
-				return err
-			}
-			seen(binary.LittleEndian.Uint64(cell[:]))
-		}
-		return nil
-	})
-}
-
-// add appends a game and calls update to count it, with no save in between.
-func (f *folder) add(text *pgn.Game, fingerprint uint64, update func()) error {
+// add calls count, which may add tags to the game, and appends the game with no save in between.
+func (f *folder) add(text *pgn.Game, fingerprint uint64, count func()) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.err != nil {
 		return f.err
 	}
-	if err := pgn.Write(&f.games.pending, text); err != nil {
-		return err
+	count()
+	if f.err = pgn.Write(&f.games.pending, text); f.err != nil {
+		return f.err
 	}
 	f.fingerprints.pending.Write(binary.LittleEndian.AppendUint64(nil, fingerprint))
-	update()
 	if f.timer == nil {
 		f.timer = time.AfterFunc(saveInterval, f.save)
 	}
@@ -139,13 +129,13 @@ func (f *folder) add(text *pgn.Game, fingerprint uint64, update func()) error {
 func (f *folder) save() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.timer == nil {
+	if f.timer == nil || f.err != nil {
 		return
 	}
 	f.timer.Stop()
 	f.timer = nil
 
-	next := checkpoint{Setup: f.state.setup, Tally: f.state.tally, Caveats: f.state.caveats}
+	next := checkpoint{Setup: f.state.setup, Tally: f.state.tally}
 	if next.Fingerprints, f.err = f.fingerprints.write(); f.err == nil {
 		next.Games, f.err = f.games.write()
 	}
@@ -175,8 +165,10 @@ type Summary struct {
 	// 512 points.
 	Test  *rating.SPRT
 	Paths [][]LLRPoint
-	// Caveats are those of the Options.
+	// Caveats are the warnings of a folder from an earlier release, which has no others.
 	Caveats []string
+	// Repeats has the numbers, from zero and in order, of the games whose pair only repeats.
+	Repeats []int64
 	// PGN is the path of the games.
 	PGN string
 }
@@ -191,19 +183,30 @@ func Load(dir string) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &state{setup: saved.Setup, tally: saved.Tally}
-	if s.test, err = s.Test(); err != nil {
+	s, err := newState(saved.Setup)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	summary := &Summary{Settings: s.Settings, Engines: s.Engines, Result: s.result(), Test: s.test, Caveats: saved.Caveats, PGN: filepath.Join(dir, gamesFile)}
-	for _, m := range s.Matches {
-		summary.Paths = append(summary.Paths, m.fullPath())
-	}
-	var games distinct.Counter
-	ctx := context.Background()
-	if err := errors.Join(saved.Games.check(ctx, summary.PGN), readFingerprints(ctx, dir, saved.Fingerprints, games.Add)); err != nil {
+	repeats, err := s.recount(context.Background(), dir, saved)
+	if err != nil {
 		return nil, err
 	}
-	summary.Result.DistinctGames = games.Count()
+	summary := &Summary{
+		Settings: s.Settings, Engines: s.Engines, Result: s.result(), Test: s.test,
+		Caveats: saved.Caveats, Repeats: repeats, PGN: filepath.Join(dir, gamesFile),
+	}
+	for _, m := range s.matches {
+		summary.Paths = append(summary.Paths, m.fullPath())
+	}
 	return summary, nil
+}
+
+// AddTo counts the games of the tournament in dir in a ledger. The folder says
+// who played, even where its games are too old to.
+func AddTo(ctx context.Context, ledger *rating.Ledger, dir string) error {
+	var saved checkpoint
+	if err := jobfolder.Tournament.Load(dir, &saved); err != nil {
+		return err
+	}
+	return ledger.ReadFileOf(ctx, filepath.Join(dir, gamesFile), identityTags(saved.Setup.Engines))
 }

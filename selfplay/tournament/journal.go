@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -35,19 +34,15 @@ func (m mark) read(ctx context.Context, path string, use func(io.Reader) error) 
 	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
 	sum, rest := crc32.NewIEEE(), &io.LimitedReader{R: file, N: m.Bytes}
 	err = use(bufio.NewReader(io.TeeReader(rest, sum)))
-	cut := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-	if cut || err == nil && (rest.N > 0 || sum.Sum32() != m.CRC) {
+	// Use may stop short, and damage is the cause of whatever it then failed on.
+	if _, readErr := io.Copy(sum, rest); readErr != nil {
+		return cmp.Or(ctx.Err(), readErr)
+	}
+	if rest.N > 0 || sum.Sum32() != m.CRC {
 		return fmt.Errorf("%s is %w: it was cut or edited after %s counted its games; restore it, or choose another folder",
 			path, safefile.ErrDamaged, jobfolder.Tournament.State)
 	}
 	return cmp.Or(ctx.Err(), err)
-}
-
-func (m mark) check(ctx context.Context, path string) error {
-	return m.read(ctx, path, func(r io.Reader) error {
-		_, err := io.Copy(io.Discard, r)
-		return err
-	})
 }
 
 // A journal is a file that only grows, by whole batches.
@@ -57,13 +52,10 @@ type journal struct {
 	pending bytes.Buffer
 }
 
-// openJournal checks a file against the mark, and drops what follows it: games
+// openJournal takes a file that has been read, and drops what follows the mark: games
 // that a killed run wrote and never counted, and that will be played again.
 // The caller closes the journal even after an error.
-func openJournal(ctx context.Context, path string, saved mark) (*journal, error) {
-	if err := saved.check(ctx, path); err != nil {
-		return nil, err
-	}
+func openJournal(path string, saved mark) (*journal, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
+	"github.com/sparchess/spar/selfplay/rating"
 )
 
 // forfeitTags are the Termination tags that other runners give to forfeits.
@@ -19,10 +20,27 @@ var forfeitTags = map[game.Cause]string{
 	game.Crash:       "abandoned",
 	game.Stall:       "stalled connection",
 	game.Flood:       "rules infraction",
+	game.OverNodes:   "rules infraction",
+	game.OverDepth:   "rules infraction",
+}
+
+// identityTags says, by name, what each engine is. Equal engines are numbered,
+// since a tournament rates them apart.
+func identityTags(engines []Identity) map[string]string {
+	tags, copies := map[string]string{}, map[string]int{}
+	for _, e := range engines {
+		tag := e.Player() + ", " + e.Limit.Describe()
+		copies[tag]++
+		if copies[tag] > 1 {
+			tag += fmt.Sprintf(", copy %d", copies[tag])
+		}
+		tags[e.Name] = tag
+	}
+	return tags
 }
 
 // gameText returns a record as PGN. The two games of a pair share their Round.
-func gameText(plan *job.Plan, record *game.Record) *pgn.Game {
+func gameText(plan *job.Plan, identities map[string]string, record *game.Record) *pgn.Game {
 	text := pgn.NewGame(record.Opening.Start, record.Opening.Moves, record.Outcome.Result)
 	for i := range text.Moves {
 		text.Moves[i].Comment = "book"
@@ -38,6 +56,8 @@ func gameText(plan *job.Plan, record *game.Record) *pgn.Game {
 	text.Tags.Set("Round", strconv.FormatInt(opening+1, 10))
 	text.Tags.Set("White", white.Name)
 	text.Tags.Set("Black", black.Name)
+	text.Tags.Set(rating.WhiteIdentityTag, identities[white.Name])
+	text.Tags.Set(rating.BlackIdentityTag, identities[black.Name])
 	text.Tags.Set("GameNumber", strconv.FormatInt(record.Index+1, 10))
 	if white.Limit.Clock == black.Limit.Clock {
 		text.Tags.Set("TimeControl", timeControlTag(white.Limit.Clock))

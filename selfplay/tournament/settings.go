@@ -120,14 +120,15 @@ type Options struct {
 	Workers int
 	// Runner plays the games elsewhere. Nil plays them on this machine.
 	Runner selfplay.Runner
-	// Caveats are kept in the folder for reports, such as that weights were made
-	// for another variant.
+	// Caveats are warnings that the user has had already, such as that weights were
+	// made for another variant. The folder keeps them with its own.
 	Caveats []string
 	// Strict ends the tournament with an error once it has counted a forfeit.
 	Strict bool
 	// Log receives the dialogue with outside engines.
 	Log io.Writer
 	// Progress is called with the result so far, a few times a second at most.
+	// With three or more engines the standings in it are renewed less often.
 	Progress func(Result)
 	// Warn is told of forfeits and of whatever else weakens the result.
 	Warn func(string)

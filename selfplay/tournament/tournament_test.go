@@ -3,13 +3,14 @@ package tournament
 import (
 	"context"
 	"errors"
-	"os"
 	"reflect"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/rating"
@@ -69,7 +70,7 @@ func TestAllPairingsGetTheSameOpeningsFromBothSides(t *testing.T) {
 	if err := ledger.ReadFile(t.Context(), f.path(gamesFile)); err != nil {
 		t.Fatal(err)
 	}
-	if got := ledger.Pairings("", nil); len(seatings) != 3 || !reflect.DeepEqual(got, result.Pairings) {
+	if got := ledger.Account("", nil).Pairings; len(seatings) != 3 || !reflect.DeepEqual(got, result.Pairings) {
 		t.Errorf("%d openings; the PGN gives %+v, the tournament %+v", len(seatings), got, result.Pairings)
 	}
 	if standings := result.Ratings.Standings; standings[0].Name != "slow" || standings[2].Name != "weak" {
@@ -94,18 +95,42 @@ func TestGauntletAndMadeUpNames(t *testing.T) {
 	f.wantRefusal(`two engines are named "x"`)
 }
 
-func TestABookThatWrapsIsWarnedOfAndItsRepeatsCounted(t *testing.T) {
-	f := newFixture(t, "chess", 18)
-	f.Openings.Book = t.TempDir() + "/book.pgn"
-	book := "1. a3 *\n1. b3 *\n1. c3 *\n1. d3 *\n1. e3 *\n1. f3 *\n1. g3 *\n1. h3 *\n"
-	if err := os.WriteFile(f.Openings.Book, []byte(book), 0o600); err != nil {
+func TestASmallGameGetsLongerOpeningsAndAFolderKeepsItsOwn(t *testing.T) {
+	tiny, err := rules.ParseRules("tiny.toml", []byte("format = 1\nname = 'tiny'\nextends = 'chess'\nstart = '1k2/pppp/4/PPPP/1K2 w - - 0 1'\n"+
+		"[pieces]\npawn.moves = 'fmWfcF'\npawn.promotes = { on = '5', to = ['queen'] }\n"))
+	if err != nil {
 		t.Fatal(err)
 	}
-	if result := f.run(); result.Games != 18 || result.DistinctGames != 16 {
-		t.Errorf("%d of %d games are distinct, want 16 of 18", result.DistinctGames, result.Games)
+	f := newFixture(t, "chess", 2)
+	f.Variant, f.Engines[0].Weights, f.Engines[1].Weights = tiny, eval.Material(tiny), eval.Material(tiny)
+	f.Openings.RandomPlies = new(8)
+	f.run()
+	f.Openings.RandomPlies, f.Games = nil, 4
+	extended := f.run().Terms.Openings.RandomPlies
+	f.Dir = ""
+	if fresh := f.run().Terms.Openings.RandomPlies; extended != 8 || fresh <= 8 {
+		t.Errorf("%d plies in the folder, and %d in a new tournament", extended, fresh)
 	}
-	f.wantWarning("openings will repeat")
-	f.wantWarning("2 of 18 games repeat")
+}
+
+func TestProgressKeepsAFieldsRatingsButCountsEveryGame(t *testing.T) {
+	f := newFixture(t, "quangtrung", 2)
+	f.Engines = append(f.Engines, Engine{Weights: f.Engines[0].Weights})
+	var shown []Result
+	f.Progress = func(result Result) { shown = append(shown, result) }
+	running, err := prepare(t.Context(), f.Settings, f.Options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	running.report()
+	running.state.add(outcome{result: rules.Draw})
+	running.reported, running.rateAgain = time.Time{}, time.Now().Add(time.Hour)
+	running.report()
+	running.reported, running.rateAgain = time.Time{}, time.Time{}
+	running.report()
+	if shown[1].Games != 1 || shown[1].Ratings != shown[0].Ratings || shown[2].Ratings == shown[1].Ratings {
+		t.Errorf("got %+v", shown)
+	}
 }
 
 func TestSPRTRunsToItsVerdict(t *testing.T) {
@@ -124,6 +149,9 @@ func TestSPRTRunsToItsVerdict(t *testing.T) {
 			len(path) > 5 && (before.LLR <= lower || before.LLR >= upper) {
 			t.Errorf("%s: %s after %d games by %v", bounds, pairing.Verdict, result.Games, path)
 		}
+		if got := f.account().Pairings; !got[0].Stopped || !reflect.DeepEqual(got, result.Pairings) {
+			t.Errorf("the PGN gives %+v, the tournament %+v", got, result.Pairings)
+		}
 		if again := f.run(); !reflect.DeepEqual(again, result) {
 			t.Errorf("a decided test went on to %+v", again)
 		}
@@ -139,17 +167,17 @@ func TestAGameLimitLeavesAnSPRTInconclusive(t *testing.T) {
 }
 
 func TestALongPathIsThinnedEvenly(t *testing.T) {
-	var m match
-	for m.Last.Games = 2; m.Last.Games <= 10_000; m.Last.Games += 2 {
+	var m course
+	for m.last.Games = 2; m.last.Games <= 10_000; m.last.Games += 2 {
 		m.samplePath()
 	}
-	for i, point := range m.Path {
+	for i, point := range m.path {
 		if point.Games != 32*(i+1) {
 			t.Fatalf("point %d is at game %d", i, point.Games)
 		}
 	}
-	if len(m.Path) != 10_000/32 {
-		t.Errorf("kept %d points", len(m.Path))
+	if len(m.path) != 10_000/32 {
+		t.Errorf("kept %d points", len(m.path))
 	}
 }
 
@@ -176,19 +204,16 @@ func TestOnlyAVerdictThatNeedsItsForfeitsSaysSo(t *testing.T) {
 	test := rating.NewSPRT(0, 50)
 	for _, forfeitsAreWins := range []bool{true, false} {
 		var m match
-		for game := 0; !m.Verdict.Decided(); game++ {
-			result := rules.Draw
-			if game%4 == 0 {
-				result = rules.FirstWins
+		for pair := 0; !m.decided(); pair++ {
+			first := outcome{result: rules.Draw}
+			if pair%2 == 0 {
+				first = outcome{result: rules.FirstWins, forfeited: forfeitsAreWins}
+			} else if pair == 1 && !forfeitsAreWins {
+				first = outcome{result: rules.SecondWins, forfeited: true}
 			}
-			if game%4 == 0 && forfeitsAreWins {
-				m.Forfeited.Open = true
-			} else if game == 2 && !forfeitsAreWins {
-				result, m.Forfeited.Open = rules.SecondWins, true
-			}
-			m.add(result, &test)
+			m.add(first, outcome{result: rules.Draw}, &test)
 		}
-		if got := m.pairing(&test); got.Verdict != rating.H1 || strings.Contains(got.Note, "forfeits decided") != forfeitsAreWins {
+		if got := m.pairing("a", "b", &test); got.Verdict != rating.H1 || strings.Contains(got.Note, "forfeits decided") != forfeitsAreWins {
 			t.Errorf("got %+v", got)
 		}
 	}

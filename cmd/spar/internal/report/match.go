@@ -65,6 +65,7 @@ func Pairings(pairings []rating.Pairing) *Table {
 		{"Elo", always, func(p pairing) string { return Elo(p.Elo, p.Elo95) }},
 		{"nElo", always, func(p pairing) string { return Elo(p.NElo, nil) }},
 		{"LOS", always, func(p pairing) string { return likelihood(p.LOS) }},
+		{"Repeats", func(p pairing) bool { return p.Repeats > 0 }, func(p pairing) string { return units.Count(p.Repeats) }},
 		{"Forfeits", func(p pairing) bool { return p.Forfeits > 0 }, func(p pairing) string { return units.Count(p.Forfeits) }},
 		{"LLR", tested, func(p pairing) string { return fmt.Sprintf("%.2f", *p.LLR) }},
 		{"Verdict", tested, func(p pairing) string { return string(p.Verdict) }},

@@ -29,12 +29,30 @@ func Match(p rating.Pairing) string {
 	return fmt.Sprintf("%s is stronger than %s, by %.0f ± %.0f Elo over %s games.", better, worse, math.Abs(*p.Elo), max(*p.Elo95, 1), games)
 }
 
+// MatchAndTest is [Match] for a pairing under a sequential test. The test asks
+// another question than who is the stronger, so the sentence says which.
+func MatchAndTest(p rating.Pairing, test rating.SPRT) string {
+	unit := eloUnit(test)
+	switch p.Verdict {
+	case rating.H1:
+		return fmt.Sprintf("%s The sequential test finds that %s's edge exceeds %+g %s, so it accepts H1.",
+			Match(p), p.A, test.Elo0, unit)
+	case rating.H0:
+		return fmt.Sprintf("%s The sequential test finds that %s's edge falls short of %+g %s, so it accepts H0.",
+			Match(p), p.A, test.Elo1, unit)
+	}
+	return fmt.Sprintf("%s The sequential test has not told an edge of %+g %s from one of %+g.",
+		Match(p), test.Elo0, unit, test.Elo1)
+}
+
 // Leaders names the players at the top of a list: one, several that are tied,
-// or none if the list has no ratings.
+// or none if the games do not say. Those who won every game lead without a rating.
 func Leaders(list rating.List) (names []string) {
 	const unseen = 0.05 // Elo; the tables round to a tenth
 	for _, player := range list.Standings {
-		if player.Elo != nil && *list.Standings[0].Elo-*player.Elo < unseen {
+		top := list.Standings[0].Elo
+		unbeaten := player.Games > 0 && player.Points == float64(player.Games)
+		if top == nil && unbeaten || top != nil && player.Elo != nil && *top-*player.Elo < unseen {
 			names = append(names, player.Name)
 		}
 	}
@@ -43,11 +61,13 @@ func Leaders(list rating.List) (names []string) {
 
 // Field tells who leads a rating list, and whether that is beyond chance.
 func Field(list rating.List) string {
-	switch leaders := Leaders(list); len(leaders) {
-	case 0:
-		return "The games give no ratings."
-	case 1:
-	default:
+	leaders := Leaders(list)
+	switch {
+	case len(leaders) == 0:
+		return "The games do not show who leads."
+	case list.Standings[0].Elo == nil:
+		return And(leaders) + " won every game."
+	case len(leaders) > 1:
 		return And(leaders) + " are tied for first place."
 	}
 	first, second := list.Standings[0], list.Standings[1]
@@ -58,13 +78,13 @@ func Field(list rating.List) string {
 	return fmt.Sprintf("%s leads %s by %.1f Elo%s.", first.Name, second.Name, lead, doubt)
 }
 
-// Verdict gives a test's outcome in a word, and what that means.
+// Verdict gives a test's outcome in brief, and what that means.
 func Verdict(verdict rating.Verdict, test rating.SPRT) (word, meaning string) {
 	switch verdict {
 	case rating.H1:
-		return "Passed", fmt.Sprintf("the games favour %g %s (H1) over %g (H0)", test.Elo1, eloUnit(test), test.Elo0)
+		return "H1 accepted", fmt.Sprintf("the games favour %g %s (H1) over %g (H0)", test.Elo1, eloUnit(test), test.Elo0)
 	case rating.H0:
-		return "Failed", fmt.Sprintf("the games favour %g %s (H0) over %g (H1)", test.Elo0, eloUnit(test), test.Elo1)
+		return "H0 accepted", fmt.Sprintf("the games favour %g %s (H0) over %g (H1)", test.Elo0, eloUnit(test), test.Elo1)
 	}
 	return "Undecided", fmt.Sprintf("the games do not yet tell %g %s (H0) from %g (H1)", test.Elo0, eloUnit(test), test.Elo1)
 }

@@ -37,6 +37,7 @@ func tournamentPage(ctx context.Context, dir string) (*Page, error) {
 	}
 	p.add("How games go", "", record.cards(variant, result.Terminations)...)
 	p.add("Sample games", "", gamesCard(record.samples))
+	p.add("Conditions", "", card{Title: "For every game", Size: wholeRow, Table: report.Terms(result.Terms)})
 	p.add("Engines", "Programs and weights are identified by the first digits of their SHA-256.", engineCards(summary.Engines)...)
 	return p, p.warnOfBuilds(dir)
 }
@@ -54,15 +55,14 @@ func (p *Page) addTournamentAnswer(summary *tournament.Summary) {
 		if summary.Test != nil {
 			word, meaning := report.Verdict(match.Verdict, *summary.Test)
 			p.headline("Sequential test", word, meaning)
-			if match.Verdict.Decided() {
-				p.Answer += " The sequential test " + strings.ToLower(word) + "."
-			} else {
-				p.Answer += " The sequential test is undecided."
-			}
+			p.Answer = report.MatchAndTest(match, *summary.Test)
 		}
 	}
 	undecided := slices.ContainsFunc(result.Pairings, func(p rating.Pairing) bool { return !p.Verdict.Decided() })
-	if undecided && (result.Planned == 0 || result.Games < result.Planned) {
+	switch {
+	case result.Exhausted:
+		p.Answer = fmt.Sprintf("Play ended at %s games, since the openings give no new one. %s", games, p.Answer)
+	case undecided && (result.Planned == 0 || result.Games < result.Planned):
 		if result.Planned > 0 {
 			games += " of " + units.Count(result.Planned)
 		}
@@ -77,23 +77,20 @@ func (p *Page) addLeaders(list rating.List, warnings []string) {
 	case 0:
 		p.headline("First place", "Open", list.Note, warnings...)
 	case 1:
-		p.headline("Leader", top.Name, report.Elo(top.Elo, top.Elo95)+" Elo against the mean", warnings...)
+		merit := "won every game"
+		if top.Elo != nil {
+			merit = report.Elo(top.Elo, top.Elo95) + " Elo against the mean"
+		}
+		p.headline("Leader", top.Name, merit, warnings...)
 	default:
 		p.headline("First place", "A tie", report.And(leaders), warnings...)
 	}
 }
 
-// matchWarnings lists what weakens a tournament's ratings.
+// matchWarnings lists what stands beside a tournament's ratings. A folder from an
+// earlier release has kept none of it as warnings.
 func matchWarnings(summary *tournament.Summary) []string {
-	result, warnings := summary.Result, slices.Clone(summary.Caveats)
-	if repeats := result.Games - result.DistinctGames; repeats > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s of %s games repeat an earlier one move for move, so the intervals are too narrow",
-			units.Count(repeats), units.Count(result.Games)))
-	}
-	if result.Forfeits > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s of %s games were forfeited, and count as losses", units.Count(result.Forfeits), units.Count(result.Games)))
-	}
-	return warnings
+	return slices.Concat(summary.Caveats, summary.Result.Warnings())
 }
 
 func standingsCards(result tournament.Result) []card {
@@ -103,7 +100,7 @@ func standingsCards(result tournament.Result) []card {
 			"nElo measures the score against its own spread. LOS is the likelihood that it is the stronger.",
 	}
 	if result.Pairings[0].LLR != nil {
-		pairings.Caption += " H1 means that it passed the sequential test, and H0 that it failed."
+		pairings.Caption += " The verdict is the bound that the sequential test accepted: H1 the upper, H0 the lower."
 	}
 	if result.Ratings == nil {
 		return []card{pairings, matchCard(result.Pairings[0]), pairsCard(result.Pairings[0])}
@@ -188,6 +185,9 @@ func engineCards(engines []tournament.Identity) []card {
 		facts.Add("Limit", engine.Limit.Describe())
 		if len(engine.Command) > 0 {
 			facts.Add("Program", strings.TrimSpace(filepath.Base(engine.Command[0])+" "+engine.Program))
+		}
+		if engine.Commit != "" {
+			facts.Add("Commit", engine.Commit)
 		}
 		if engine.Weights != "" {
 			facts.Add("Weights", engine.Weights)

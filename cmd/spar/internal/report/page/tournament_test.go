@@ -28,3 +28,13 @@ func TestAnswerOfAMatch(t *testing.T) {
 		}
 	}
 }
+
+func TestAStrongerEngineThatFallsShortOfATestIsNoContradiction(t *testing.T) {
+	test := rating.NewSPRT(300, 400)
+	pairing := rating.NewPairing("tuned", "material", rating.Tally{Wins: 300, Draws: 100, Losses: 200}, &test)
+	var p Page
+	p.addTournamentAnswer(&tournament.Summary{Test: &test, Result: tournament.Result{Games: 600, Pairings: []rating.Pairing{pairing}}})
+	if !strings.HasPrefix(p.Answer, "tuned is stronger") || !strings.HasSuffix(p.Answer, "tuned's edge falls short of +400 nElo, so it accepts H0.") {
+		t.Errorf("got %q", p.Answer)
+	}
+}
