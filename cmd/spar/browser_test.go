@@ -21,12 +21,14 @@ type browser struct {
 	t         *testing.T
 	commands  *os.File
 	replies   *bufio.Reader
+	tab       string
 	session   string
 	sent      int
 	navigated bool
 
-	requests []string // URLs that the page asked for, itself included
-	problems []string // console messages and exceptions
+	requests  []string // URLs that the page asked for, itself included
+	problems  []string // console messages and exceptions
+	questions []string // those that the page asked, each answered with OK
 }
 
 // A devtoolsMessage is a reply, which has an ID, or an event.
@@ -46,7 +48,8 @@ func newBrowser(t *testing.T) *browser {
 
 	process := exec.CommandContext(t.Context(), chromium, "--headless", "--disable-gpu",
 		"--remote-debugging-pipe", "--user-data-dir="+profile,
-		"--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+		"--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	if os.Geteuid() == 0 {
 		process.Args = append(process.Args, "--no-sandbox") // which cannot start as root
 	}
@@ -59,20 +62,43 @@ func newBrowser(t *testing.T) *browser {
 	t.Cleanup(func() { _, _, _ = process.Wait(), replies.Close(), os.RemoveAll(profile) })
 
 	b := &browser{t: t, commands: commands, replies: bufio.NewReader(replies)}
+	b.newTab()
+	return b
+}
+
+// newTab goes on in a new tab, and closes the last.
+func (b *browser) newTab() {
+	b.t.Helper()
 	var tab struct{ TargetID, SessionID string }
+	b.session = ""
 	b.call("Target.createTarget", params{"url": "about:blank"}, &tab)
+	if b.tab != "" {
+		b.call("Target.closeTarget", params{"targetId": b.tab}, nil)
+	}
 	b.call("Target.attachToTarget", params{"targetId": tab.TargetID, "flatten": true}, &tab)
-	b.session = tab.SessionID
+	b.tab, b.session = tab.TargetID, tab.SessionID
 	for _, domain := range []string{"Page", "Network", "Runtime", "Log"} {
 		b.call(domain+".enable", params{}, nil)
 	}
-	return b
 }
 
 type params = map[string]any
 
 // call sends a command and decodes its result, unless that is nil.
 func (b *browser) call(method string, arguments params, result any) {
+	b.t.Helper()
+	id := b.send(method, arguments)
+	reply := b.receive()
+	for reply.ID != id {
+		reply = b.receive()
+	}
+	if reply.Error != nil || result != nil && json.Unmarshal(reply.Result, result) != nil {
+		b.t.Fatalf("%s: %s%s", method, reply.Error, reply.Result)
+	}
+}
+
+// send returns the ID that the command's reply will have.
+func (b *browser) send(method string, arguments params) int {
 	b.t.Helper()
 	b.sent++
 	command := params{"id": b.sent, "method": method, "params": arguments}
@@ -83,13 +109,7 @@ func (b *browser) call(method string, arguments params, result any) {
 	if _, writeErr := b.commands.Write(append(encoded, 0)); err != nil || writeErr != nil {
 		b.t.Fatal(method, err, writeErr)
 	}
-	reply := b.receive()
-	for reply.ID != b.sent {
-		reply = b.receive()
-	}
-	if reply.Error != nil || result != nil && json.Unmarshal(reply.Result, result) != nil {
-		b.t.Fatalf("%s: %s%s", method, reply.Error, reply.Result)
-	}
+	return b.sent
 }
 
 // receive reads one message, and takes note of it if it is an event.
@@ -105,6 +125,9 @@ func (b *browser) receive() (message devtoolsMessage) {
 	switch message.Method {
 	case "Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded":
 		b.problems = append(b.problems, string(message.Params))
+	case "Page.javascriptDialogOpening":
+		b.questions = append(b.questions, string(message.Params))
+		b.send("Page.handleJavaScriptDialog", params{"accept": true})
 	case "Page.frameNavigated":
 		b.navigated = true
 	case "Network.requestWillBeSent":
@@ -125,10 +148,15 @@ func (b *browser) open(path string, width int) {
 // visit is open for any address.
 func (b *browser) visit(address string, width int) {
 	b.t.Helper()
-	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}, nil)
+	b.resize(width, 800)
 	b.requests, b.problems = nil, nil
 	b.call("Page.navigate", params{"url": address}, nil)
 	b.awaitLoad()
+}
+
+func (b *browser) resize(width, height int) {
+	b.t.Helper()
+	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
 }
 
 // back presses Back, and waits for the page that it leads to.
@@ -213,5 +241,9 @@ func (b *browser) tap(selector string) {
 
 func (b *browser) press(key string) {
 	b.t.Helper()
-	b.call("Input.dispatchKeyEvent", params{"type": "keyDown", "key": key}, nil)
+	// The browser's own controls go by the code.
+	code := map[string]int{"Enter": 13, "Escape": 27, "ArrowUp": 38, "ArrowDown": 40}[key]
+	for _, event := range []string{"keyDown", "keyUp"} {
+		b.call("Input.dispatchKeyEvent", params{"type": event, "key": key, "windowsVirtualKeyCode": code}, nil)
+	}
 }

@@ -27,6 +27,7 @@ type playCommand struct {
 	seed     *uint64
 	web      bool
 	listen   string
+	recent   string
 
 	configSource string
 }
@@ -54,6 +55,7 @@ func newPlayCommand(con *console) *cobra.Command {
 	flags.StringVar(&p.load, "load", "", "continue the game in a PGN `FILE`")
 	flags.BoolVar(&p.web, "web", false, "serve a board for the browser, and print its address")
 	flags.StringVar(&p.listen, "listen", "", "with --web, the loopback `HOST:PORT` (default: "+board.UsualAddress+", or else a free port)")
+	flags.StringVar(&p.recent, "recent", "", "with --web, keep recent games in `DIR` (default: spar/recent in your settings folder)")
 	cmd.MarkFlagsMutuallyExclusive("load", "fen")
 	cmd.MarkFlagsMutuallyExclusive("load", "moves")
 	return cmd
@@ -63,8 +65,10 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := play.CheckLevel(p.level); err != nil {
 		return usagef("--level: %w", err)
 	}
-	if p.listen != "" && !p.web {
-		return usagef("--listen needs --web")
+	for _, flag := range []string{"listen", "recent"} {
+		if cmd.Flags().Changed(flag) && !p.web {
+			return usagef("--%s needs --web", flag)
+		}
 	}
 	config, err := configs.Load(p.configSource)
 	if err != nil {

@@ -39,7 +39,7 @@ func TestPlayToTheEndThroughAPipe(t *testing.T) {
 	if result.Result != "1-0" || result.Termination != "checkmate" {
 		t.Errorf("got %+v", result)
 	}
-	wantText(t, said, "Try Ra8#", " 8 [R]", "White wins (checkmate), 1-0.", "the game is over")
+	wantText(t, said, "Try Ra8#", " 8 [R]", "White wins, 1-0. Checkmate: Black's king is in check, and no move saves it.", "the game is over")
 	if strings.Contains(said, "\x1b") {
 		t.Error("colour went into a pipe")
 	}
@@ -105,7 +105,7 @@ func TestPlayResignsAndStartsAgain(t *testing.T) {
 	if lost.Result != "0-1" || lost.Termination != "resignation" || len(lost.Moves) != 2 {
 		t.Errorf("got %+v", lost)
 	}
-	wantText(t, said, "Spar is thinking...\nSpar plays", "White wins (resignation), 0-1.", "the game is over")
+	wantText(t, said, "Spar is thinking...\nSpar plays", "White wins, 0-1. Black has resigned.", "the game is over")
 	wantText(t, readFileText(t, saved), `[Result "0-1"]`, `[Termination "resignation"]`)
 
 	if kept, _ := playGame(t, "resign\nundo\n", "--load", saved); kept.Result != "*" || len(kept.Moves) != 2 {
@@ -117,6 +117,46 @@ func TestPlayResignsAndStartsAgain(t *testing.T) {
 	}
 	wantText(t, said, "exists; save under another name")
 }
+
+func TestPlayTellsOfCheckAndOfALead(t *testing.T) {
+	_, said := playGame(t, "", "--variant=princes+sixpoint", "--fen="+checkAndLead)
+	wantText(t, said, "Black to move. Black is in check. Red leads by 6, and wins unless a capture cuts that lead now.\n")
+}
+
+const checkAndLead = "k7/2p5/1N6/8/8/8/8/8/7K b - - 0 1 6"
+
+func TestPlayKeepsALoadedGame(t *testing.T) {
+	const (
+		foreign = `[Event "Open"] [Site "?"] [Date "????.??.??"] [Round "?"] [White "Anna"] [Black "?"] `
+		own     = `[Event "spar play"] [Site "?"] [Date "2020.01.02"] [Round "?"] [White "Human"] [Black "Spar level 1"] `
+		moves   = "{First} 1. e4 $1 (1. d4 --) 1... e5 {Last}"
+		won     = `[Result "1-0"] [Termination "time forfeit"] ` + moves
+		going   = `[Result "*"] ` + moves
+	)
+	for _, c := range []struct{ name, game, typed, want string }{
+		{"untouched", foreign + won + " 1-0", "", foreign + won + " 1-0"},
+		{"undone", foreign + won + " 1-0", "undo\n", foreign + won + " 1-0"},
+		{"resigned", foreign + won + " 1-0", "resign\n", foreign + won + " 1-0"},
+		{"past its end", foreign + won + " 1-0", "Nf3\n", foreign + won + " (1... e5 2. Nf3 "},
+		{"another line", foreign + going + " *", "undo\nc4\n", foreign + `[Result "*"] {First} 1. e4 $1 (1. d4 --) (1. c4 `},
+		{"played on", foreign + going + " *", "Nf3\n", foreign + going + " 2. Nf3 "},
+		{"one's own, played otherwise", own + going + " *", "undo\nc4\n", own + `[Result "*"] {First} 1. c4 (1. e4 $1 (1. d4 --) 1... e5 {Last})`},
+	} {
+		loaded, saved := filepath.Join(t.TempDir(), "in.pgn"), filepath.Join(t.TempDir(), "out.pgn")
+		if err := os.WriteFile(loaded, []byte(c.game), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		_, said := playGame(t, c.typed+"save "+saved+"\n", "--load", loaded, "--level=1")
+		if got := unwrapped(readFileText(t, saved)); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%s: saved %s", c.name, got)
+		}
+		if strings.Contains(c.game, "1-0") {
+			wantText(t, said, "This game ended 1-0. Black ran out of time.")
+		}
+	}
+}
+
+func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func TestPlayRefusesBadFlags(t *testing.T) {
 	spar(t, "play", "--level=0").wantError(t, exitUsage, "--level")

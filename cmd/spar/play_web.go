@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -31,6 +33,7 @@ func (p *playCommand) serveBoard(cmd *cobra.Command, settings play.Settings, con
 	address := struct {
 		URL string `json:"url"`
 	}{fmt.Sprintf("http://%s/", listener.Addr())}
+	recent := p.recentFolder()
 	p.con.note("Open this address in a browser, and press Ctrl-C here when you are done:")
 	if err := p.con.print(address, func(w io.Writer) { fmt.Fprintln(w, address.URL) }); err != nil {
 		return err
@@ -38,6 +41,8 @@ func (p *playCommand) serveBoard(cmd *cobra.Command, settings play.Settings, con
 	weightsOf := p.weightsByVariant(settings.Weights, cmd.Flag("weights").DefValue)
 	return board.Serve(cmd.Context(), listener, board.Settings{
 		Game:    cmp.Or(settings.Record, pgn.NewGame(settings.Game.Start(), settings.Game.Moves(), rules.InPlay)),
+		Loaded:  settings.Record != nil,
+		Recent:  recent,
 		Players: play.Against(settings.Human, settings.Level),
 		Seed:    settings.Seed,
 		Engine: func(variant *rules.Variant) (*eval.Weights, search.Params, error) {
@@ -46,6 +51,21 @@ func (p *playCommand) serveBoard(cmd *cobra.Command, settings play.Settings, con
 			return weights, params, cmp.Or(weightsErr, paramsErr)
 		},
 	})
+}
+
+// recentFolder returns where the board keeps its games, and tells the user.
+func (p *playCommand) recentFolder() string {
+	folder := p.recent
+	if folder == "" {
+		settings, err := os.UserConfigDir()
+		if err != nil {
+			p.con.warn(fmt.Sprintf("recent games will not be kept: %v; give --recent DIR", err))
+			return ""
+		}
+		folder = filepath.Join(settings, "spar", "recent")
+	}
+	p.con.note("Recent games are kept in " + folder)
+	return folder
 }
 
 // weightsByVariant returns a loader for each game that the page turns to. A file's

@@ -9,14 +9,27 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
 
-// serveTestBoard runs spar play --web until the test ends, and returns the address that it prints.
-func serveTestBoard(t *testing.T, args ...string) string {
+// recentFlag returns the flag that gives a board a folder of its own for recent games.
+func recentFlag(t *testing.T) string {
 	t.Helper()
-	args = append([]string{"play", "--web", "--listen=127.0.0.1:0", "--weights=material", "--seed=1"}, args...)
+	// A closing tab's last request may outlast the server, which would fail t.TempDir.
+	folder, err := os.MkdirTemp("", "spar-recent") //nolint:usetesting // as above
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	return "--recent=" + folder
+}
+
+// serveTestBoard runs spar play --web until it is stopped or the test ends, and returns the address that it prints.
+func serveTestBoard(t *testing.T, args ...string) (address string, stop func()) {
+	t.Helper()
+	args = append([]string{"play", "--web", "--listen=127.0.0.1:0", "--weights=material", "--seed=1", recentFlag(t)}, args...)
 	ctx, interrupt := context.WithCancel(t.Context())
 	printed, stdout := io.Pipe()
 	var stderr strings.Builder
@@ -25,38 +38,45 @@ func serveTestBoard(t *testing.T, args ...string) string {
 		defer stdout.Close()
 		code <- execute(ctx, args, &console{stdout: stdout, stderr: &stderr})
 	}()
-	t.Cleanup(func() {
+	stop = sync.OnceFunc(func() {
 		if interrupt(); <-code != exitInterrupted {
 			t.Errorf("the board ended with %q", stderr.String())
 		}
 	})
+	t.Cleanup(stop)
 	address, err := bufio.NewReader(printed).ReadString('\n')
 	if err != nil {
 		t.Fatal("no address: ", err)
 	}
-	return strings.TrimSpace(address)
+	return strings.TrimSpace(address), stop
 }
 
 // A boardPage is the board, open in a browser.
-type boardPage struct {
-	*browser
-	address string
-}
+type boardPage struct{ *browser }
 
 // openBoard serves a board and opens it. The page must log nothing, and ask no other site for anything.
 func openBoard(t *testing.T, b *browser, width int, args ...string) boardPage {
 	t.Helper()
-	outer, page := b.t, boardPage{b, serveTestBoard(t, args...)}
-	b.t = t
-	b.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-reduced-motion", "value": "reduce"}}}, nil)
+	address, _ := serveTestBoard(t, args...)
+	page := visitBoard(t, b, address, width)
 	t.Cleanup(func() {
-		foreign := slices.DeleteFunc(b.requests, func(url string) bool { return strings.HasPrefix(strings.TrimPrefix(url, "blob:"), page.address) })
-		if b.t = outer; len(foreign) > 0 || len(b.problems) > 0 {
+		foreign := slices.DeleteFunc(b.requests, func(url string) bool { return strings.HasPrefix(strings.TrimPrefix(url, "blob:"), address) })
+		if len(foreign) > 0 || len(b.problems) > 0 {
 			t.Errorf("the page asked for %q and logged %q", foreign, b.problems)
 		}
 	})
-	b.visit(page.address, width)
-	page.see("#status", "move")
+	return page
+}
+
+// visitBoard opens a board in a new tab.
+func visitBoard(t *testing.T, b *browser, address string, width int) boardPage {
+	t.Helper()
+	page := boardPage{b}
+	b.t, b.questions = t, nil
+	b.newTab()
+	b.call("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-reduced-motion", "value": "reduce"}}}, nil)
+	b.visit(address, width)
+	page.see("#status", "")
 	return page
 }
 
@@ -107,10 +127,15 @@ func (p boardPage) seat(side int, player string) {
 func (p boardPage) play(touch func(selector string), moves string) {
 	p.t.Helper()
 	for move := range strings.FieldsSeq(moves) {
-		touch(square(move[:2]))
-		touch(square(move[2:]))
+		p.move(touch, move)
 		p.see("#note", fmt.Sprintf("from %s to %s", move[:2], move[2:]))
 	}
+}
+
+func (p boardPage) move(touch func(selector string), move string) {
+	p.t.Helper()
+	touch(square(move[:2]))
+	touch(square(move[2:]))
 }
 
 func (p boardPage) paste(text string) {
@@ -136,13 +161,19 @@ func (p boardPage) save(name string) string {
 	return filepath.Join(folder, name)
 }
 
+const phone, desktop = 360, 1200
+
 func TestBoardInABrowser(t *testing.T) {
-	const phone, desktop = 360, 1200
 	b := newBrowser(t)
 	t.Run("Quang Trung Chess to its end", func(t *testing.T) { playQuangTrung(openBoard(t, b, desktop)) })
 	t.Run("The Prince's Game on a phone", func(t *testing.T) { playPrinces(openBoard(t, b, phone, "--variant=princes")) })
 	t.Run("the engine", func(t *testing.T) { playTheEngine(openBoard(t, b, desktop, "--level=1")) })
 	t.Run("analysis", func(t *testing.T) { analyseAPastedGame(openBoard(t, b, desktop)) })
+	t.Run("promotion by mouse", func(t *testing.T) { promoteByMouse(openBoard(t, b, desktop)) })
+	t.Run("a pasted game stays", func(t *testing.T) { keepAPastedGame(openBoard(t, b, desktop, "--variant=chess+960", "--level=1")) })
+	t.Run("a game outlives tab and server", func(t *testing.T) { findAGameAgain(t, b) })
+	t.Run("a game outlives failures", func(t *testing.T) { surviveFailures(t, b) })
+	t.Run("small screens", func(t *testing.T) { fitScreens(openBoard(t, b, desktop, "--variant=princes")) })
 }
 
 func playQuangTrung(p boardPage) {
@@ -171,14 +202,18 @@ func playQuangTrung(p boardPage) {
 	p.click(square("h8"))
 	p.wantMarks(".choices .cross", "h3")
 	p.wantMarks(".dot.capture", "h2")
+	p.click(square("h3"))
+	p.see("#note.alert", "by landing on h2")
+	p.wantMarks(".held", "h8")
 	p.click(square("h2"))
 	p.see("#note", "taking the pawn on h3")
 	p.wantMarks(".pieces [data-letter=P]", "a3 b3 c3 d3 e3 e7 g3")
 
 	p.reload()
 	p.see("#moves", "Rxh2")
-	p.play(p.click, "e7e8")
-	p.see("#status", "Black wins (pawnmate)")
+	p.move(p.click, "e7e8")
+	p.see("#status", "Black wins")
+	p.see("#note", "Pawnmate: the pawn on e8 has reached its goal, and White cannot capture it.")
 	p.wantMarks(".alarm", "e8")
 }
 
@@ -199,7 +234,7 @@ func playPrinces(p boardPage) {
 	p.tap(square("e1"))
 	p.see("#promotion-dialog[open]", "knight")
 	p.tap("#promotions [value=d2e1n]")
-	p.see("#status", "Black wins (checkmate)")
+	p.see("#status", "Black wins")
 	p.wantMarks(".pieces [data-letter=n]", "c9 e1 f9")
 	p.wantMarks(".alarm", "g2")
 	if p.evaluate("document.documentElement.scrollWidth <= innerWidth") != "true" {
@@ -216,11 +251,24 @@ func playTheEngine(p boardPage) {
 	p.see("#moves button:nth-child(2)", "")
 	p.see("#status", "Your move, as Black")
 	p.click("#resign")
-	p.see("#status", "White wins (resignation)")
+	p.see("#note", "Black has resigned.")
 	p.click("#undo")
 	p.see("#status", "Your move")
 	p.click("#undo")
 	p.see("#moves:empty", "")
+
+	// Looking through a side's menu seats nobody.
+	p.evaluate(`document.querySelector(".seat select[name='0']").focus()`)
+	p.press("ArrowDown")
+	p.see("#note", "Press Enter")
+	p.see("#status", "Your move")
+	p.press("Enter")
+	p.see("#act:not([hidden])", "Pause")
+	p.click(".seat select[name='0']")
+	p.await(`document.querySelector(".seat select:open")`)
+	p.press("ArrowUp")
+	p.press("Enter")
+	p.see("#status", "Your move")
 
 	p.click("#show-new")
 	p.choose("#new-game", "The Prince's Game")
@@ -240,14 +288,14 @@ func playTheEngine(p boardPage) {
 	p.click("#hint")
 	p.see("#note", "Try 1. exd5")
 	p.seat(0, "Spar, level 2")
-	p.see("#status", "Red wins (sixpoint)")
+	p.see("#note", "Red leads by 6 points from captures, and a lead of 6 wins.")
 	p.see(".seat .lead:not([hidden])", "Leads by 6")
 }
 
 func analyseAPastedGame(p boardPage) {
 	const markup = "<img src=x onerror=console.error(1)>"
 	p.paste(fmt.Sprintf("[White %q]\n\n1. f3 {%s} e5 2. g4 Qh4# 0-1", markup, markup))
-	p.see("#status", "Black wins (checkmate)")
+	p.see("#status", "Black wins")
 	p.see("#moves .comment", markup)
 	p.see("#table", markup)
 	p.press("ArrowLeft")
@@ -259,10 +307,11 @@ func analyseAPastedGame(p boardPage) {
 	p.play(p.click, "e2e4")
 	p.click("#play")
 	p.see("#moves .variation", "2. e4")
-	wantText(p.t, strings.Join(strings.Fields(readFileText(p.t, p.save("chess.pgn"))), " "), markup, "2. g4 (2. e4) 2... Qh4# 0-1")
+	wantText(p.t, unwrapped(readFileText(p.t, p.save("chess.pgn"))), markup, "2. g4 (2. e4) 2... Qh4# 0-1")
 }
 
 func TestBoardRefusesBadAddresses(t *testing.T) {
 	spar(t, "play", "--web", "--listen=0.0.0.0:0").wantError(t, exitUsage, "--listen", "loopback")
 	spar(t, "play", "--listen=127.0.0.1:0").wantError(t, exitUsage, "--listen needs --web")
+	spar(t, "play", "--recent=games").wantError(t, exitUsage, "--recent needs --web")
 }

@@ -19,7 +19,7 @@ var errBusy = fmt.Errorf("%d searches are running already; close a tab and try a
 
 // think runs a search within the limits. Its context also ends when the page goes away.
 func (s *server) think(ctx context.Context, q question, run func(context.Context, *rules.Game, *eval.Weights, *search.Params)) error {
-	game, err := s.replay(q)
+	game, err := q.replay()
 	if err != nil {
 		return err
 	}

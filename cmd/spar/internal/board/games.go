@@ -20,23 +20,13 @@ func (s *server) variants() []*rules.Variant {
 	return rules.Variants()
 }
 
-// variant looks a name up among the games on offer, so that it is never taken for a path.
-func (s *server) variant(name string) (*rules.Variant, error) {
-	for _, variant := range s.variants() {
-		if variant.String() == name {
-			return variant, nil
-		}
-	}
-	return nil, fmt.Errorf("this board has no game %q; give a game's file to spar play --web --variant", name)
-}
-
-// start returns the position that a request begins in.
-func (s *server) start(variantName, fen string) (rules.Position, error) {
-	variant, err := s.variant(variantName)
+// variantOf returns a game by its ID, which is never taken for a path.
+func variantOf(id string) (*rules.Variant, error) {
+	variant, err := rules.ParseVariant(id)
 	if err != nil {
-		return rules.Position{}, err
+		return nil, fmt.Errorf("this board has no game %q; reload the page, or give its file to spar play --web --variant", id)
 	}
-	return variant.ParseFEN(fen)
+	return variant, nil
 }
 
 // A setup is what the page needs to begin.
@@ -51,26 +41,36 @@ type setup struct {
 
 // An offer is a variant in words.
 type offer struct {
+	ID    string    `json:"id"`
 	Name  string    `json:"name"`
 	Title string    `json:"title"`
 	Sides [2]string `json:"sides"`
 	Rules []string  `json:"rules"`
 }
 
+func newOffer(variant *rules.Variant) offer {
+	return offer{
+		ID: variant.ID(), Name: variant.String(), Title: variant.Title(),
+		Sides: [2]string{variant.SideName(rules.First), variant.SideName(rules.Second)},
+		Rules: strings.Split(strings.TrimSpace(variant.Summary()), "\n"),
+	}
+}
+
 func (s *server) setup(context.Context, struct{}) (setup, error) {
-	first, err := newRecord(s.Game)
+	makeRecord := newRecord
+	if s.Loaded {
+		makeRecord = pastedRecord
+	}
+	first, err := makeRecord(s.Game)
 	result := setup{Record: first, Players: s.Players, MaxLevel: play.MaxLevel, HintLevel: play.HintLevel, MaxMoves: maxMoves}
 	for _, variant := range s.variants() {
-		result.Variants = append(result.Variants, offer{
-			Name: variant.String(), Title: variant.Title(), Rules: strings.Split(strings.TrimSpace(variant.Summary()), "\n"),
-			Sides: [2]string{variant.SideName(rules.First), variant.SideName(rules.Second)},
-		})
+		result.Variants = append(result.Variants, newOffer(variant))
 	}
 	return result, err
 }
 
-func (s *server) newGame(_ context.Context, name string) (record, error) {
-	variant, err := s.variant(name)
+func (s *server) newGame(_ context.Context, id string) (record, error) {
+	variant, err := variantOf(id)
 	if err != nil {
 		return record{}, err
 	}

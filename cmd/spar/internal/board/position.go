@@ -20,23 +20,32 @@ type question struct {
 
 	Try   string `json:"try"`   // for try: a move in SAN or coordinates
 	Level int    `json:"level"` // for move
+	// For position: how the record ends, if it ends here.
+	Result      string            `json:"result"`
+	Termination rules.Termination `json:"termination"`
 }
 
-func (s *server) replay(q question) (*rules.Game, error) {
+func (q question) replay() (*rules.Game, error) {
 	if len(q.Moves) > maxMoves {
 		return nil, errTooLong
 	}
-	start, err := s.start(q.Variant, q.FEN)
+	variant, err := variantOf(q.Variant)
 	if err != nil {
 		return nil, err
 	}
-	game := rules.NewGame(start)
+	position, err := variant.ParseFEN(q.FEN)
+	if err != nil {
+		return nil, err
+	}
+	game := rules.NewGame(position)
 	for _, text := range q.Moves {
-		move, err := game.Position().ParseMove(text)
-		if err == nil {
-			err = game.Play(move)
-		}
+		move, err := advance(&position, text)
 		if err != nil {
+			return nil, err
+		}
+		if move == rules.NoMove {
+			game = rules.NewGame(position) // nothing repeats across a null move
+		} else if err := game.Play(move); err != nil {
 			return nil, err
 		}
 	}
@@ -45,12 +54,14 @@ func (s *server) replay(q question) (*rules.Game, error) {
 
 // A view is how a game stands, and what can be done in it.
 type view struct {
-	Turn        rules.Side        `json:"turn"`
-	Result      string            `json:"result"`
-	Termination rules.Termination `json:"termination"`
-	Warning     string            `json:"warning"`
-	Lead        int               `json:"lead"`
-	Moves       []choice          `json:"moves"`
+	Turn rules.Side `json:"turn"`
+	// Result is the record's, or else that of the rules. Ending gives its reason.
+	Result  string `json:"result"`
+	Ending  string `json:"ending"`
+	Warning string `json:"warning"`
+	Lead    int    `json:"lead"`
+	// Moves is empty if the rules have ended the game.
+	Moves []choice `json:"moves"`
 	// Waiting is what the other side could do if it were to move.
 	Waiting []choice `json:"waiting"`
 }
@@ -83,41 +94,29 @@ func choices(position *rules.Position) (all []choice) {
 	return all
 }
 
-func (s *server) position(_ context.Context, q question) (view, error) {
-	game, err := s.replay(q)
+func look(_ context.Context, q question) (view, error) {
+	game, err := q.replay()
 	if err != nil {
 		return view{}, err
 	}
 	position, outcome := *game.Position(), game.Outcome()
-	v := view{Turn: position.Turn(), Result: outcome.Result.String(), Termination: outcome.Termination, Lead: position.Lead()}
+	v := view{Turn: position.Turn(), Result: outcome.Result.String(), Lead: position.Lead()}
+	if outcome.Result != rules.InPlay {
+		v.Ending = report.Ending(&position, outcome)
+	}
+	recorded := rules.Outcome{Result: parseResult(q.Result), Termination: q.Termination}
+	if recorded.Result != rules.InPlay && recorded.Result != outcome.Result {
+		v.Result, v.Ending = q.Result, report.RecordedEnding(position.Variant(), recorded)
+	}
 	if outcome.Result != rules.InPlay {
 		return v, nil
 	}
-	v.Warning, v.Moves = warning(&position), choices(&position)
+	v.Warning, v.Moves = strings.Join(report.Threats(&position), " "), choices(&position)
 	if !position.Forced() {
 		position.Pass()
 		v.Waiting = choices(&position)
 	}
 	return v, nil
-}
-
-// warning says what the side to move must answer at once, if anything.
-func warning(position *rules.Position) string {
-	variant, turn := position.Variant(), position.Turn()
-	var warnings []string
-	if position.InCheck() {
-		warnings = append(warnings, fmt.Sprintf("%s is in check.", variant.SideName(turn)))
-	}
-	_, ending := variant.Goal()
-	for square := range position.Occupied().All() {
-		if diagram.IsOnGoal(position, square) {
-			warnings = append(warnings, fmt.Sprintf("The %s on %s threatens %s, and must be captured now.", variant.Piece(position.At(square).Kind()).Name, square, ending))
-		}
-	}
-	if position.Forced() && warnings == nil {
-		return fmt.Sprintf("%s, and wins unless a capture cuts that lead now.", report.Lead(position))
-	}
-	return strings.Join(warnings, " ")
 }
 
 // A verdict is a move that was tried, or why it is not legal.
@@ -126,14 +125,14 @@ type verdict struct {
 	Why  string  `json:"why,omitempty"`
 }
 
-func (s *server) try(_ context.Context, q question) (verdict, error) {
-	game, err := s.replay(q)
+func try(_ context.Context, q question) (verdict, error) {
+	game, err := q.replay()
 	if err != nil {
 		return verdict{}, err
 	}
 	position := game.Position()
 	if outcome := game.Outcome(); outcome.Result != rules.InPlay {
-		return verdict{Why: fmt.Sprintf("The game is over: %s.", report.Outcome(position.Variant(), outcome))}, nil
+		return verdict{Why: "The game is over. " + report.Ending(position, outcome)}, nil
 	}
 	move, err := play.ParseTyped(position, q.Try)
 	if err == nil {

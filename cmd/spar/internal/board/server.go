@@ -1,8 +1,8 @@
 // Package board serves a page on which people play and analyse games.
 //
-// The page holds the game and asks about it; the server holds the rules and keeps
-// nothing between requests. It answers only its own page, on loopback, and no
-// request can name a file or a command.
+// The page holds the game and asks about it; the server holds the rules, and a folder
+// of recent games. It answers only its own page, on loopback, and no request can name
+// a command, or a file outside that folder.
 package board
 
 import (
@@ -32,6 +32,9 @@ import (
 // The limits of a request.
 const (
 	maxBodyBytes  = 1 << 20
+	maxPasteBytes = 16 << 20 // which may hold many games
+	// maxSilence is how long a request may take to arrive, and a connection may lie idle.
+	maxSilence    = 20 * time.Second
 	maxMoves      = 5000 // of one game, its variations included
 	maxSearchTime = 30 * time.Second
 	maxSearches   = 4
@@ -40,7 +43,11 @@ const (
 // Settings describe what the page opens with.
 type Settings struct {
 	// Game is the first game. The page offers its variant beside the built-in ones.
-	Game    *pgn.Game
+	Game *pgn.Game
+	// Loaded tells that Game came from a file, and so is to be kept as it is.
+	Loaded bool
+	// Recent is the folder of recent games. Without one, none are kept.
+	Recent  string
 	Players play.Players
 	Seed    uint64
 	// Engine returns what plays a variant. It is called from any goroutine.
@@ -85,7 +92,7 @@ func isLoopback(host string) bool {
 
 // Serve answers on a listener until ctx ends, and returns why it stopped.
 func Serve(ctx context.Context, listener net.Listener, settings Settings) error {
-	web := &http.Server{Handler: newServer(settings).handler(), ReadHeaderTimeout: 10 * time.Second, WriteTimeout: 2 * maxSearchTime}
+	web := newServer(settings).web(maxSilence)
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })() // Serve reports the end
 	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -97,6 +104,10 @@ func newServer(settings Settings) *server {
 	return &server{Settings: settings, searches: make(chan struct{}, maxSearches), searchTime: maxSearchTime}
 }
 
+func (s *server) web(silence time.Duration) *http.Server {
+	return &http.Server{Handler: s.handler(), ReadTimeout: silence, IdleTimeout: silence, WriteTimeout: 2 * maxSearchTime}
+}
+
 //go:embed page
 var files embed.FS
 
@@ -106,16 +117,16 @@ func (s *server) handler() http.Handler {
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.Handle("GET /board.js", constant("text/javascript", diagram.Script()))
 	mux.Handle("GET /board.css", constant("text/css", diagram.Style()))
-	mux.Handle("POST /api/setup", answer(s.setup))
-	mux.Handle("POST /api/new", answer(s.newGame))
-	mux.Handle("POST /api/read", endpoint(s.read))
-	mux.Handle("POST /api/describe", answer(s.describe))
-	mux.Handle("POST /api/write", answer(s.write))
-	mux.Handle("POST /api/position", answer(s.position))
-	mux.Handle("POST /api/try", answer(s.try))
-	mux.Handle("POST /api/move", answer(s.move))
-	mux.Handle("POST /api/analyse", endpoint(s.analyse))
-	return guard(http.MaxBytesHandler(mux, maxBodyBytes))
+	recent := shelf{s.Recent}
+	for name, handler := range map[string]endpoint{
+		"setup": answer(s.setup), "new": answer(s.newGame), "describe": answer(describe), "write": answer(write),
+		"position": answer(look), "try": answer(try), "move": answer(s.move), "analyse": s.analyse,
+		"keep": answer(recent.keep), "recent": answer(recent.list), "reopen": answer(recent.reopen),
+	} {
+		mux.Handle("POST /api/"+name, http.MaxBytesHandler(handler, maxBodyBytes))
+	}
+	mux.Handle("POST /api/read", http.MaxBytesHandler(endpoint(read), maxPasteBytes))
+	return guard(mux)
 }
 
 // guard keeps other sites out. A foreign Origin is another site's page, and a
@@ -151,10 +162,10 @@ func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		err = e(r, body, json.NewEncoder(flusher{w}))
 	}
-	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	switch excess, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case r.Context().Err() != nil: // the page has gone
 	case tooLarge:
-		http.Error(w, fmt.Sprintf("the board reads at most %d MiB", maxBodyBytes>>20), http.StatusRequestEntityTooLarge)
+		http.Error(w, fmt.Sprintf("the board reads at most %d MiB", excess.Limit>>20), http.StatusRequestEntityTooLarge)
 	case errors.Is(err, errBusy):
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	case err != nil:

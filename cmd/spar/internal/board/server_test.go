@@ -6,6 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -128,6 +130,7 @@ func TestNoRequestNamesAFile(t *testing.T) {
 	wantReply(t, post(s, "position", `{"variant": "mine.toml"}`), http.StatusBadRequest, "no game")
 	wantReply(t, post(s, "read?variant=mine.toml", "1. e4 *"), http.StatusBadRequest, "no game")
 	wantReply(t, post(s, "read?variant=chess", `[Variant "mine.toml"] 1. e4 *`), http.StatusBadRequest, "unknown variant")
+	wantReply(t, post(s, "describe", `{"variant": "mine.toml", "nodes": [{}]}`), http.StatusBadRequest, "unknown variant")
 
 	reply := httptest.NewRecorder()
 	s.handler().ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "http://localhost/mine.toml", nil))
@@ -162,8 +165,8 @@ func TestBadQuestionsAreAnswered(t *testing.T) {
 		{"describe", withNodes(node{}, node{Parent: -1, Move: "e2e4"}), "follows no other"},
 		{"read?variant=chess", "", "no game"},
 		{"read?variant=chess", "1. e4 e5\n2. Ke3 *", "line 2"},
-		{"read?variant=chess", "1. e4 *\n\n[Event \"b\"]\n1. d4 *", "a second game"},
-		{"read?variant=chess", start.FEN + "\n" + start.FEN, "give only one"},
+		{"read?board=quangtrung", "1. e4 e5\n2. Ke3 *", "as chess, line 2"},
+		{"describe", encode(t, record{Nodes: []node{{}}, Last: 1}), "no end"},
 	} {
 		wantReply(t, post(s, c.name, c.body), http.StatusBadRequest, c.want)
 	}
@@ -215,20 +218,20 @@ func TestSearchesAreFewAndEndWithTheirPages(t *testing.T) {
 }
 
 func TestWarningsAndRefusals(t *testing.T) {
-	s := testServer(t)
 	for _, c := range []struct{ variant, fen, moves, try, warning, why string }{
 		{"chess", "", "e2e4 f7f6 d1h5", "a7a6", "Black is in check.", "It would leave the king in check."},
 		{"quangtrung", "", "f3e4 e8c7 e4e5 g8e8 e5f6 h6g5 f6e7", "h8h3", "", "The rook takes the pawn on h3 by landing on h2."},
 		{"quangtrung", "k7/8/5n2/8/8/8/8/K7 w - - 0 1", "", "a1a1", "", "The king on a1 cannot go to a1."},
 		{"quangtrung", "k3P3/8/5n2/8/8/8/8/K7 b - - 0 1", "", "f6d5", "The pawn on e8 threatens pawnmate, and must be captured now.", "The pawn on e8 threatens pawnmate"},
 		{"princes+sixpoint", "k7/8/8/4n3/8/3P4/8/8/7K b - - 0 1 6", "", "zz", "Red leads by 6, and wins unless a capture cuts that lead now.", "zz"},
+		{"princes+sixpoint", "k7/2p5/1N6/8/8/8/8/8/7K b - - 0 1 6", "", "zz", "Black is in check. Red leads by 6, and wins unless a capture cuts that lead now.", "zz"},
 	} {
 		q := after(t, c.variant, c.moves)
 		q.FEN, q.Try = cmp.Or(c.fen, q.FEN), c.try
-		if got, err := s.position(t.Context(), q); err != nil || got.Warning != c.warning {
+		if got, err := look(t.Context(), q); err != nil || got.Warning != c.warning {
 			t.Errorf("%+v: warned %q, %v", c, got.Warning, err)
 		}
-		if got, err := s.try(t.Context(), q); err != nil || got.Move != nil || !strings.Contains(got.Why, c.why) {
+		if got, err := try(t.Context(), q); err != nil || got.Move != nil || !strings.Contains(got.Why, c.why) {
 			t.Errorf("%+v: told %q, %v", c, got.Why, err)
 		}
 	}
@@ -236,7 +239,7 @@ func TestWarningsAndRefusals(t *testing.T) {
 
 // The page finds a move by two squares, and asks further only about a promotion.
 func TestEveryMoveIsPickedInItsOwnWay(t *testing.T) {
-	got, err := testServer(t).position(t.Context(), question{Variant: "chess+960", FEN: "4k3/P7/8/8/8/8/8/R4K1R w HA - 0 1"})
+	got, err := look(t.Context(), question{Variant: "chess+960", FEN: "4k3/P7/8/8/8/8/8/R4K1R w HA - 0 1"})
 	var picks []string
 	for _, move := range got.Moves {
 		picks = append(picks, encode(t, []any{move.Steps[0].From, move.Target, move.Promotion}))
@@ -247,16 +250,47 @@ func TestEveryMoveIsPickedInItsOwnWay(t *testing.T) {
 	}
 }
 
-func TestAPastedGameIsSavedWhole(t *testing.T) {
-	s := testServer(t)
-	const moves = "{Before} 1. e4 $1 {Best} ({Or} 1. d4 d5 (1... Nf6)) (1. c4) 1... e5 2. Nf3 0-1"
-	var pasted record
-	reply := post(s, "read?variant=princes", "\uFEFF[White \"Zoë\"]\r\n\r\n"+moves)
-	if err := json.Unmarshal(reply.Body.Bytes(), &pasted); err != nil || pasted.Variant != "chess" {
-		t.Fatalf("got %s", reply.Body)
+func TestEndingsAreSentences(t *testing.T) {
+	for _, c := range []struct {
+		q    question
+		want string
+	}{
+		{after(t, "chess", "f2f3 e7e5 g2g4 d8h4"), "Checkmate: White's king is in check, and no move saves it."},
+		{after(t, "chess", strings.Repeat("g1f3 g8f6 f3g1 f6g8 ", 2)), "The same position has come up three times."},
+		{question{Variant: "chess", FEN: "k7/2Q5/8/8/8/8/8/K7 b - - 0 1"}, "Stalemate: Black has no legal move, which in this game draws."},
+		{question{Variant: "chess", FEN: "k7/8/8/8/8/8/8/KN6 b - - 0 1"}, "Neither side has the pieces to give checkmate."},
+		{question{Variant: "chess", FEN: "k7/8/8/8/8/8/8/KR6 b - - 100 90"}, "Each side has made 50 moves without"},
+		{question{Variant: "chess", FEN: "k7/8/8/8/8/8/8/KR6 b - - 0 1", Result: "1-0"}, "The record gives this result"},
+		{question{Variant: "chess", FEN: "k7/8/8/8/8/8/8/KR6 b - - 100 90", Result: "0-1", Termination: "Time forfeit"}, "White ran out of time."},
+		{question{Variant: "quangtrung", FEN: "k3P3/8/8/8/8/8/8/K7 b - - 0 1"}, "Pawnmate: the pawn on e8 has reached its goal"},
+	} {
+		if got, err := look(t.Context(), c.q); err != nil || !strings.HasPrefix(got.Ending, c.want) {
+			t.Errorf("%+v: got %q, %v", c.q, got.Ending, err)
+		}
 	}
-	saved, err := s.write(t.Context(), signing{Record: pasted})
-	if err != nil || !strings.Contains(saved, `[White "Zoë"]`) || !strings.HasSuffix(strings.Join(strings.Fields(saved), " "), moves) {
-		t.Errorf("got %v:\n%s", err, saved)
+}
+
+func TestSilentConnectionsAreClosed(t *testing.T) {
+	web := httptest.NewUnstartedServer(nil)
+	web.Config = testServer(t).web(20 * time.Millisecond)
+	web.Start()
+	defer web.Close()
+	const head = "POST /api/setup HTTP/1.1\r\nHost: localhost\r\n"
+	for name, sent := range map[string]string{
+		"nothing":         "",
+		"half a header":   head,
+		"half a body":     head + "Content-Length: 100\r\n\r\n{",
+		"a whole request": head + "Content-Length: 2\r\n\r\n{}",
+	} {
+		connection, err := net.Dial("tcp", web.Listener.Addr().String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = connection.SetDeadline(time.Now().Add(time.Minute))
+		_, _ = io.WriteString(connection, sent) // it may be closed already
+		if _, err := io.ReadAll(connection); errors.Is(err, os.ErrDeadlineExceeded) {
+			t.Errorf("%s: the connection stays open", name)
+		}
+		connection.Close()
 	}
 }

@@ -116,7 +116,8 @@ func (s *session) resign() error {
 
 // restart begins another game from the same start. The last game's file is not its own.
 func (s *session) restart(ctx context.Context) error {
-	*s.Game, s.File, s.resigned = *rules.NewGame(s.Game.Start()), "", false
+	*s.Game = *rules.NewGame(s.Game.Start())
+	s.File, s.Record, s.levels, s.resigned = "", nil, nil, false
 	fmt.Fprintln(s.out, "New game.")
 	return s.answer(ctx)
 }

@@ -8,48 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 )
-
-// What a saved game calls its event and its player.
-const (
-	eventName = "spar play"
-	humanName = "Human"
-)
-
-// PGN's White is the first player, whatever the game calls that side.
-var playerTags = [2]string{rules.First: "White", rules.Second: "Black"}
-
-// Players holds each side's level, or 0 for a person.
-type Players [2]int
-
-// Against returns the players of a game between a person and the engine.
-func Against(human rules.Side, level int) (players Players) {
-	players[human.Other()] = level
-	return players
-}
-
-// Sign gives a record its outcome, and its event, date and players unless it names them.
-func Sign(record *pgn.Game, players Players, outcome rules.Outcome) {
-	fill := func(tag, value string) { record.Tags.Set(tag, cmp.Or(record.Tags.Get(tag), value)) }
-	fill("Event", eventName)
-	fill("Date", time.Now().Format("2006.01.02"))
-	for side, level := range players {
-		name := humanName
-		if level > 0 {
-			name = fmt.Sprintf("Spar level %d", level)
-		}
-		fill(playerTags[side], name)
-	}
-	if record.Result = outcome.Result; outcome.Termination != "" {
-		fill("Termination", string(outcome.Termination))
-	}
-}
 
 // save writes the game. It replaces no file but this game's own.
 func (s *session) save(path string) error {
@@ -63,13 +27,15 @@ func (s *session) save(path string) error {
 		return fmt.Errorf("%s exists; save under another name", path)
 	}
 
-	record := pgn.NewGame(s.Game.Start(), s.Game.Moves(), rules.InPlay)
-	Sign(record, Against(s.Human, s.Level), s.outcome())
+	record, asVariation := s.record()
 	if err := safefile.Write(path, func(w io.Writer) error { return pgn.Write(w, record) }); err != nil {
 		return err
 	}
 	s.File = path
 	fmt.Fprintf(s.out, "Saved %s.\n", path)
+	if asVariation {
+		fmt.Fprintln(s.out, "The loaded game is as it was, with your moves as a variation.")
+	}
 	return nil
 }
 
@@ -82,9 +48,9 @@ func expandHome(path string) (string, error) {
 	return filepath.Join(home, path[1:]), err
 }
 
-// ReadGame returns the one game of a PGN text. If it has no Variant tag, it is of
+// readGame returns the one game of a PGN text. If it has no Variant tag, it is of
 // the given variant, or chess if that is nil.
-func ReadGame(text *textin.Text, variant *rules.Variant) (*pgn.Game, error) {
+func readGame(text *textin.Text, variant *rules.Variant) (*pgn.Game, error) {
 	reader := pgn.NewReader(text.Name, text, pgn.Options{Variant: variant})
 	record, err := reader.Read()
 	if errors.Is(err, io.EOF) {
@@ -102,7 +68,7 @@ func ReadGame(text *textin.Text, variant *rules.Variant) (*pgn.Game, error) {
 	}
 }
 
-// Load returns the settings that continue the game that ReadGame finds in a file:
+// Load returns the settings that continue the game that readGame finds in a file:
 // Game, Record, Human and, if the file came from "save", File.
 func Load(path string, variant *rules.Variant) (Settings, error) {
 	var record *pgn.Game
@@ -110,7 +76,7 @@ func Load(path string, variant *rules.Variant) (Settings, error) {
 		if record != nil {
 			return fmt.Errorf("%s: the archive has a second file; give only one game", text.Name)
 		}
-		record, err = ReadGame(text, variant)
+		record, err = readGame(text, variant)
 		return err
 	})
 	if err != nil {
@@ -126,7 +92,7 @@ func Load(path string, variant *rules.Variant) (Settings, error) {
 	}
 	settings := Settings{Game: game, Record: record, Human: game.Position().Turn()}
 	for side, tag := range playerTags {
-		if record.Tags.Get(tag) == humanName && record.Tags.Get("Event") == eventName {
+		if record.Tags.Get(tag) == humanName && isOwn(record) {
 			settings.Human, settings.File = rules.Side(side), path
 		}
 	}

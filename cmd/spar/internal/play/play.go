@@ -39,6 +39,7 @@ type session struct {
 	engine *Opponent
 	board  report.Board
 
+	levels   []int // those that have moved in this game
 	resigned bool
 }
 
@@ -62,6 +63,11 @@ func Run(ctx context.Context, settings Settings, in io.Reader, out io.Writer) (r
 func (s *session) converse(ctx context.Context, in io.Reader) error {
 	fmt.Fprintf(s.out, "%s. You are %s, against level %d of %d.\n", s.variant().Title(), s.variant().SideName(s.Human), s.Level, MaxLevel)
 	fmt.Fprintln(s.out, "Type a move, or: moves, hint, undo, resign, new, rules, save, help, quit.")
+	if s.Record != nil && s.Record.Result != rules.InPlay && !s.isOver() {
+		recorded := rules.Outcome{Result: s.Record.Result, Termination: rules.Termination(s.Record.Tags.Get("Termination"))}
+		fmt.Fprintf(s.out, "This game ended %s. %s\n", recorded.Result, report.RecordedEnding(s.variant(), recorded))
+		fmt.Fprintln(s.out, "You can play on from its last position; save keeps that as a variation.")
+	}
 	if err := s.answer(ctx); err != nil {
 		return err
 	}
@@ -111,12 +117,9 @@ func scan(ctx context.Context, input *bufio.Scanner) (more bool, err error) {
 
 func (s *session) variant() *rules.Variant { return s.Game.Position().Variant() }
 
-// resignation is how a game ends that the player gives up.
-const resignation rules.Termination = "resignation"
-
 func (s *session) outcome() rules.Outcome {
 	if s.resigned {
-		return rules.Outcome{Result: rules.WinFor(s.Human.Other()), Termination: resignation}
+		return rules.Outcome{Result: rules.WinFor(s.Human.Other()), Termination: report.Resignation}
 	}
 	return s.Game.Outcome()
 }
@@ -159,6 +162,7 @@ func (s *session) answer(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		s.levels = append(s.levels, s.Level)
 		if err := s.play("Spar plays", move); err != nil {
 			return err
 		}
@@ -193,17 +197,12 @@ func (s *session) show() {
 func (s *session) status() string {
 	variant, position := s.variant(), s.Game.Position()
 	if outcome := s.outcome(); outcome.Result != rules.InPlay {
-		return fmt.Sprintf("%s, %s.", report.Outcome(variant, outcome), outcome.Result)
+		winner := report.Outcome(variant, rules.Outcome{Result: outcome.Result})
+		return fmt.Sprintf("%s, %s. %s", winner, outcome.Result, report.Ending(position, outcome))
 	}
-	notes := []string{variant.SideName(position.Turn()) + " to move"}
-	if position.InCheck() {
-		notes = append(notes, "in check")
-	} else if wins, _ := variant.WinningLead(); position.Forced() && (position.Lead() == 0 || max(position.Lead(), -position.Lead()) < wins) {
-		_, ending := variant.Goal()
-		notes = append(notes, "facing "+string(ending))
+	notes := append([]string{variant.SideName(position.Turn()) + " to move."}, report.Threats(position)...)
+	if position.Lead() != 0 && !report.HasWinningLead(position) {
+		notes = append(notes, report.Lead(position)+".")
 	}
-	if lead := report.Lead(position); lead != "" {
-		notes = append(notes, lead)
-	}
-	return strings.Join(notes, ", ") + "."
+	return strings.Join(notes, " ")
 }

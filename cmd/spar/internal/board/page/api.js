@@ -1,19 +1,37 @@
 /**
- * @typedef {{name: string, title: string, sides: [string, string], rules: string[]}} Offer A variant in words.
+ * @typedef {{id: string, name: string, title: string, sides: [string, string], rules: string[]}} Offer A variant in words.
  * @typedef {[number, number]} Players Each side's level, or 0 for a person.
  * @typedef {{variants: Offer[], record: GameRecord, players: Players, maxLevel: number, hintLevel: number, maxMoves: number}} Setup
  * @typedef {Ply & Choice & {uci: string, promotion?: string}} Move A legal move, and the position after it.
- * @typedef {{variant: string, fen: string, moves: string[]}} Question
- * @typedef {{turn: 0 | 1, result: string, termination: string, warning: string, lead: number, moves: ?Move[], waiting: ?Move[]}} View
+ * @typedef {{variant: string, fen: string, moves: string[], result?: string, termination?: string}} Question
+ * @typedef {{turn: 0 | 1, result: string, ending: string, warning: string, lead: number, moves: ?Move[], waiting: ?Move[]}} View
  * @typedef {{depth: number, lines: {uci: string, score: string, centipawns: number, text: string}[]}} Opinion
+ * @typedef {{id: string, title: string, detail: string}} Entry A game or a position in a list.
+ * @typedef {{record?: GameRecord, rival?: string, entries?: Entry[]}} Reading What a text holds.
  *
  * @typedef {object} GameRecord A game with its variations.
  * @property {string} variant
  * @property {string} fen
  * @property {{Name: string, Value: string}[]} tags
  * @property {string} result
- * @property {{parent: number, uci: string, preface?: string, comment?: string, nags?: number[]}[]} nodes
+ * @property {{parent: number, uci: string, preface?: string, comment?: string, nags?: number[], given?: boolean}[]} nodes
+ * @property {number} last The node at which the main line ends.
+ * @property {[?number[], ?number[]]} movers The levels that have moved for each side in play.
+ * @property {boolean} pasted
+ * @property {boolean} [resignedHere]
  */
+
+/** The server has gone, or the way to it has. */
+export class Silence extends Error {
+  constructor() {
+    super("Is “spar play --web” still running? Your game is safe in this tab.");
+  }
+}
+
+/** @type {() => never} */
+const silence = () => {
+  throw new Silence();
+};
 
 /**
  * @param {string} name
@@ -23,9 +41,9 @@
  */
 async function post(name, question, signal) {
   const body = question instanceof Blob ? question : JSON.stringify(question);
-  const response = await fetch(`api/${name}`, { method: "POST", body, signal }).catch(() => {
-    throw new Error("Spar does not answer. Is “spar play --web” still running?");
-  });
+  // A game is kept even if its tab closes meanwhile. Browsers allow that for small requests only.
+  const keepalive = name === "keep" && body.length < 16_000;
+  const response = await fetch(`api/${name}`, { method: "POST", body, signal, keepalive }).catch(silence);
   if (response.ok) return response;
   const fault = (await response.text()).trim();
   throw new Error(`${fault[0].toUpperCase()}${fault.slice(1)}.`);
@@ -33,7 +51,7 @@ async function post(name, question, signal) {
 
 /** @type {<Answer>(name: string, question: unknown, signal?: AbortSignal) => Promise<Answer>} */
 export async function ask(name, question, signal) {
-  const answer = await (await post(name, question, signal)).json();
+  const answer = await (await post(name, question, signal)).json().catch(silence);
   signal?.throwIfAborted();
   return answer;
 }
@@ -46,7 +64,7 @@ export async function ask(name, question, signal) {
  */
 export async function analyse(question, signal, hear) {
   const reader = (await post("analyse", question, signal)).body.getReader(), decoder = new TextDecoder();
-  for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+  for (let rest = "", chunk; !(chunk = await reader.read().catch(silence)).done; ) {
     signal.throwIfAborted();
     const lines = (rest + decoder.decode(chunk.value, { stream: true })).split("\n");
     rest = lines.pop();

@@ -1,5 +1,4 @@
-/** @import {GameRecord, Move, Offer, Players, Setup} from "./api.js" */
-import { ask } from "./api.js";
+/** @import {Move, Offer, Players, Setup} from "./api.js" */
 import { byId, make } from "./dom.js";
 import { offerPlayers } from "./panels.js";
 
@@ -7,7 +6,7 @@ import { offerPlayers } from "./panels.js";
  * @param {string} id
  * @returns {Promise<string>} The value of the button that closed the dialog.
  */
-function show(id) {
+export function show(id) {
   const dialog = byId(id);
   dialog.returnValue = "";
   dialog.showModal();
@@ -22,7 +21,12 @@ function show(id) {
 export async function choosePromotion(layout, moves) {
   byId("promotions").replaceChildren(...moves.map(({ uci, promotion }) =>
     make("button", { value: uci }, pieceIcon(layout, promotion), layout.pieces[promotion.toUpperCase()].name)));
-  const chosen = await show("promotion-dialog");
+  // A press on the board opens this dialog. With closedby="any" the button's release would shut it, so it waits for a click.
+  const dialog = byId("promotion-dialog");
+  dialog.onclick = ({ target }) => {
+    if (target === dialog) dialog.close();
+  };
+  const chosen = await show(dialog.id);
   return moves.find(({ uci }) => uci === chosen);
 }
 
@@ -42,20 +46,22 @@ export function showRules(offer, layout) {
 
 /**
  * @param {Setup} setup
- * @param {string} variant The one being played.
+ * @param {Offer} playing
  * @param {Players} players
  * @returns {Promise<{variant: string, players: Players} | undefined>}
  */
-export async function chooseGame({ variants, maxLevel }, variant, players) {
+export async function chooseGame({ variants, maxLevel }, playing, players) {
   const menu = byId("new-game"), seats = [...document.querySelectorAll(".new-player")];
-  const [base, ...options] = variant.split("+");
-  menu.replaceChildren(...variants.filter(({ name }) => !name.includes("+")).map(({ name, title }) => new Option(title, name, false, name === base)));
+  const [base, ...options] = playing.id.split("+");
+  const games = variants.filter(({ name }) => !name.includes("+"));
+  if (!games.some(({ id }) => id === base)) games.unshift(playing);
+  menu.replaceChildren(...games.map(({ id, title }) => new Option(title, id, false, id === base)));
   menu.onchange = () => {
-    const game = variants.find(({ name }) => name === menu.value);
+    const game = games.find(({ id }) => id === menu.value);
     seats.forEach((seat, side) => (seat.previousElementSibling.textContent = game.sides[side] + (side ? "" : ", moving first")));
     byId("new-options").replaceChildren(...variants.flatMap(({ name, rules }) => {
       const [parent, option, more] = name.split("+");
-      if (parent !== game.name || !option || more) return [];
+      if (parent !== game.id || !option || more) return [];
       const box = make("input", { type: "checkbox", value: option, checked: parent === base && options.includes(option) });
       return make("label", {}, box, make("span", {}, make("b", {}, `+${option} `), rules.slice(game.rules.length).join(" ")));
     }));
@@ -68,36 +74,4 @@ export async function chooseGame({ variants, maxLevel }, variant, players) {
   if (!(await show("new-dialog"))) return undefined;
   const chosen = [...byId("new-options").querySelectorAll(":checked")].map(({ value }) => value).sort();
   return { variant: [menu.value, ...chosen].join("+"), players: seats.map((seat) => seat.selectedIndex) };
-}
-
-/**
- * Asks for a game or a position, until one can be read or the user gives up.
- * @param {Setup} setup
- * @param {string} variant The one being played.
- * @param {string} fen The position on the board.
- * @param {string} [pasted] A text to try at once.
- * @returns {Promise<GameRecord | undefined>}
- */
-export async function chooseRecord({ variants }, variant, fen, pasted = "") {
-  const menu = byId("open-variant"), text = byId("open-text"), file = byId("open-file");
-  /** @type {GameRecord | undefined} */
-  let record;
-  /** @type {(content: Blob) => Promise<void>} */
-  const read = async (content) => {
-    try {
-      record = await ask(`read?variant=${encodeURIComponent(menu.value)}`, content);
-      byId("open-dialog").close();
-    } catch (error) {
-      byId("open-fault").textContent = error.message;
-    }
-  };
-  menu.replaceChildren(...variants.map(({ name }) => new Option(name, name, false, name === variant)));
-  byId("fen").textContent = fen;
-  byId("open-fault").textContent = file.value = "";
-  text.value = pasted;
-  text.oninput = () => (file.value = "");
-  byId("open").onclick = file.onchange = () => read(file.files[0] ?? new Blob([text.value]));
-  if (pasted) await read(new Blob([pasted]));
-  if (!record) await show("open-dialog");
-  return record;
 }

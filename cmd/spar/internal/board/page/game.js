@@ -9,17 +9,31 @@
  * @property {string} [preface]
  * @property {string} [comment]
  * @property {number[]} [nags]
+ * @property {boolean} [given] Whether it came with a pasted game, and so goes only if the user deletes it.
  */
+
+const nullMove = "0000";
 
 /** A tree of moves, and the place in it that is on the board. */
 export class Game {
+  /** @type {Omit<GameRecord, "nodes" | "last">} */
+  facts;
+  /** @type {GameNode} */
+  root;
+  /** @type {GameNode} The end of the main line. What follows it is analysis. */
+  last;
+  /** @type {GameNode} */
+  now;
+
   /**
    * @param {GameRecord} record
+   * @param {string} id Of its variant.
    * @param {Ply[]} plies By node.
    * @param {number} [place] The node to show; by default the main line's last.
    */
-  constructor({ variant, fen, tags, result, nodes }, plies, place) {
-    Object.assign(this, { variant, fen, tags, result });
+  constructor({ nodes, last, ...facts }, id, plies, place) {
+    this.facts = facts;
+    this.id = id;
     /** @type {GameNode[]} */
     const made = [];
     nodes.forEach((node, index) => {
@@ -27,67 +41,96 @@ export class Game {
       made[index].parent?.children.push(made[index]);
     });
     this.root = made[0];
-    this.now = made[place] ?? this.end();
+    this.last = made[last];
+    this.now = made[place] ?? this.last;
   }
 
   /** @returns {{record: GameRecord, place: number}} */
   pack() {
-    const order = [this.root], indexes = new Map();
-    for (const node of order) {
-      indexes.set(node, indexes.size);
-      order.push(...node.children);
-    }
-    const nodes = order.map(({ parent, uci, preface, comment, nags }) => ({ parent: indexes.get(parent) ?? 0, uci, preface, comment, nags }));
-    const { variant, fen, tags, result } = this;
-    return { record: { variant, fen, tags, result, nodes }, place: indexes.get(this.now) };
+    const order = this.tree(this.root), indexes = new Map(order.map((node, index) => [node, index]));
+    const nodes = order.map(({ parent, uci, preface, comment, nags, given }) =>
+      ({ parent: indexes.get(parent) ?? 0, uci, preface, comment, nags, given }));
+    return { record: { ...this.facts, nodes, last: indexes.get(this.last) }, place: indexes.get(this.now) };
   }
 
-  /** @returns {GameNode[]} The moves that lead to the board's position. */
-  path() {
+  /**
+   * @param {GameNode} top
+   * @returns {GameNode[]} It and all that follows it, each after its parent.
+   */
+  tree(top) {
+    const order = [top];
+    for (const node of order) order.push(...node.children);
+    return order;
+  }
+
+  /**
+   * @param {GameNode} [end]
+   * @returns {GameNode[]} The moves that lead to it; by default to the board's position.
+   */
+  path(end = this.now) {
     const path = [];
-    for (let node = this.now; node.parent; node = node.parent) path.push(node);
+    for (let node = end; node.parent; node = node.parent) path.push(node);
     return path.reverse();
   }
 
   /** @returns {Question} */
   question() {
-    return { variant: this.variant, fen: this.fen, moves: this.path().map(({ uci }) => uci) };
+    const { fen, result } = this.facts, ending = this.now === this.last ? { result, termination: this.tag("Termination") } : {};
+    return { variant: this.id, fen, moves: this.path().map(({ uci }) => uci), ...ending };
   }
 
   /**
-   * @param {GameNode} [node]
+   * @param {GameNode} node
    * @returns {GameNode} The last of its line.
    */
-  end(node = this.root) {
-    while (node.children.length > 0) node = node.children[0];
+  end(node) {
+    while (node.children.length > 0) {
+      node = node.children[0];
+      if (node === this.last) break;
+    }
     return node;
   }
 
   /** @type {(name: string) => string | undefined} */
-  tag = (name) => this.tags.find(({ Name }) => Name.toLowerCase() === name.toLowerCase())?.Value;
+  tag = (name) => this.facts.tags.find(({ Name }) => Name.toLowerCase() === name.toLowerCase())?.Value;
+
+  /** @returns {boolean} Whether the board's position ends the game by a resignation that was made here. */
+  hasResigned() {
+    const { facts, root, now, last } = this;
+    return now === last && facts.result !== "*" && this.tag("Termination") === "resignation" && (!root.given || facts.resignedHere);
+  }
 
   /**
    * @param {Move} move
-   * @param {boolean} main Whether its line becomes the main one.
+   * @param {{side: number, level: number}} [mover] Who makes it in play. Without one it is analysis.
    */
-  play(move, main) {
-    this.#edit(() => {
-      const { children } = this.now;
-      if (!children.some(({ uci }) => uci === move.uci)) children.push({ uci: move.uci, ply: move, parent: this.now, children: [] });
-      this.now = children.find(({ uci }) => uci === move.uci);
-      for (const node of main ? this.path() : []) {
-        node.parent.children = [node, ...node.parent.children.filter((other) => other !== node)];
-      }
-    });
+  play(move, mover) {
+    const from = this.now, { facts } = this;
+    if (!from.children.some(({ uci }) => uci === move.uci)) from.children.push({ uci: move.uci, ply: move, parent: from, children: [] });
+    this.now = from.children.find(({ uci }) => uci === move.uci);
+    if (from === this.last && from === this.root) {
+      this.last = this.now; // a game without moves has nothing to hang a variation on
+    } else if (mover ? this.#mayBeMainLine() : from === this.last && !from.given && facts.result === "*") {
+      this.#makeMainLine();
+    }
+    if (mover) facts.movers[mover.side] = [...new Set(facts.movers[mover.side]).add(mover.level)];
   }
 
-  /** Steps back, and forgets the move unless others hang on it. */
+  /** Steps back, and forgets the move unless it was pasted or others hang on it. */
   takeBack() {
-    this.#edit(() => {
-      const undone = this.now;
-      this.now = undone.parent;
-      if (undone.children.length === 0) this.now.children = this.now.children.filter((other) => other !== undone);
-    });
+    if (this.now.given || this.now.children.length > 0) this.now = this.now.parent;
+    else this.delete();
+  }
+
+  /** Forgets the board's move, and all that follows it. */
+  delete() {
+    const gone = this.now, cutsMainLine = this.path(this.last).includes(gone);
+    this.now = gone.parent;
+    this.now.children = this.now.children.filter((other) => other !== gone);
+    if (!cutsMainLine) return;
+    this.last = this.now === this.root ? this.end(this.root) : this.now;
+    if (gone.given || !this.root.given || this.facts.resignedHere) this.conclude("*");
+    if (this.root.children.length === 0) this.facts.movers = [[], []];
   }
 
   /**
@@ -96,15 +139,22 @@ export class Game {
    * @param {string} [termination]
    */
   conclude(result, termination) {
-    this.result = result;
-    this.tags = this.tags.filter(({ Name }) => Name.toLowerCase() !== "termination");
-    if (termination) this.tags.push({ Name: "Termination", Value: termination });
+    const tags = this.facts.tags.filter(({ Name }) => Name.toLowerCase() !== "termination");
+    if (termination) tags.push({ Name: "Termination", Value: termination });
+    Object.assign(this.facts, { result, tags, resignedHere: termination === "resignation" });
   }
 
-  /** @param {() => void} change One that moves the main line's end also voids its result. */
-  #edit(change) {
-    const end = this.end();
-    change();
-    if (this.end() !== end) this.conclude("*");
+  /** @returns {boolean} Whether play may go on from the board's position as the main line. A pasted one only grows. */
+  #mayBeMainLine() {
+    const path = this.path(), main = this.path(this.last);
+    if (main.includes(this.now) || path.some(({ uci }) => uci === nullMove)) return false;
+    if (!this.root.given) return true;
+    return this.facts.result === "*" && main.every((node, ply) => !node.given || node === path[ply]);
+  }
+
+  #makeMainLine() {
+    for (const node of this.path()) node.parent.children = [node, ...node.parent.children.filter((other) => other !== node)];
+    this.last = this.now;
+    this.conclude("*");
   }
 }

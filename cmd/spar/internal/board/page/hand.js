@@ -15,7 +15,9 @@ export class Hand {
   board;
   /** @type {number | undefined} */
   #held;
-  /** @type {{from: number, again: boolean, moved: boolean, x: number, y: number} | undefined} */
+  /** @type {string | undefined} The held piece's. */
+  #letter;
+  /** @type {{from: number, again: boolean, moved: boolean, x: number, y: number, last?: PointerEvent} | undefined} */
   #drag;
   #cursor = 0;
 
@@ -42,7 +44,14 @@ export class Hand {
   hold(square) {
     if (square === undefined) this.#drop();
     this.#held = square;
+    this.#letter = this.board.letterOn(square);
     this.mark();
+  }
+
+  /** Goes on holding or dragging a piece on a board that was drawn anew, unless the piece has gone. */
+  follow() {
+    this.hold(this.board.letterOn(this.#held) === this.#letter ? this.#held : undefined);
+    if (this.#drag?.last) this.#pull(this.#drag.last);
   }
 
   /** Draws what the held piece can do. */
@@ -56,7 +65,13 @@ export class Hand {
   #choose(square) {
     const from = this.#held, { referee } = this;
     const trying = from !== undefined && from !== square && referee.mayMove(from);
-    const legal = trying && referee.movesFrom(from).some(({ target }) => target === square);
+    const moves = trying ? referee.movesFrom(from) : [];
+    const legal = moves.some(({ target }) => target === square);
+    // The victim of a jump is not where it lands. The page says so, and the jumper stays in hand.
+    if (!legal && moves.some(({ victim }) => victim === square)) {
+      referee.attempt(from, square, false);
+      return;
+    }
     const picking = !legal && Boolean(this.board.letterOn(square));
     this.hold(picking ? square : undefined);
     if (picking) referee.picked(square);
@@ -77,6 +92,7 @@ export class Hand {
   #pull(event) {
     const drag = this.#drag, tremblePixels = 5;
     if (!drag || !(drag.moved ||= Math.hypot(event.clientX - drag.x, event.clientY - drag.y) > tremblePixels)) return;
+    drag.last = event;
     this.board.carry(drag.from, event);
     this.board.point(this.board.squareUnder(event));
   }

@@ -1,5 +1,6 @@
 /** @import {Offer, Opinion, Players, View} from "./api.js" */
 /** @import {Game, GameNode} from "./game.js" */
+import { Silence } from "./api.js";
 import { byId, make } from "./dom.js";
 
 const marks = ["", "!", "?", "!!", "??", "!?", "?!"];
@@ -22,6 +23,10 @@ export function showMoves(game, visit) {
       addComment(parent, node.comment);
       for (const other of others) parent.append(addLine(make("div", { className: "variation" }), [other]));
       numbered = others.length > 0 || Boolean(node.comment);
+      if (node !== game.last) continue;
+      if (game.facts.result !== "*") parent.append(make("b", { className: "result" }, game.facts.result));
+      if (node.children.length > 0) parent.append(addLine(make("div", { className: "variation" }), node.children));
+      break;
     }
     return parent;
   };
@@ -42,6 +47,74 @@ export function offerPlayers(menu, maxLevel) {
 }
 
 /**
+ * Tells a choice in a menu from a look through it. On a closed menu every arrow key
+ * fires a change, so what keys have changed counts only after Enter.
+ * @param {HTMLSelectElement} menu
+ * @param {{choose: () => void, browse: () => void, leave: () => void}} listeners
+ */
+export function whenChosen(menu, { choose, browse, leave }) {
+  let typing = false;
+  /** @type {(outcome: () => void) => void} */
+  const finish = (outcome) => {
+    delete menu.dataset.browsing;
+    outcome();
+  };
+  menu.onpointerdown = menu.onkeyup = () => {
+    typing = false;
+  };
+  menu.onkeydown = (event) => {
+    typing = event.key !== "Enter" && event.key !== " " && !event.altKey;
+    if (!menu.dataset.browsing || (event.key !== "Enter" && event.key !== "Escape")) return;
+    event.preventDefault();
+    finish(event.key === "Enter" ? choose : leave);
+  };
+  menu.onchange = () => {
+    if (typing) {
+      menu.dataset.browsing = "true";
+      browse();
+    } else {
+      finish(choose);
+      menu.blur(); // which gives the arrow keys back to the list of moves
+    }
+  };
+  menu.onblur = () => {
+    typing = false;
+    if (menu.dataset.browsing) finish(leave);
+  };
+}
+
+/**
+ * @param {string} text
+ * @param {boolean} [alert]
+ */
+export function showNote(text, alert = false) {
+  byId("note").textContent = text;
+  byId("note").classList.toggle("alert", alert);
+}
+
+/**
+ * Shows the button beside the status, or without a label hides it.
+ * @param {string} [label]
+ * @param {() => void} [act]
+ */
+export function showButton(label, act) {
+  Object.assign(byId("act"), { hidden: !label, textContent: label, onclick: act });
+}
+
+/**
+ * Says that a request has failed, in place of how the game stands.
+ * @param {Error} error
+ * @param {() => void} retry
+ */
+export function showFailure(error, retry) {
+  byId("status").textContent = error instanceof Silence ? "Spar does not answer" : "Spar could not do that";
+  byId("news").classList.remove("thinking", "over");
+  document.querySelector("main").ariaBusy = "false";
+  showNote(error.message, true);
+  showButton("Try again", retry);
+}
+
+/**
  * Says above and below the board who plays, and what each has taken.
  * @param {Board} board
  * @param {Game} game
@@ -58,7 +131,8 @@ export function showSeats({ layout, flipped }, game, offer, players, view) {
     seat.classList.toggle("to-move", view.turn === side && view.result === "*");
     army.replaceChildren(pieceIcon(layout, side ? layout.order[0].toLowerCase() : layout.order[0]));
     title.textContent = offer.sides[side] + (name && name !== "?" && !players ? ` · ${name}` : "");
-    Object.assign(menu, { name: side, hidden: !players, selectedIndex: players?.[side], ariaLabel: `${offer.sides[side]}'s player` });
+    Object.assign(menu, { name: side, hidden: !players, ariaLabel: `${offer.sides[side]}'s player` });
+    if (!menu.dataset.browsing) menu.selectedIndex = players?.[side];
     spoils.replaceChildren(...taken.filter((letter) => (letter === letter.toUpperCase()) === Boolean(side)).map((letter) => pieceIcon(layout, letter)));
     Object.assign(lead, { hidden: !game.now.ply.lead || points < 0, textContent: points ? `Leads by ${points}` : "Points level" });
   });

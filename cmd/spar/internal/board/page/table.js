@@ -1,11 +1,12 @@
-/** @import {GameRecord, Move, Offer, Players, Setup, View} from "./api.js" */
+/** @import {Move, Offer, Players, Setup, View} from "./api.js" */
 /** @import {GameNode} from "./game.js" */
-import { analyse, ask } from "./api.js";
+/** @import {Keeper, TabState} from "./keeper.js" */
+import { analyse, ask, Silence } from "./api.js";
 import { choosePromotion } from "./dialogs.js";
 import { byId } from "./dom.js";
 import { Game } from "./game.js";
 import { Hand } from "./hand.js";
-import { showBar, showLines, showMoves, showSeats } from "./panels.js";
+import { showBar, showButton, showFailure, showLines, showMoves, showNote, showSeats } from "./panels.js";
 
 /**
  * @typedef {object} Seating How a game is being played.
@@ -13,6 +14,8 @@ import { showBar, showLines, showMoves, showSeats } from "./panels.js";
  * @property {boolean} analysing Then people move both sides.
  * @property {boolean} flipped
  * @property {boolean} paused Then the engine waits to be told to play on.
+ *
+ * @typedef {{text: string, label?: string, act?: () => void}} Notice Words for a game's first moment, and perhaps a button.
  */
 
 /** So that the engine's move is seen apart from the one before it. */
@@ -32,16 +35,18 @@ export class Table {
   #guide;
   /** @type {View | undefined} What the server says of the board's position, once it has. */
   #view;
+  /** @type {Notice | undefined} It stays until the position changes. */
+  #notice;
   /** Ends whatever was asked about the last position. */
   #asking = new AbortController();
 
   /**
    * @param {Setup} setup
-   * @param {(state: {record: GameRecord, place: number, seating: Seating}) => void} keep
+   * @param {Keeper} keeper
    */
-  constructor(setup, keep) {
+  constructor(setup, keeper) {
     this.setup = setup;
-    this.keep = keep;
+    this.keeper = keeper;
     this.hand = new Hand(byId("board"), {
       movesFrom: (square) => [...this.#view?.moves ?? [], ...this.#view?.waiting ?? []].filter(({ steps }) => steps[0].from === square),
       mayMove: (square) => this.#isUsersTurn() && this.#sideOn(square) === this.#view.turn,
@@ -51,14 +56,17 @@ export class Table {
   }
 
   /**
-   * @param {GameRecord} record
-   * @param {Seating} seating
-   * @param {number} [place]
+   * @param {TabState} state
+   * @param {Notice} [notice]
    */
-  async open(record, seating, place) {
-    const { layout, plies } = await ask("describe", record);
-    this.game = new Game(record, plies, place);
-    this.offer = this.setup.variants.find(({ name }) => name === record.variant);
+  async open({ record, seating, place, id }, notice) {
+    const { offer, layout, plies } = await ask("describe", record);
+    await this.keeper.settle();
+    this.keeper.turnTo(id);
+    if (this.board) this.hand.hold();
+    this.game = new Game(record, offer.id, plies, place);
+    this.offer = offer;
+    this.#notice = notice;
     this.seating = seating;
     this.#guide = new Guide(byId("guide"), layout);
     document.title = `${this.offer.title} · Spar`;
@@ -83,6 +91,7 @@ export class Table {
   visit(node) {
     if (!node || node === this.game.now) return;
     const slide = node.parent === this.game.now;
+    this.#moveOn();
     this.game.now = node;
     this.seating.paused = node.children.length > 0 || this.seating.players.every(Boolean);
     this.refresh(slide);
@@ -92,7 +101,8 @@ export class Table {
   undo() {
     const { game, seating: { players } } = this;
     if (!this.#canUndo()) return;
-    if (this.#hasResigned()) {
+    this.#moveOn();
+    if (game.hasResigned()) {
       game.conclude("*");
     } else {
       game.takeBack();
@@ -101,8 +111,20 @@ export class Table {
     this.reseat({ paused: players.every(Boolean) });
   }
 
+  /** Deletes the board's move and all after it, and asks first if that is more than an undo. */
+  delete() {
+    const { game } = this, gone = game.tree(game.now);
+    if (!game.now.parent) return;
+    const what = gone.length > 1 ? `${game.now.ply.move} and all that follows it` : game.now.ply.move;
+    if ((gone.length > 1 || game.now.given) && !confirm(`Delete ${what}?`)) return;
+    this.#moveOn();
+    game.delete();
+    this.reseat({ paused: true });
+  }
+
   resign() {
     if (!this.#view) return;
+    this.#moveOn();
     const { players } = this.seating, loser = players.some(Boolean) ? players.indexOf(0) : this.#view.turn;
     this.game.conclude(loser ? "1-0" : "0-1", "resignation");
     this.refresh();
@@ -124,7 +146,7 @@ export class Table {
   try(text) {
     if (!this.#view) return;
     if (!this.#isUsersTurn()) {
-      this.say(this.#ending() ? "The game is over. Undo, or start a new one." : "It is Spar's turn.", true);
+      this.say(this.#isOver() ? "The game is over. Undo, or start a new one." : "It is Spar's turn.", true);
       return;
     }
     this.#inquire(async (signal) => {
@@ -139,8 +161,24 @@ export class Table {
    * @param {boolean} [alert]
    */
   say(text, alert = false) {
-    byId("note").textContent = text;
-    byId("note").classList.toggle("alert", alert);
+    if (this.#view) showNote(text, alert);
+  }
+
+  /** @param {Error} error That of a request. Nothing on the page may go on as if it had worked. */
+  fail(error) {
+    this.rest();
+    this.#view = undefined;
+    this.hand.mark();
+    this.board.advise();
+    showLines("No analysis.");
+    byId("hint").disabled = byId("undo").disabled = byId("resign").disabled = true;
+    showFailure(error, () => this.refresh());
+  }
+
+  /** Finds out whether the server has stopped, or come back, while the user was in another window. */
+  checkServer() {
+    if (!this.#view) this.refresh();
+    else this.#inquire((signal) => ask("position", this.game.question(), signal));
   }
 
   /** Ends every search that the page has asked for. */
@@ -158,17 +196,19 @@ export class Table {
     this.rest();
     this.#view = undefined;
     document.querySelector("main").ariaBusy = "true";
-    this.hand.hold();
     board.show(game.now.ply, slide);
+    this.hand.follow();
     board.advise();
     showMoves(game, (node) => this.visit(node));
     showLines("Thinking…");
-    this.keep({ ...game.pack(), seating });
+    this.#showControls();
+    const keeping = this.keeper.keep({ ...game.pack(), seating });
 
     this.#inquire(async (signal) => {
       this.#view = await ask("position", game.question(), signal);
       this.hand.mark();
-      this.#showStanding();
+      this.show();
+      keeping.then((fault) => fault && !signal.aborted && this.#tellUnkept(fault));
       document.querySelector("main").ariaBusy = "false";
       if (seating.analysing) await this.#analyse(signal);
       else if (this.#isEnginesTurn() && !seating.paused) await this.#answer(signal);
@@ -184,12 +224,19 @@ export class Table {
   /** @param {(signal: AbortSignal) => Promise<void>} task It is dropped if the position changes. */
   #inquire(task) {
     const { signal } = this.#asking;
-    task(signal).catch((error) => {
-      if (signal.aborted) return;
-      this.say(error.message, true);
-      byId("news").classList.remove("thinking");
-      Object.assign(byId("pause"), { hidden: false, textContent: "Try again", onclick: () => this.refresh() });
-    });
+    task(signal).catch((error) => signal.aborted || this.fail(error));
+  }
+
+  /** @param {Error} fault */
+  #tellUnkept(fault) {
+    if (fault instanceof Silence) this.fail(fault);
+    else if (!this.#view?.warning) this.say(`This game is not among the recent ones, so save it. ${fault.message}`, true);
+  }
+
+  /** Drops what belonged to the position that the user is leaving. */
+  #moveOn() {
+    this.#notice = undefined;
+    this.hand.hold();
   }
 
   /** @param {AbortSignal} signal */
@@ -205,7 +252,7 @@ export class Table {
   /** @param {AbortSignal} signal */
   async #analyse(signal) {
     const { moves, result } = this.#view;
-    if (result !== "*") {
+    if (!moves) {
       showBar(this.board, { "1-0": Infinity, "0-1": -Infinity }[result] ?? 0, result);
       showLines("The game is over.");
       return;
@@ -229,7 +276,9 @@ export class Table {
     const moves = this.#isUsersTurn() ? view.moves.filter(({ steps, target }) => steps[0].from === from && target === to) : [];
     if (moves.length === 0) return this.try(nameOf(from) + nameOf(to));
     const move = moves.length === 1 ? moves[0] : await choosePromotion(layout, moves);
-    if (move && view === this.#view) this.#play(move, !dragged);
+    if (view !== this.#view) return;
+    if (move) this.#play(move, !dragged);
+    else this.hand.hold(from);
   }
 
   /**
@@ -243,7 +292,10 @@ export class Table {
       this.say(`The board holds at most ${maxMoves} moves, variations included.`, true);
       return;
     }
-    game.play(move, !this.seating.analysing);
+    const { analysing, players } = this.seating, side = this.#view.turn;
+    if (this.#isEnginesTurn()) this.#notice = game.now.parent ? undefined : this.#notice;
+    else this.#moveOn();
+    game.play(move, analysing ? undefined : { side, level: players[side] });
     this.seating.paused = false;
     this.refresh(slide);
   }
@@ -264,21 +316,14 @@ export class Table {
     return letter && Number(letter !== letter.toUpperCase());
   };
 
-  /** @returns {{result: string, termination?: string} | undefined} By the rules, or else by the record. */
-  #ending() {
-    const { game } = this;
-    if (this.#view.result !== "*") return this.#view;
-    return game.result !== "*" && game.now === game.end() ? { result: game.result, termination: game.tag("Termination") } : undefined;
-  }
+  /** @type {() => boolean} By the rules, or by the record. */
+  #isOver = () => this.#view.result !== "*";
 
   /** @type {() => boolean} */
-  #hasResigned = () => this.#view.result === "*" && this.#ending()?.termination === "resignation";
+  #isEnginesTurn = () => !this.seating.analysing && !this.#isOver() && this.seating.players[this.#view.turn] > 0;
 
   /** @type {() => boolean} */
-  #isEnginesTurn = () => !this.seating.analysing && !this.#ending() && this.seating.players[this.#view.turn] > 0;
-
-  /** @type {() => boolean} */
-  #isUsersTurn = () => this.#view?.result === "*" && (this.seating.analysing || (!this.#ending() && !this.#isEnginesTurn()));
+  #isUsersTurn = () => Boolean(this.#view?.moves) && (this.seating.analysing || (!this.#isOver() && !this.#isEnginesTurn()));
 
   /** @returns {boolean} Whether a person is to move against the engine. */
   #facesEngine() {
@@ -287,45 +332,50 @@ export class Table {
   }
 
   /** @type {() => boolean} */
-  #canUndo = () => Boolean(this.#view) && (this.#hasResigned() || this.game.path().length >= (this.#facesEngine() ? 2 : 1));
+  #canUndo = () => Boolean(this.#view) && (this.game.hasResigned() || this.game.path().length >= (this.#facesEngine() ? 2 : 1));
 
-  /** Says what must be answered, or else what was just played. */
+  /** Says why the game is over, or what must be answered, or else what was just played. */
   #tell() {
-    const { warning } = this.#view, urgent = Boolean(warning) && !this.#ending();
+    const { warning, ending } = this.#view, urgent = Boolean(warning) && !ending;
     const opening = this.#isUsersTurn() ? "Pick a piece to see where it can go." : "";
-    this.say(urgent ? warning : this.game.now.ply.story ?? opening, urgent);
+    const news = ending || warning || (this.#notice ? "" : this.game.now.ply.story ?? opening);
+    this.say(`${news} ${this.#notice?.text ?? ""}`.trim(), urgent);
   }
 
   /** @returns {string} */
   #status() {
-    const { paused } = this.seating, { turn } = this.#view, { sides } = this.offer, ending = this.#ending();
-    if (ending) {
-      const winner = { "1-0": sides[0], "0-1": sides[1] }[ending.result];
-      return (winner ? `${winner} wins` : "Draw") + (ending.termination ? ` (${ending.termination})` : "");
-    }
+    const { paused } = this.seating, { turn, result } = this.#view, { sides } = this.offer;
+    // Players need not claim a draw, so a record may go on past one.
+    if (result === "1/2-1/2" && this.game.path(this.game.last).slice(0, -1).includes(this.game.now)) return "A draw could be claimed";
+    if (this.#isOver()) return { "1-0": `${sides[0]} wins`, "0-1": `${sides[1]} wins` }[result] ?? "The game is drawn";
     if (this.#isEnginesTurn() && !paused) return "Spar is thinking";
     return this.#facesEngine() ? `Your move, as ${sides[turn]}` : `${sides[turn]} to move`;
   }
 
-  #showStanding() {
-    const { game, seating: { players, analysing, paused } } = this, over = Boolean(this.#ending());
-    byId("status").textContent = this.#status();
-    this.#tell();
-    byId("news").classList.toggle("over", over);
-    byId("news").classList.toggle("thinking", this.#isEnginesTurn() && !paused);
-    Object.assign(byId("pause"), {
-      hidden: !this.#isEnginesTurn() || !(paused || players.every(Boolean)),
-      textContent: paused ? "Play on" : "Pause",
-      onclick: () => this.reseat({ paused: !paused }),
-    });
+  /** Shows what the page knows without the server. */
+  #showControls() {
+    const { game: { now }, seating: { analysing } } = this;
     byId("play").ariaPressed = String(!analysing);
     byId("analyse").ariaPressed = String(analysing);
-    byId("analysis").hidden = byId("bar").hidden = !analysing;
+    byId("analysis").hidden = byId("bar").hidden = byId("delete").hidden = !analysing;
+    byId("resign").hidden = analysing;
+    byId("first").disabled = byId("back").disabled = byId("delete").disabled = !now.parent;
+    byId("last").disabled = byId("forward").disabled = now.children.length === 0;
+  }
+
+  /** Says how the game stands, if the server has told. */
+  show() {
+    if (!this.#view) return;
+    const { game, seating: { players, analysing, paused } } = this, waiting = this.#isEnginesTurn();
+    byId("status").textContent = this.#status();
+    this.#tell();
+    byId("news").classList.toggle("over", this.#isOver());
+    byId("news").classList.toggle("thinking", waiting && !paused);
+    if (waiting && (paused || players.every(Boolean))) showButton(paused ? "Play on" : "Pause", () => this.reseat({ paused: !paused }));
+    else showButton(this.#notice?.label, this.#notice?.act);
     byId("undo").disabled = !this.#canUndo();
     byId("hint").disabled = !this.#isUsersTurn();
-    byId("resign").disabled = over || analysing || players.every(Boolean) || game.now !== game.end();
-    byId("first").disabled = byId("back").disabled = !game.now.parent;
-    byId("last").disabled = byId("forward").disabled = game.now.children.length === 0;
+    byId("resign").disabled = this.#isOver() || players.every(Boolean) || game.now !== game.last;
     showSeats(this.board, game, this.offer, analysing ? undefined : players, this.#view);
   }
 }

@@ -2,9 +2,11 @@ package diagram
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/rules/pgn"
 )
 
 // A Path is what a move does on the board.
@@ -52,25 +54,30 @@ func Start(position *rules.Position) Ply {
 	}
 	for square := range position.Occupied().All() {
 		checked := position.InCheck() && position.At(square) == rules.PieceOf(position.Turn(), rules.Royal)
-		if checked || IsOnGoal(position, square) {
+		if checked || report.IsOnGoal(position, square) {
 			ply.Alarms = append(ply.Alarms, SquareOf(variant, square))
 		}
 	}
 	return ply
 }
 
-// IsOnGoal reports whether the piece on a square has reached its goal.
-func IsOnGoal(position *rules.Position, square rules.Square) bool {
-	piece := position.At(square)
-	runner, _ := position.Variant().Goal()
-	return piece.Kind() == runner && position.Variant().IsGoal(piece.Side(), square)
-}
-
-// After returns the ply that a legal move makes.
+// After returns the ply that a legal move makes. NoMove is an annotator's null move.
 func After(position *rules.Position, move rules.Move) Ply {
+	if move == rules.NoMove {
+		return afterPass(*position)
+	}
 	after := *position
 	after.Play(move)
 	ply := Start(&after)
 	ply.Move, ply.Story, ply.Path = position.Line(move), report.Capitalize(report.Story(position, move))+".", NewPath(position, move)
+	return ply
+}
+
+func afterPass(position rules.Position) Ply {
+	move := fmt.Sprintf("%d%s --", position.MoveNumber(), [2]string{".", "..."}[position.Turn()])
+	story := fmt.Sprintf("Suppose that %s could pass.", position.Variant().SideName(position.Turn()))
+	pgn.Play(&position, rules.NoMove)
+	ply := Start(&position)
+	ply.Move, ply.Story = move, story
 	return ply
 }

@@ -1,0 +1,124 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sparchess/spar/rules"
+)
+
+// Resignation is how a game ends that a player gives up.
+const Resignation rules.Termination = "resignation"
+
+// Ending says in a sentence why a game is over in a position.
+func Ending(position *rules.Position, outcome rules.Outcome) string {
+	variant, turn := position.Variant(), position.Turn()
+	mover, royal := variant.SideName(turn), variant.Piece(rules.Royal).Name
+	_, goal := variant.Goal()
+	points, lead := variant.WinningLead()
+	switch outcome.Termination {
+	case rules.Checkmate:
+		return fmt.Sprintf("Checkmate: %s's %s is in check, and no move saves it.", mover, royal)
+	case rules.Stalemate:
+		return fmt.Sprintf("Stalemate: %s has no legal move, which in this game %s.", mover, meaningFor(turn, outcome.Result))
+	case rules.Repetition:
+		return "The same position has come up three times."
+	case rules.FiftyMoves, rules.MoveLimit:
+		return fmt.Sprintf("Each side has made %d moves without a capture or another move that cannot be undone.", position.HalfmoveClock()/2)
+	case rules.InsufficientMaterial:
+		return "Neither side has the pieces to give checkmate."
+	case goal:
+		return goalReached(position)
+	case lead:
+		return fmt.Sprintf("%s points from captures, and a lead of %d wins.", Lead(position), points)
+	default:
+		return RecordedEnding(variant, outcome)
+	}
+}
+
+func meaningFor(side rules.Side, result rules.Result) string {
+	switch result {
+	case rules.Draw:
+		return "draws"
+	case rules.WinFor(side):
+		return "wins"
+	default:
+		return "loses"
+	}
+}
+
+func goalReached(position *rules.Position) string {
+	variant := position.Variant()
+	runner, ending := variant.Goal()
+	text := fmt.Sprintf("%s: the %s", Capitalize(string(ending)), variant.Piece(runner).Name)
+	if squares := runners(position); len(squares) > 0 {
+		text += " on " + squares[0].String()
+	}
+	if ending == rules.Pawnmate {
+		return fmt.Sprintf("%s has reached its goal, and %s cannot capture it.", text, variant.SideName(position.Turn()))
+	}
+	return text + " has reached its goal."
+}
+
+// RecordedEnding says why a game is over that the rules have not ended. Its
+// termination is a PGN's tag, so it may be any text.
+func RecordedEnding(variant *rules.Variant, outcome rules.Outcome) string {
+	loser := variant.SideName(rules.First)
+	if outcome.Result == rules.FirstWins {
+		loser = variant.SideName(rules.Second)
+	}
+	decisive := outcome.Result != rules.Draw
+	switch reason := rules.Termination(strings.ToLower(string(outcome.Termination))); {
+	case reason == Resignation && decisive:
+		return loser + " has resigned."
+	case reason == "time forfeit" && decisive:
+		return loser + " ran out of time."
+	case reason == "adjudication", reason == rules.AdjudicatedWin, reason == rules.AdjudicatedDraw:
+		return "A referee stopped the game, and gave this result."
+	case reason == rules.MaxPlies:
+		return "The game was stopped for its length."
+	case reason == "", reason == "normal", reason == rules.Unknown:
+		return "The record gives this result, and does not say why."
+	default:
+		return fmt.Sprintf("The record gives the reason as “%s”.", Printable(string(outcome.Termination)))
+	}
+}
+
+// Threats says, in a sentence each, all that the side to move must answer at once.
+func Threats(position *rules.Position) (threats []string) {
+	variant := position.Variant()
+	if position.InCheck() {
+		threats = append(threats, variant.SideName(position.Turn())+" is in check.")
+	}
+	runner, ending := variant.Goal()
+	for _, square := range runners(position) {
+		threats = append(threats, fmt.Sprintf("The %s on %s threatens %s, and must be captured now.", variant.Piece(runner).Name, square, ending))
+	}
+	if HasWinningLead(position) {
+		threats = append(threats, Lead(position)+", and wins unless a capture cuts that lead now.")
+	}
+	return threats
+}
+
+// HasWinningLead reports whether a side is so many points ahead that it wins unless a capture follows.
+func HasWinningLead(position *rules.Position) bool {
+	points, _ := position.Variant().WinningLead()
+	return position.Variant().HasLead() && max(position.Lead(), -position.Lead()) >= points
+}
+
+// runners returns the squares on which the side that has just moved has reached its goal.
+func runners(position *rules.Position) (squares []rules.Square) {
+	for square := range position.Occupied().All() {
+		if IsOnGoal(position, square) && position.At(square).Side() != position.Turn() {
+			squares = append(squares, square)
+		}
+	}
+	return squares
+}
+
+// IsOnGoal reports whether the piece on a square has reached its goal.
+func IsOnGoal(position *rules.Position, square rules.Square) bool {
+	piece := position.At(square)
+	runner, _ := position.Variant().Goal()
+	return piece.Kind() == runner && position.Variant().IsGoal(piece.Side(), square)
+}
