@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strings"
@@ -38,6 +39,9 @@ func main() {
 // execute runs one command line and returns its exit code.
 func execute(ctx context.Context, args []string, con *console) int {
 	defer con.endProgress()
+	if len(args) == 0 && isPiped(con.stdin) {
+		args = []string{"uci"} // Some launchers of engines can pass no argument.
+	}
 	root := newRootCommand(con)
 	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read os.Args.
 	cmd, err := root.ExecuteContextC(ctx)
@@ -58,6 +62,16 @@ func execute(ctx context.Context, args []string, con *console) int {
 		con.note(fmt.Sprintf("spar: %s (see '%s --help')", oneLine(err), cmd.CommandPath()))
 		return exitUsage
 	}
+}
+
+// isPiped reports whether input comes from a program or a file, and not from a terminal or the null device.
+func isPiped(input io.Reader) bool {
+	file, ok := input.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice == 0
 }
 
 // usageError marks a fault that a command found in its flags or arguments.

@@ -14,9 +14,12 @@ import (
 
 func init() { register(groupLook, newUCICommand) }
 
+// defaultUCIWeights stands for the best that ship, since a GUI sends an option's default unasked.
+const defaultUCIWeights = configs.Network
+
 func newUCICommand(con *console) *cobra.Command {
 	var variant, configSource string
-	weights := configs.Network
+	weights := defaultUCIWeights
 	cmd := &cobra.Command{
 		Use:   "uci",
 		Short: "Be an engine for a GUI or a match runner",
@@ -51,7 +54,7 @@ func serveUCI(ctx context.Context, con *console, variantName, configSource, weig
 		return err
 	}
 	// Any notice about the weights comes when the server loads them.
-	first, err := configs.Weights(weights, variant, nil)
+	first, err := uciWeights(weights, variant, nil)
 	if err != nil {
 		return err
 	}
@@ -62,7 +65,17 @@ func serveUCI(ctx context.Context, con *console, variantName, configSource, weig
 	return uci.Serve(ctx, con.stdin, con.stdout, uci.Config{
 		Name: "Spar " + version(), Variant: first.Variant, Params: &params, Weights: weights,
 		LoadWeights: func(name string, variant *rules.Variant) (*eval.Weights, error) {
-			return configs.Weights(name, variant, con.warn)
+			return uciWeights(name, variant, con.warn)
 		},
 	})
+}
+
+// uciWeights loads the weights that are named, and no others.
+func uciWeights(name string, variant *rules.Variant, notice func(string)) (*eval.Weights, error) {
+	if name != defaultUCIWeights {
+		if err := configs.RefuseStandIn(name, variant); err != nil {
+			return nil, err
+		}
+	}
+	return configs.Weights(name, variant, notice)
 }

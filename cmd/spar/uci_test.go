@@ -27,4 +27,17 @@ func TestUCIStartsInChessUnlessToldOtherwise(t *testing.T) {
 		}
 	}
 	spar(t, "uci", "--weights", "missing.toml").wantError(t, exitFailed, "missing.toml")
+	spar(t, "uci", "--variant", "losalamos", "--weights", "tuned").wantError(t, exitFailed, "no tuned weights ship")
+}
+
+func TestWithoutArgumentsAPipeGetsUCI(t *testing.T) {
+	t.Parallel()
+	piped := sparProcess(t)
+	piped.Stdin = strings.NewReader("uci\n")
+	if out, err := piped.Output(); err != nil || !strings.HasSuffix(string(out), "uciok\n") {
+		t.Errorf("with a pipe: %v: %s", err, out)
+	}
+	if out, err := sparProcess(t).Output(); err != nil || !strings.Contains(string(out), "Usage:") {
+		t.Errorf("with the null device: %v: %s", err, out)
+	}
 }

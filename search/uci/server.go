@@ -2,6 +2,7 @@ package uci
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -34,7 +35,8 @@ const finishGrace = 2 * time.Second
 
 // Serve answers the commands that it reads from in until "quit", the end of
 // input or the end of ctx. It reports a bad command as "info string error: …"
-// and carries on. A read that is blocked when Serve returns is abandoned.
+// and carries on. While the position, the game or the player is not the one asked
+// for, "go" gets such an error and "bestmove 0000". A read that is blocked when Serve returns is abandoned.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -62,6 +64,7 @@ type server struct {
 
 	settings *settings
 	game     *rules.Game
+	lost     error    // why the last position was refused, until there is another
 	thinking *thought // nil between searches
 }
 
@@ -101,26 +104,36 @@ func (s *server) change(ctx context.Context, command, arguments string) error {
 	switch command {
 	case "ucinewgame":
 		s.settings.clearTables()
-		s.game = rules.NewGame(s.settings.variant.Start())
+		s.game, s.lost = rules.NewGame(s.settings.variant.Start()), nil
 	case "setoption":
 		err := s.settings.set(arguments)
 		if variant := s.settings.variant; variant != s.game.Position().Variant() {
-			s.game = rules.NewGame(variant.Start())
+			s.game, s.lost = rules.NewGame(variant.Start()), nil
 		}
 		return err
 	case "position":
 		game, err := parsePosition(strings.Fields(arguments), s.settings.variant)
 		if err != nil {
+			s.lost = fmt.Errorf("no search until there is a valid position: %w", err)
 			return err
 		}
-		s.game = game
+		s.game, s.lost = game, nil
 	case "go":
-		request, err := parseGo(strings.Fields(arguments), s.game.Position())
-		s.report(command, err)
-		s.report(command, s.settings.prepare())
-		s.think(ctx, request)
+		s.begin(ctx, arguments)
 	}
 	return nil
+}
+
+// begin starts a search, unless its move would be taken for another player's or another position's.
+func (s *server) begin(ctx context.Context, arguments string) {
+	if err := errors.Join(s.settings.refusal(), s.lost); err != nil {
+		s.report("go", err)
+		s.send(formatBestMove(search.Result{}))
+		return
+	}
+	request, err := parseGo(strings.Fields(arguments), s.game.Position())
+	s.report("go", err)
+	s.think(ctx, request)
 }
 
 func (s *server) introduce() {

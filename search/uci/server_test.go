@@ -168,19 +168,53 @@ func TestEndlessSearchesWaitForStop(t *testing.T) {
 
 func TestBadCommandsAreReportedAndSurvived(t *testing.T) {
 	g := newGUI(t)
-	g.ask("position startpos moves d2d4\nisready", "readyok")
 	for _, command := range []string{
 		"xyzzy", "\x00\xff", "position", "position fen", "position fen 8/8/8/8 w", "position startpos moves e2e5", "position startpos e2e4",
 		"setoption", "setoption name", "setoption name Hashh value 1", "setoption name Hash value -1", "setoption name Hash value 1e99",
-		"setoption name UCI_Variant value shogi", "setoption name futility_margin value 99999", "setoption name Weights value missing",
-		strings.Repeat("long ", maxLineBytes/2),
+		"setoption name UCI_Variant value shogi", "setoption name futility_margin value 99999",
+		strings.Repeat("long ", maxLineBytes/2), "setoption name Weights value missing",
 	} {
 		if answer := g.ask(command+"\nisready", "readyok"); len(answer) != 2 || !strings.HasPrefix(answer[0], "info string error: ") {
 			t.Errorf("%.40q: got %q, want one error", command, answer)
 		}
 	}
-	move, _ := g.search("\n \t\nnoise go\tdepth  2")
+	g.ask("setoption name UCI_Variant value chess\nsetoption name futility_margin value 90\nsetoption name Weights\nisready", "readyok")
+	move, _ := g.search("position startpos moves d2d4\n \t\nnoise go\tdepth  2")
 	g.wantLegal(variant(t, "chess"), "startpos moves d2d4", move)
+}
+
+func TestNoOtherPlayerGameOrPositionStandsIn(t *testing.T) {
+	g := newGUI(t)
+	for bad, good := range map[string]string{
+		"setoption name Weights value nope.net":      "setoption name Weights value material",
+		"setoption name UCI_Variant value shogi":     "setoption name UCI_Variant value chess",
+		"setoption name VariantFile value nope.toml": "setoption name VariantFile value <empty>",
+		"setoption name UCI_Chess960 value maybe":    "setoption name UCI_Chess960 value false",
+		"setoption name razor_margin value -5":       "setoption name razor_margin value 200",
+		"position startpos moves e2e5":               "position startpos",
+	} {
+		for _, search := range []string{"\ngo depth 2", "\nisready\ngo infinite"} {
+			if move, why := g.search(bad + search); move != "0000" || !strings.HasPrefix(why, "info string error: go: ") {
+				t.Errorf("%s: played %s after %q", bad, move, why)
+			}
+		}
+		move, _ := g.search(good + "\ngo depth 2")
+		g.wantLegal(variant(t, "chess"), "startpos moves", move)
+	}
+	move, _ := g.search("setoption name Hash value -1\nsetoption name SyzygyPath value x\ngo depth 2")
+	g.wantLegal(variant(t, "chess"), "startpos moves", move)
+}
+
+func TestMoveTimeLeavesRoomForTheOverhead(t *testing.T) {
+	s := newSettings(testConfig(t))
+	if err := s.set("name Move Overhead value 300"); err != nil {
+		t.Fatal(err)
+	}
+	for asked, want := range map[time.Duration]time.Duration{time.Second: 700 * time.Millisecond, time.Second / 10: time.Millisecond, 0: 0} {
+		if got := s.limits(goCommand{Request: Request{MoveTime: asked}}, rules.First).MoveTime; got != want {
+			t.Errorf("movetime %v searches for %v, want %v", asked, got, want)
+		}
+	}
 }
 
 func TestVariantAndWeightsMayComeInEitherOrder(t *testing.T) {

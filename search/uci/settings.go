@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +47,8 @@ type settings struct {
 	overhead      time.Duration
 	// params holds only what was set, so that the rest keep their defaults.
 	params map[string]int
+	// refused holds the errors of the options that decide what plays, until each is set rightly.
+	refused map[string]error
 
 	weights  *eval.Weights    // nil when they must be loaded again
 	searcher *search.Searcher // nil when it must be built again
@@ -55,7 +58,8 @@ func newSettings(config Config) *settings {
 	return &settings{
 		config: config, variant: config.Variant, weightsName: config.Weights,
 		hashMegabytes: defaultHashMegabytes, multiPV: 1, overhead: defaultOverhead,
-		params: map[string]int{}, files: map[string]string{config.Variant.String(): config.Variant.ID()},
+		params: map[string]int{}, refused: map[string]error{},
+		files: map[string]string{config.Variant.String(): config.Variant.ID()},
 	}
 }
 
@@ -100,6 +104,20 @@ func (s *settings) set(text string) error {
 	if err != nil {
 		return err
 	}
+	err = s.apply(option, value)
+	switch option.Name {
+	case hashOption, clearHashOption, threadsOption, multiPVOption, overheadOption, ponderOption:
+		// The same player goes on without them.
+	default:
+		s.refused[option.Name] = err
+	}
+	if option.Name == fileOption && err == nil && !isEmpty(value) {
+		delete(s.refused, variantOption) // the file names the game instead
+	}
+	return err
+}
+
+func (s *settings) apply(option Option, value string) (err error) {
 	if option.Name == variantOption {
 		return s.setVariant(value) // Its options may come in any order.
 	}
@@ -129,7 +147,7 @@ func (s *settings) set(text string) error {
 		}
 		s.hashMegabytes, s.searcher = number, nil
 	case weightsOption:
-		if value == "" || value == "<empty>" {
+		if isEmpty(value) {
 			value = s.config.Weights
 		}
 		s.weightsName, s.weights, s.searcher = value, nil, nil
@@ -152,8 +170,10 @@ func splitSetOption(text string) (name, value string, ok bool) {
 	return strings.Join(words, " "), rest, len(words) > 0
 }
 
+func isEmpty(value string) bool { return value == "" || value == "<empty>" }
+
 func (s *settings) setFile(value string) error {
-	if value == "" || value == "<empty>" {
+	if isEmpty(value) {
 		return nil
 	}
 	source := value
@@ -195,20 +215,31 @@ func (s *settings) defaultParams() search.Params {
 }
 
 // prepare builds the searcher if an option has changed. Loading waits until
-// now so that the variant and its weights may be set in either order. Whatever
-// goes wrong, there is a searcher afterwards.
+// now so that the variant and its weights may be set in either order.
 func (s *settings) prepare() (err error) {
 	if s.weights == nil {
 		if s.weights, err = s.config.LoadWeights(s.weightsName, s.variant); err != nil {
-			s.weights, err = eval.Material(s.variant), fmt.Errorf("%w; playing by material instead", err)
+			return fmt.Errorf("option %s: %w", weightsOption, err)
 		}
 	}
 	if s.searcher == nil {
 		params := s.defaultParams()
 		for name, value := range s.params {
-			err = errors.Join(err, params.Set(name, value))
+			if err := params.Set(name, value); err != nil {
+				return err
+			}
 		}
 		s.searcher = search.New(s.weights, search.Options{TableBytes: s.hashMegabytes << 20, Params: &params})
 	}
-	return err
+	return nil
+}
+
+// refusal returns why the player or the game would not be the one asked for, if so.
+func (s *settings) refusal() error {
+	for _, name := range slices.Sorted(maps.Keys(s.refused)) {
+		if err := s.refused[name]; err != nil {
+			return fmt.Errorf("no search until %s is set again: %w", name, err)
+		}
+	}
+	return s.prepare()
 }

@@ -20,13 +20,22 @@ type thought struct {
 // errPonderHit ends a thought without a "bestmove".
 var errPonderHit = errors.New("the pondered move was played")
 
-func (s *server) think(ctx context.Context, command goCommand) {
-	limits := command.limits(s.game.Position().Turn(), s.settings.overhead)
-	waitsForStop := command.infinite || command.ponder
-	if waitsForStop {
+// limits returns the limits of a search under the options.
+func (s *settings) limits(command goCommand, turn rules.Side) search.Limits {
+	limits := command.limits(turn, s.overhead)
+	if limits.MoveTime > 0 {
+		limits.MoveTime = max(limits.MoveTime-s.overhead, time.Millisecond)
+	}
+	if command.infinite || command.ponder {
 		limits = search.Limits{Moves: command.moves}
 	}
-	limits.MultiPV = s.settings.multiPV
+	limits.MultiPV = s.multiPV
+	return limits
+}
+
+func (s *server) think(ctx context.Context, command goCommand) {
+	limits := s.settings.limits(command, s.game.Position().Turn())
+	waitsForStop := command.infinite || command.ponder
 
 	ctx, cancel := context.WithCancelCause(ctx)
 	t := &thought{
