@@ -46,6 +46,9 @@ type Config struct {
 	files []*tomlfile.File // in the order applied
 }
 
+// emptyMeansNone lists the keys and the tables in which an empty value says just that.
+var emptyMeansNone = []string{"train.gate_sprt", "tune.freeze", "options"}
+
 // Default returns the configuration that holds without a file.
 func Default() Config {
 	return Config{
@@ -77,6 +80,9 @@ func (c *Config) Apply(source string) error {
 		return err
 	}
 	if err := file.Decode(c); err != nil {
+		return err
+	}
+	if err := file.RefuseEmpty(emptyMeansNone...); err != nil {
 		return err
 	}
 	c.files = append(slices.Clip(c.files), file)

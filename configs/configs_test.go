@@ -90,10 +90,14 @@ func TestFileIsAppliedOverThePreset(t *testing.T) {
 
 func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"[tune]\nlamda = 1":      `:2: unknown key "lamda" in [tune]; the nearest valid key is "lambda"`,
-		"[tune]\n\nlambda = 1.5": ":3: tune.lambda must be from 0 to 1, not 1.5",
-		"\nvariant = 'shogi'":    `:2: variant is not valid: unknown variant "shogi"`,
-		"seed = -1":              ":1: seed must not be negative",
+		"[tune]\nlamda = 1":        `:2: unknown key "lamda" in [tune]; the nearest valid key is "lambda"`,
+		"[tune]\n\nlambda = 1.5":   ":3: tune.lambda must be from 0 to 1, not 1.5",
+		"\nvariant = 'shogi'":      `:2: variant is not valid: unknown variant "shogi"`,
+		"variant = ''\nseed = 7":   ":1: variant is empty",
+		"[tournament]\nsprt = ' '": ":2: tournament.sprt is empty",
+		"[tune]\nterms = []":       ":2: tune.terms is empty",
+		"[spsa]\nparams = ['']":    ":2: spsa.params is empty",
+		"seed = -1":                ":1: seed must not be negative",
 	} {
 		path := writeFile(t, text)
 		if _, err := Load(path); err == nil || !strings.HasPrefix(err.Error(), path+want) {

@@ -36,6 +36,8 @@ func TestSavedWorkOpensWithoutItsGameFile(t *testing.T) {
 			run("tournament --variant GAME --engine material --engine cmd=SPAR,arg=uci --games 2 --nodes 30 --max-plies 40 --strict --out DIR/match")
 			run("spsa --variant GAME --games 16 --match-games 0 --nodes 30 --max-plies 20 --out DIR/spsa")
 			run("study --variant GAME --alone --games 4 --nodes 10 --first-move-games 0 --odds-games 8 --max-plies 20 --out DIR/study")
+			run("train --variant GAME --network --config " + gameFile(t, "train.linear_generations = 0\nselfplay.adjudication.max_plies = 60") +
+				" --generations 1 --games 30 --nodes 20 --gate-games 2 --final-games 2 --match-nodes 20 --hidden 32 --out DIR/run")
 			run("dataset export DIR/data --out DIR/rows.csv")
 			run("dataset import DIR/rows.csv DIR/match/games.pgn --variant GAME --out DIR/imported")
 			if err := os.Remove(game); err != nil {
@@ -45,10 +47,9 @@ func TestSavedWorkOpensWithoutItsGameFile(t *testing.T) {
 			for line := range strings.Lines(`dataset verify DIR/imported
 				dataset stats DIR/data/part-000000.parquet
 				tune DIR/data --out DIR/linear.toml
-				tune DIR/data --network --hidden 32 --epochs 1 --out DIR/small.net
-				weights show DIR/small.net
+				weights show DIR/run/gen-001/candidate.net
 				analyze --weights DIR/linear.toml --nodes 100 --explain
-				tournament --engine DIR/small.net --engine DIR/linear.toml --games 2 --nodes 30 --max-plies 20 --config DIR/spsa/params.toml
+				tournament --engine DIR/run/gen-001/candidate.net --engine DIR/linear.toml --games 2 --nodes 30 --max-plies 20 --config DIR/spsa/params.toml
 				report DIR/match --out DIR/match.html
 				report DIR/study --out DIR/study.html`) {
 				if out, err := sparProcess(t, strings.Fields(strings.ReplaceAll(line, "DIR", dir))...).CombinedOutput(); err != nil {
@@ -87,7 +88,7 @@ func TestRulesDrawsEachMove(t *testing.T) {
  4  .  .  .  N  .  .  .  .
  3  .  .  c  .  c  .  .  .
 `
-	if !strings.Contains(text, want) {
+	if !strings.Contains(text, want) || !strings.Contains(text, "Value 800.") {
 		t.Errorf("got\n%s\nwhich lacks\n%s", text, want)
 	}
 }
@@ -132,4 +133,37 @@ func TestFrozenWorkOfAGameFileOpens(t *testing.T) {
 			t.Errorf("%s: %v: %s lacks %s", c[0], err, out, c[1])
 		}
 	}
+}
+
+func TestWorkKeepsItsRulesWhenItsFileIsReadAnew(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/revision1")); err != nil {
+		t.Fatal(err)
+	}
+	const (
+		former   = `"rules_hash":"5a1a5478f9616a4f"`
+		selfplay = "selfplay --variant mine.toml --games 14 --nodes 20 --max-plies 60 --seed 1 --out "
+		match    = "tournament --engine material,name=a --engine material,name=b --games 6 --nodes 20 --seed 1 "
+	)
+	for _, c := range [][2]string{
+		{selfplay + "data", "data keeps the rules that it began with"},
+		{"dataset verify data", `"games":14`},
+		{match + "--config config.toml --max-plies 40 --out match", former},
+		{match + "--variant paired.toml --max-plies 30 --out paired-match", `"games":6`},
+		{"study --variant mine.toml --games 6 --nodes 10 --first-move-games 0 --odds-games 0 --max-plies 20 --seed 1 --out study", former},
+		{"dataset export data --variant mine.toml --out rows.csv", ""},
+		{"dataset import rows.csv match/games.pgn --variant mine.toml --out imported", ""},
+		{"analyze match/games.pgn --variant mine.toml --nodes 10", ""},
+		{"analyze --weights data/_weights.toml --nodes 10", ""},
+		{selfplay + "new", `"games":14`},
+	} {
+		process := sparProcess(t, append(strings.Fields(c[0]), "--json")...)
+		process.Dir = dir
+		if out, err := process.CombinedOutput(); err != nil || !strings.Contains(string(out), c[1]) {
+			t.Errorf("%s: %v: %.500s lacks %s", c[0], err, out, c[1])
+		}
+	}
+	mustSpar(t, "dataset", "stats", filepath.Join(dir, "data"), filepath.Join(dir, "imported"))
+	spar(t, "dataset", "stats", filepath.Join(dir, "data"), filepath.Join(dir, "new")).wantError(t, exitFailed, "mine@5a1a5478f9616a4f")
 }

@@ -103,3 +103,12 @@ func TestAMissingConfigIsNotBlamedOnAFlag(t *testing.T) {
 		spar(t, args...).wantError(t, exitFailed, "missing.toml")
 	}
 }
+
+func TestAnEmptyFlagIsNotItsDefault(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"rules --variant", "selfplay --book", "bench --weights", "moves --fen", "uci --config", "tune x --terms"} {
+		args := strings.Fields(line)
+		spar(t, append(args, "")...).wantError(t, exitUsage, args[len(args)-1]+" is empty")
+	}
+	mustSpar(t, "moves", "--moves", "")
+}

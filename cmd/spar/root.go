@@ -4,9 +4,11 @@ import (
 	"errors"
 	"os"
 	"runtime/pprof"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // The headings under which "spar help" lists the commands.
@@ -32,7 +34,7 @@ func newRootCommand(con *console) *cobra.Command {
 		Long: `Spar teaches an engine a game by self-play: it plays games, stores their positions
 in Parquet, tunes the evaluation on them and proves the gain in a tournament.
 
-Start with "spar train".`,
+Start with "spar train". With no argument and a pipe for input, it is "spar uci".`,
 		Version:                    version(),
 		SilenceErrors:              true,
 		SilenceUsage:               true,
@@ -93,11 +95,40 @@ func instrument(cmd *cobra.Command, con *console, cpuProfile *string) {
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		con.began = true
+		if err := refuseEmptyFlags(cmd); err != nil {
+			return err
+		}
 		if err := guardOutputs(cmd, args); err != nil {
+			return err
+		}
+		if err := keepSavedRules(cmd, con); err != nil {
 			return err
 		}
 		return profiled(*cpuProfile, func() error { return run(cmd, args) })
 	}
+}
+
+// emptyMeansNone lists the flags whose empty value says just that.
+var emptyMeansNone = []string{"moves", "freeze"}
+
+// refuseEmptyFlags keeps a script's unset variable from passing for a flag's default.
+func refuseEmptyFlags(cmd *cobra.Command) (err error) {
+	isBlank := func(text string) bool { return strings.TrimSpace(text) == "" }
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := flagValues(flag)
+		if (len(values) == 0 || slices.ContainsFunc(values, isBlank)) && !slices.Contains(emptyMeansNone, flag.Name) {
+			err = usagef("--%s is empty; give it a value, or leave it out", flag.Name)
+		}
+	})
+	return err
+}
+
+// flagValues returns the items of a list, or else the flag's one value.
+func flagValues(flag *pflag.Flag) []string {
+	if list, ok := flag.Value.(pflag.SliceValue); ok {
+		return slices.Clone(list.GetSlice())
+	}
+	return []string{flag.Value.String()}
 }
 
 // helpOrUnknown runs a command that only holds other commands.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
@@ -88,6 +89,43 @@ func (f *File) Decode(target any) error {
 		return f.errorAt(line, badValue(shape, bad.Key(), cause(bad)))
 	}
 	return f.errorAt(0, cause(err))
+}
+
+// RefuseEmpty returns an error for a text or a list that is empty, and so would pass for
+// its key's default. It spares the dotted keys and the tables that are named.
+func (f *File) RefuseEmpty(spared ...string) error {
+	var keys map[string]any
+	if err := f.Decode(&keys); err != nil {
+		return err
+	}
+	if key := emptyKey("", keys, spared); key != "" {
+		return f.Errorf(key, "%s is empty; give it a value, or leave it out", key)
+	}
+	return nil
+}
+
+// emptyKey returns the dotted key of an empty value at or below a key, or else "".
+func emptyKey(key string, value any, spared []string) string {
+	if slices.Contains(spared, strings.ToLower(key)) {
+		return ""
+	}
+	switch value := value.(type) {
+	case string:
+		if strings.TrimSpace(value) == "" {
+			return key
+		}
+	case []any:
+		if len(value) == 0 || slices.ContainsFunc(value, func(item any) bool { return emptyKey(key, item, spared) != "" }) {
+			return key
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if found := emptyKey(strings.TrimPrefix(key+"."+name, "."), value[name], spared); found != "" {
+				return found
+			}
+		}
+	}
+	return ""
 }
 
 // Key returns a name as a key, in quotes if it needs them.
