@@ -9,15 +9,11 @@ import (
 )
 
 // carry returns the weights for another game that has most of the same pieces, by
-// name. What only that game has starts from material, and a piece gains or loses
-// what its nominal value does, as when its moves have changed. Square tables and networks
+// name. What only that game has starts from material. Square tables and networks
 // need a board of the same size.
 func (w *Weights) carry(v *rules.Variant) (*Weights, error) {
 	old := w.Variant
-	shared := slices.DeleteFunc(v.Pieces(), func(p rules.PieceInfo) bool {
-		_, found := namesake(old, p)
-		return !found
-	})
+	shared := slices.DeleteFunc(v.Pieces(), func(p rules.PieceInfo) bool { return counterpart(old, p).Name != p.Name })
 	sameBoard := v.Files() == old.Files() && v.Ranks() == old.Ranks()
 	switch {
 	case old.IsBuiltIn() && v.IsBuiltIn() || 2*len(shared) <= len(v.Pieces()):
@@ -33,41 +29,21 @@ func (w *Weights) carry(v *rules.Variant) (*Weights, error) {
 	}
 	carried := Material(v)
 	for i, t := range layoutOf(v).terms {
-		value, known := values[t.Key()]
-		if !known || t.Group == Squares && !sameBoard {
-			continue
+		if value, known := values[t.Key()]; known && (t.Group != Squares || sameBoard) {
+			carried.Values[i] = value
 		}
-		if t.Group == Pieces {
-			piece := v.Piece(t.Kind)
-			was, _ := namesake(old, piece)
-			gain := Score(piece.Value - was.Value)
-			value.Middlegame = min(max(value.Middlegame+gain, -MaxWeight), MaxWeight)
-			value.Endgame = min(max(value.Endgame+gain, -MaxWeight), MaxWeight)
-		}
-		carried.Values[i] = value
 	}
 	carried.Note = w.Note
 	return carried, nil
 }
 
-// namesake returns a game's piece of the same name, if it has one.
-func namesake(v *rules.Variant, piece rules.PieceInfo) (rules.PieceInfo, bool) {
-	for _, other := range v.Pieces() {
-		if other.Name == piece.Name {
-			return other, true
-		}
-	}
-	return rules.PieceInfo{}, false
-}
-
-// counterpart returns a game's piece of the same name and much the same value, or else the nearest in value.
+// counterpart returns a game's piece of the same name, or else the nearest in value.
 func counterpart(v *rules.Variant, piece rules.PieceInfo) rules.PieceInfo {
 	distance := func(other rules.PieceInfo) rules.Centipawns {
+		if other.Name == piece.Name {
+			return -1
+		}
 		return max(other.Value-piece.Value, piece.Value-other.Value)
-	}
-	same, found := namesake(v, piece)
-	if found && distance(same) <= same.Value/4 {
-		return same
 	}
 	return slices.MinFunc(v.Pieces(), func(a, b rules.PieceInfo) int { return cmp.Compare(distance(a), distance(b)) })
 }
