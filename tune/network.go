@@ -16,6 +16,8 @@ type NetworkOptions struct {
 	// Checkpoint, if set, is a file that is written after each epoch. The same
 	// training goes on from it. Remove it once the network has been saved.
 	Checkpoint string
+	// Afresh starts from nothing, which is an even guess. The weights that are given are then only a baseline.
+	Afresh bool
 }
 
 // NetworkResult is a new network and the evidence for it. A loss is the mean
@@ -30,11 +32,15 @@ type NetworkResult struct {
 	// Positions counts those that were used, the held-out part included.
 	Positions        int64 `json:"positions"`
 	HoldoutPositions int64 `json:"holdout_positions"`
+	// RepeatedGames were left out, since each repeats an earlier game.
+	RepeatedGames int64 `json:"repeated_games"`
 
 	TrainLoss         float64 `json:"train_loss"`          // during the last epoch
-	HoldoutLossBefore float64 `json:"holdout_loss_before"` // of the starting weights
+	HoldoutLossBefore float64 `json:"holdout_loss_before"` // of the start
 	HoldoutLoss       float64 `json:"holdout_loss"`        // of the network as it is saved
 	History           []Pass  `json:"history"`             // by epoch
+	// Baseline is nil unless the training began afresh.
+	Baseline *Baseline `json:"baseline,omitempty"`
 
 	Seconds     float64 `json:"seconds"`
 	LoadSeconds float64 `json:"load_seconds"`
@@ -43,10 +49,16 @@ type NetworkResult struct {
 	Warnings           []string `json:"warnings"`
 }
 
+// Baseline compares a network with weights that it did not start from.
+type Baseline struct {
+	HoldoutLoss float64 `json:"holdout_loss"`
+	Beaten      bool    `json:"beaten"` // the network's is lower
+}
+
 // TrainNetwork trains a network on the quiet positions of source. If start is a
 // network of the wanted size, training goes on from it; otherwise start is only
 // what the result is compared with. Unless options.Gated, a network that predicts
-// the held-out games worse than start does is refused.
+// the held-out games worse than its start is refused.
 //
 // On one kind of processor, the same data, settings and seed give the same
 // network, whatever the number of workers or of interruptions.
@@ -72,13 +84,15 @@ func TrainNetwork(ctx context.Context, source *datasets.Source, start *eval.Weig
 	result := NetworkResult{
 		Variant: start.Variant.String(), Seed: options.Seed, Hidden: settings.Hidden, Epochs: settings.Epochs,
 		Positions: int64(data.train.Len() + data.holdout.Len()), HoldoutPositions: int64(data.holdout.Len()),
-		HoldoutLossBefore: data.startLoss, LoadSeconds: time.Since(began).Seconds(),
+		RepeatedGames: data.repeatedGames, LoadSeconds: time.Since(began).Seconds(),
 	}
 
 	work := checkpoint{Training: fmt.Sprintf("%+v %v %x", recipe, settings.Mirror, data.checksum), State: neural.Random(recipe.Shape, recipe.Seed)}
-	if n := start.Network; n != nil && n.Hidden() == settings.Hidden {
+	switch n := start.Network; {
+	case n == nil || options.Afresh:
+	case n.Hidden() == settings.Hidden:
 		work.Training, work.State = work.Training+start.Hash(), neural.FromQuantised(recipe.Shape, recipe.Scales, n.Parameters())
-	} else if n != nil {
+	default:
 		t.warn(fmt.Sprintf("the starting network has %d hidden neurons, not %d, so training starts afresh", n.Hidden(), settings.Hidden))
 	}
 	work.resume(options.Checkpoint, t.warn)
@@ -95,15 +109,29 @@ func TrainNetwork(ctx context.Context, source *datasets.Source, start *eval.Weig
 	if result.HoldoutLoss, err = saved.Loss(ctx, data.holdout); err != nil {
 		return NetworkResult{}, err
 	}
-	if result.HoldoutLoss > result.HoldoutLossBefore && !options.Gated {
-		return NetworkResult{}, fmt.Errorf("the network predicts the held-out games worse than the starting weights do, "+
-			"with a loss of %.6f against %.6f, so it is not saved; give it more games, or try other --epochs or a lower --rate",
-			result.HoldoutLoss, result.HoldoutLossBefore)
+	if err := result.judge(data.losses, options); err != nil {
+		return NetworkResult{}, err
 	}
 	result.History, result.TrainLoss = work.History, work.History[len(work.History)-1].TrainLoss
 	result.PositionsPerSecond = float64(settings.Epochs) * float64(data.train.Len()) / max(work.Spent, time.Nanosecond).Seconds()
 	result.Seconds, result.Warnings = time.Since(began).Seconds(), t.warnings
 	return result, nil
+}
+
+// judge sets what the network is compared with, and refuses one that is worse than its start.
+func (r *NetworkResult) judge(others losses, options NetworkOptions) error {
+	start := "the starting weights"
+	r.HoldoutLossBefore = others.start
+	if options.Afresh {
+		start, r.HoldoutLossBefore = "an even guess", others.evenGuess
+		r.Baseline = &Baseline{HoldoutLoss: others.start, Beaten: r.HoldoutLoss < others.start}
+	}
+	if r.HoldoutLoss <= r.HoldoutLossBefore || options.Gated {
+		return nil
+	}
+	return fmt.Errorf("the network predicts the held-out games worse than %s, with a loss of %.6f against %.6f, "+
+		"so it is not saved; give it more games, or try other --epochs or a lower --rate",
+		start, r.HoldoutLoss, r.HoldoutLossBefore)
 }
 
 // trainEpochs does the epochs that work still lacks, and returns the quantised network.

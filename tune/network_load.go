@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"runtime"
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
@@ -17,28 +16,30 @@ import (
 // sampleSets is a network's data.
 type sampleSets struct {
 	train, holdout *samples
-	startLoss      float64 // of the starting weights, on the held-out samples
+	losses         losses // means, over the held-out samples
+	repeatedGames  int64
 	checksum       uint64
 }
+
+// losses are those that a network is compared with.
+type losses struct{ start, evenGuess float64 }
 
 // A sampleBatch is what one shard, or one stretch of a file, adds to them.
 type sampleBatch struct {
-	train, holdout []sample
-	armies         []army // of the crowded samples, whose places are in this list
-	startLoss      float64
-	checksum       uint64
-	unscored       int64
+	samples []sample
+	armies  []army // of the crowded samples, whose places are in this list
+	games   []sampledGame
 }
 
-// moveArmies gives the batch's crowded samples their places in the list of all.
-func (b *sampleBatch) moveArmies(all *armyList) {
-	for _, list := range [][]sample{b.train, b.holdout} {
-		for i := range list {
-			if s := &list[i]; s.crowded() {
-				s.setPlace(all.add(b.armies[s.place()]))
-			}
-		}
-	}
+// A sampledGame is the consecutive samples of one game in a batch.
+type sampledGame struct {
+	key        uint64
+	first, end int
+	held       bool
+	losses     losses // sums, if it is held out
+	unscored   int64
+	// fingerprint covers the result and the positions in order.
+	fingerprint uint64
 }
 
 // A sampler turns rows into samples.
@@ -53,9 +54,8 @@ type sampler struct {
 // loadSamples reads the quiet positions of source, leaving reserve bytes free.
 func (t *tuning) loadSamples(ctx context.Context, source *datasets.Source, start *eval.Weights, settings NetworkSettings, reserve int64) (*sampleSets, error) {
 	const (
-		leastHeldOut = 10      // games, on average, however small the share
-		usualPlies   = 100     // of a game, where the data does not count its games
-		collectEvery = 1 << 20 // samples
+		leastHeldOut = 10  // games, on average, however small the share
+		usualPlies   = 100 // of a game, where the data does not count its games
 	)
 	chosen, err := t.choose(ctx, source)
 	if err != nil {
@@ -68,39 +68,32 @@ func (t *tuning) loadSamples(ctx context.Context, source *datasets.Source, start
 	games := float64(cmp.Or(chosen.size.Games, 1+chosen.size.Positions/usualPlies)) * float64(chosen.expected) / float64(chosen.size.Positions)
 	s := sampler{t, settings.Sigmoid, min(max(settings.Holdout, leastHeldOut/games), maxHoldout), eval.NewEvaluator(start), eval.InputsOf(start.Variant).LeadStep}
 
-	// The two sets grow from opposite ends of one array, whose untouched middle takes no memory.
-	all, total := make([]sample, chosen.expected), sampleBatch{}
-	trained, held, armies := 0, len(all), new(armyList)
+	pile := &samplePile{all: make([]sample, chosen.expected), seen: map[uint64]bool{}}
 	merge := func(b *sampleBatch) error {
-		if len(b.train)+len(b.holdout) > held-trained {
-			return fmt.Errorf("the data has grown past %d positions while it was read", len(all))
+		if err := pile.add(b); err != nil {
+			return err
 		}
-		if trained/collectEvery != (trained+len(b.train))/collectEvery {
-			runtime.GC() // or the garbage of reading would grow as large as the array
-		}
-		b.moveArmies(armies)
-		trained += copy(all[trained:], b.train)
-		held -= copy(all[held-len(b.holdout):], b.holdout)
-		total.startLoss, total.checksum = total.startLoss+b.startLoss, splitmix.Mix(total.checksum)+b.checksum
-		total.unscored += b.unscored
-		crowdedShare := float64(armies.count) / float64(max(trained+len(all)-held, memorySample))
+		crowdedShare := float64(pile.armies.count) / float64(max(pile.trained+pile.held, memorySample))
 		return budget.allow(sampleBytes+crowdedShare*armyBytes, reserve)
 	}
 	if _, err := datasets.Scan(ctx, source, t.scanOptions(Loading, chosen.size, chosen.keep), s.pack, merge); err != nil {
 		return nil, err
 	}
-	switch used := trained + len(all) - held; {
+	switch used := pile.trained + pile.held; {
 	case used == 0:
 		return nil, fmt.Errorf("none of the %d positions is valid, quiet and within --max-positions", chosen.size.Positions)
-	case trained == 0 || held == len(all):
+	case pile.trained == 0 || pile.held == 0:
 		return nil, fmt.Errorf("%w: there are too few games to train on some and hold out others", ErrNothingToLearn)
-	case total.unscored > 0 && settings.Lambda > 0:
-		t.warn(fmt.Sprintf("%d of %d positions have no search score, so their target is the result alone", total.unscored, used))
+	case pile.unscored > 0 && settings.Lambda > 0:
+		t.warn(fmt.Sprintf("%d of %d positions have no search score, so their target is the result alone", pile.unscored, used))
 	}
+	held := float64(pile.held)
 	return &sampleSets{
-		newSamples(start.Variant, settings.Mirror, all[:trained], armies),
-		newSamples(start.Variant, false, all[held:], armies),
-		total.startLoss / float64(len(all)-held), total.checksum,
+		train:         newSamples(start.Variant, settings.Mirror, pile.all[:pile.trained], &pile.armies),
+		holdout:       newSamples(start.Variant, false, pile.all[len(pile.all)-pile.held:], &pile.armies),
+		losses:        losses{pile.losses.start / held, pile.losses.evenGuess / held},
+		repeatedGames: pile.repeatedGames,
+		checksum:      pile.checksum,
 	}, nil
 }
 
@@ -111,29 +104,48 @@ func (s *sampler) expected(score eval.Score) float64 {
 func (s *sampler) pack(rows iter.Seq[*datasets.Row]) (*sampleBatch, error) {
 	b := new(sampleBatch)
 	for row := range rows {
+		game := s.gameOf(b, row)
 		target := float64(row.Result)
 		if row.HasScore {
 			target += s.settings.Lambda * (s.expected(row.Score) - target)
 		} else {
-			b.unscored++
+			game.unscored++
 		}
 		packed, pieces := newSample(&row.Position, target, s.leadStep)
 		if packed.crowded() {
 			packed.setPlace(len(b.armies))
 			b.armies = append(b.armies, pieces)
 		}
-		b.checksum = splitmix.Mix(b.checksum+uint64(packed.target)) + uint64(row.Position.Hash())
-		// The rank samples the games, so it is mixed again to hold them out.
-		if _, rank := s.assign(row); float64(splitmix.Mix(uint64(rank))) >= s.holdout*math.MaxUint64 {
-			b.train = append(b.train, packed)
-			continue
+		b.samples = append(b.samples, packed)
+		game.end = len(b.samples)
+		game.fingerprint = splitmix.Mix(game.fingerprint + uint64(row.Position.Hash()))
+		if game.held {
+			game.losses.start += square(s.startGuess(&row.Position) - target)
+			game.losses.evenGuess += square(0.5 - target)
 		}
-		score := s.start.Evaluate(&row.Position)
-		if row.Position.Turn() == rules.Second {
-			score = -score
-		}
-		miss := s.expected(score) - target
-		b.holdout, b.startLoss, b.checksum = append(b.holdout, packed), b.startLoss+miss*miss, b.checksum+1
 	}
 	return b, nil
+}
+
+// gameOf returns the batch's last game, after beginning one if the row is of another.
+func (s *sampler) gameOf(b *sampleBatch, row *datasets.Row) *sampledGame {
+	key := row.GameKey()
+	if len(b.games) == 0 || b.games[len(b.games)-1].key != key {
+		// The rank samples the games, so it is mixed again to hold them out.
+		_, rank := s.assign(row)
+		held := float64(splitmix.Mix(uint64(rank))) < s.holdout*math.MaxUint64
+		b.games = append(b.games, sampledGame{
+			key: key, first: len(b.samples), held: held, fingerprint: uint64(math.Float32bits(row.Result)),
+		})
+	}
+	return &b.games[len(b.games)-1]
+}
+
+// startGuess returns the first player's result as the starting weights expect it.
+func (s *sampler) startGuess(p *rules.Position) float64 {
+	score := s.start.Evaluate(p)
+	if p.Turn() == rules.Second {
+		score = -score
+	}
+	return s.expected(score)
 }

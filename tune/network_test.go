@@ -54,7 +54,7 @@ func TestANetworkDependsOnNeitherWorkersNorInterruptions(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := NetworkOptions{Options{Workers: 3}, filepath.Join(t.TempDir(), "checkpoint")}
+	options := NetworkOptions{Options: Options{Workers: 3}, Checkpoint: filepath.Join(t.TempDir(), "checkpoint")}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	options.Progress = func(p Progress) {
@@ -109,6 +109,21 @@ func TestANetworkThatPredictsWorseThanItsStartIsRefused(t *testing.T) {
 	_, err := TrainNetwork(t.Context(), source, truth, smallNetwork(), NetworkOptions{})
 	if err == nil || !strings.Contains(err.Error(), "worse than the starting weights") {
 		t.Errorf("a network that began at the truth gave %v", err)
+	}
+}
+
+func TestANetworkCountsARepeatedGameOnce(t *testing.T) {
+	const games = 100
+	rows := labelExactly(wander(6, games, 4), knownWeights(true))
+	twice := slices.Clone(rows)
+	for _, r := range rows {
+		r.Game += games
+		twice = append(twice, r)
+	}
+	options := NetworkOptions{Options: Options{Gated: true}}
+	result, err := TrainNetwork(t.Context(), openText(t, asText(twice)), eval.Material(chess), smallNetwork(), options)
+	if err != nil || result.RepeatedGames != games || result.Positions != int64(len(rows)) {
+		t.Errorf("got %d repeats and %d positions, want %d and %d: %v", result.RepeatedGames, result.Positions, games, len(rows), err)
 	}
 }
 

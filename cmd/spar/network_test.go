@@ -5,9 +5,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/sparchess/spar/eval"
-	"github.com/sparchess/spar/rules"
 )
 
 func TestANetworkServesWhereverWeightsDo(t *testing.T) {
@@ -15,20 +12,15 @@ func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 	run := func(line string) string { return mustSpar(t, strings.Fields(line)...) }
 	run("selfplay --variant chess --games 40 --nodes 20 --seed 1 --out data")
 	// So few games make a network that is better than nothing, and worse than the shipped weights.
-	spar(t, strings.Fields("tune data --network --hidden 32 --epochs 1 --out worse.net")...).wantError(t, exitFailed, "not saved")
+	worse := "tune data --network --weights tuned --hidden 32 --epochs 2 --out worse.net"
+	spar(t, strings.Fields(worse)...).wantError(t, exitFailed, "not saved")
 	if _, err := os.Stat("worse.net"); err == nil {
 		t.Error("a network that is worse than its start was saved")
 	}
-	chess, err := rules.ParseVariant("chess")
-	if err != nil {
-		t.Fatal(err)
+	trained := sparJSON[map[string]any](t, strings.Fields("tune data --network --hidden 32 --epochs 4 --out my.net")...)
+	if baseline, _ := trained["baseline"].(map[string]any); baseline["beaten"] != false {
+		t.Errorf("the baseline is %v", baseline)
 	}
-	blank := eval.Material(chess)
-	clear(blank.Values)
-	if err := blank.Save("blank.toml"); err != nil {
-		t.Fatal(err)
-	}
-	trained := sparJSON[map[string]any](t, strings.Fields("tune data --network --weights blank.toml --hidden 32 --epochs 4 --out my.net")...)
 	for _, key := range []string{"positions", "holdout_loss", "epochs", "seconds", "positions_per_second"} {
 		if number, _ := trained[key].(float64); number <= 0 || trained["weights"] != "my.net" {
 			t.Errorf("%s is %v, and weights %v", key, trained[key], trained["weights"])

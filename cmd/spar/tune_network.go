@@ -64,7 +64,8 @@ func (t *tuneCommand) runNetwork(cmd *cobra.Command, paths []string) error {
 		if start.Network != nil && !cmd.Flags().Changed("hidden") && !t.config.Has("network.hidden") {
 			settings.Hidden = start.Network.Hidden()
 		}
-		result, err = tune.TrainNetwork(ctx, source, start, settings, tune.NetworkOptions{Options: options, Checkpoint: checkpoint})
+		network := tune.NetworkOptions{Options: options, Checkpoint: checkpoint, Afresh: !cmd.Flags().Changed("weights")}
+		result, err = tune.TrainNetwork(ctx, source, start, settings, network)
 		return err
 	})
 	if err != nil {

@@ -15,8 +15,21 @@ func PrintTraining(w io.Writer, result tune.NetworkResult, path string) {
 	table.Add("Network", fmt.Sprintf("%d hidden neurons", result.Hidden))
 	table.Add("Epochs", units.Count(result.Epochs))
 	table.Add("Positions", fmt.Sprintf("%s, %s held out", units.Count(result.Positions), units.Count(result.HoldoutPositions)))
+	if result.RepeatedGames > 0 {
+		table.Add("Repeated games", units.Count(result.RepeatedGames)+", left out")
+	}
 	table.Add("Training loss", fmt.Sprintf("%.6f", result.TrainLoss))
-	table.Add("Held-out loss", fmt.Sprintf("%.6f, from %.6f", result.HoldoutLoss, result.HoldoutLossBefore))
+	loss := fmt.Sprintf("%.6f, from %.6f", result.HoldoutLoss, result.HoldoutLossBefore)
+	if baseline := result.Baseline; baseline == nil {
+		table.Add("Held-out loss", loss)
+	} else {
+		verdict := "worse than the default weights, whose loss is %.6f; it needs more games or epochs"
+		if baseline.Beaten {
+			verdict = "better than the default weights, whose loss is %.6f"
+		}
+		table.Add("Held-out loss", loss+" for an even guess")
+		table.Add("It predicts", fmt.Sprintf(verdict, baseline.HoldoutLoss))
+	}
 	table.Add("Time", fmt.Sprintf("%s, training at %s positions/s", units.Seconds(result.Seconds), units.Rate(result.PositionsPerSecond)))
 	table.Add("Weights", path)
 	fmt.Fprint(w, table)
