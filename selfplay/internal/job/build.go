@@ -1,17 +1,11 @@
 package job
 
 import (
-	"context"
-	"crypto/sha256"
-	"fmt"
 	"path"
 	"runtime/debug"
 	"sync"
 
-	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/jobfolder"
-	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/search"
 )
 
 // Build identifies the engine that plays games, whatever platform it runs on.
@@ -50,27 +44,4 @@ func moduleVersion() string {
 		}
 	}
 	return ""
-}
-
-// signature hashes each variant's search parameters and a short search, made
-// with a weight on every term so that all of the evaluation has a say.
-func signature() string {
-	const nodes = 600
-	limits := search.NodeBudget(nodes)
-	hash := sha256.New()
-	for _, variant := range rules.Variants() {
-		if variant.IsChess960() {
-			continue // It has the search and the start of chess.
-		}
-		weights := eval.Material(variant)
-		for i := range weights.Values {
-			weights.Values[i].Middlegame += eval.Score(1 + i%7)
-			weights.Values[i].Endgame += eval.Score(1 + i%5)
-		}
-		searcher := search.New(weights, search.Options{TableBytes: search.TableBytesFor(limits)})
-		found := searcher.Search(context.Background(), rules.NewGame(variant.Start()), limits, nil)
-		params := search.DefaultParams(variant)
-		fmt.Fprintln(hash, uint32(found.Move), int(found.Score), found.Nodes, params.List())
-	}
-	return fmt.Sprintf("%.6x", hash.Sum(nil))
 }
