@@ -123,7 +123,9 @@ func filesOfCommand(ctx context.Context, dir string, words []string) files {
 			continue
 		}
 		found.add(ctx, dir, word)
+		// The file may follow a second sign, as in FLAGS=-DNET="/nets/a.bin".
 		found.add(ctx, dir, value)
+		found.add(ctx, dir, strings.Trim(value[strings.LastIndex(value, "=")+1:], `\"'`))
 		if _, known := found[word]; !known {
 			found.keep(word, findProgram(ctx, dir, word))
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -12,193 +11,184 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
-
-	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/internal/subprocess"
 )
 
-// exeName is what a build is asked to call its program, and exeWord stands for
-// it in a build command.
-const (
-	exeName = "spar-engine"
-	exeWord = "{exe}"
-)
-
-// defaultBuild is OpenBench's.
-var defaultBuild = []string{"make", "EXE=" + exeWord}
-
-// Ready returns the engine as it can be started. If it names a commit, that is
-// built into a cache unless it is there already, and Commit, Dir and Command
-// then name the result. Notice, which may be nil, is told what is being built.
-func (s Spec) Ready(ctx context.Context, notice func(string)) (_ Spec, err error) {
-	if s.Git == "" || s.Commit != "" {
-		return s, nil
-	}
-	if notice == nil {
-		notice = func(string) {}
-	}
-	s.Name = s.Label()
-	c, err := findCommit(ctx, cmp.Or(s.Dir, "."), s.Git, notice)
-	if err != nil {
-		return s, fmt.Errorf("engine %s: %w", s.Name, err)
-	}
-	if s.Command = slices.Clone(s.Command); len(s.Command) == 0 {
-		s.Command = []string{""}
-	}
-	if s.Dir, s.Command[0], err = c.build(ctx, s.Build, s.Command[0], notice); err != nil {
-		return s, fmt.Errorf("engine %s: %w", s.Name, cmp.Or(ctx.Err(), err))
-	}
-	s.Commit = c.hash
-	return s, nil
+// repository is one of the user's, which is only read.
+type repository struct {
+	gitDir    string // of the work tree in use
+	commonDir string // which has the objects
+	top       string // the work tree, or empty if it is bare
 }
 
 // commit is a commit of a repository, and the folder within it that is built.
 type commit struct {
-	ref, hash  string
-	repository string // its .git folder
-	folder     string
+	repository
+	ref, hash string
+	folder    string
+}
+
+// findRepository also returns the path of dir within it.
+func findRepository(ctx context.Context, dir string) (_ repository, folder string, _ error) {
+	out, err := git(ctx, dir, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-prefix")
+	if err != nil {
+		return repository{}, "", err
+	}
+	lines := append(strings.Split(out, "\n"), "", "")
+	top, _ := git(ctx, dir, "rev-parse", "--show-toplevel")
+	return repository{gitDir: lines[0], commonDir: lines[1], top: top}, lines[2], nil
 }
 
 func findCommit(ctx context.Context, dir, ref string, notice func(string)) (commit, error) {
-	place, err := git(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir", "--show-prefix")
+	repo, folder, err := findRepository(ctx, dir)
 	if err != nil {
 		return commit{}, fmt.Errorf("git=%s needs a repository in dir=%s: %w", ref, dir, err)
 	}
-	c := commit{ref: ref}
-	c.repository, c.folder, _ = strings.Cut(place, "\n")
-	if c.hash, err = git(ctx, dir, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}"); err != nil {
-		return c, cmp.Or(ctx.Err(), fmt.Errorf("the repository in %s has no commit %q", dir, ref))
+	hash, found := repo.resolve(ctx, ref)
+	if !found {
+		return commit{}, fmt.Errorf("the repository in dir=%s has no commit %q%s", dir, ref, repo.whyMissing(ctx, ref))
 	}
-	if head, _ := git(ctx, dir, "rev-parse", "HEAD"); head == c.hash {
-		if edits, _ := git(ctx, dir, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no"); edits != "" {
+	if head, _ := repo.resolve(ctx, "HEAD"); head == hash {
+		edits, _ := git(ctx, dir, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no")
+		if edits != "" {
 			notice(fmt.Sprintf("The work tree has changes that are not committed, and git=%s plays without them", ref))
 		}
 	}
-	return c, nil
+	return commit{repository: repo, ref: ref, hash: hash, folder: folder}, nil
 }
 
-// build returns the folder in which the commit has been built, and its program.
-func (c commit) build(ctx context.Context, command []string, program string, notice func(string)) (dir, built string, err error) {
-	if len(command) == 0 {
-		command = defaultBuild
-	}
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", "", err
-	}
-	recipe := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", c.folder, command, program))
-	home := filepath.Join(cache, "spar", "engines", fmt.Sprintf("%.12s-%.4x", c.hash, recipe))
-	tree, marker, logPath := filepath.Join(home, "tree"), filepath.Join(home, "program"), filepath.Join(home, "build.log")
-	dir = filepath.Join(tree, c.folder)
-	if err := os.MkdirAll(home, 0o777); err != nil {
-		return "", "", err
-	}
-	// Another spar may be building the same commit.
-	lock := flock.New(filepath.Join(home, safefile.LockName))
-	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
-		return "", "", err
-	}
-	defer lock.Close()
-	if name, err := os.ReadFile(marker); err == nil {
-		if _, err := subprocess.Find(dir, string(name)); err == nil && isFolder(dir) {
-			return dir, string(name), nil
-		}
-	}
-
-	notice(fmt.Sprintf("Building %s (%.12s) in %s", c.ref, c.hash, dir))
-	if err := cmp.Or(os.RemoveAll(marker), os.RemoveAll(tree), c.checkOut(ctx, tree)); err != nil {
-		return "", "", err
-	}
-	if !isFolder(dir) {
-		return "", "", fmt.Errorf("commit %.12s has no folder %s", c.hash, c.folder)
-	}
-	if err := runBuild(ctx, dir, command, logPath); err != nil {
-		return "", "", fmt.Errorf("building %.12s: %w", c.hash, err)
-	}
-	if built, err = builtProgram(ctx, dir, program); err != nil {
-		return "", "", err
-	}
-	return dir, built, safefile.WriteFile(marker, []byte(built))
+func (r repository) resolve(ctx context.Context, ref string) (hash string, found bool) {
+	hash, err := r.git(ctx, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
+	return hash, err == nil
 }
 
-// checkOut makes a clone, and not a bare tree, since builds ask git for their version.
-func (c commit) checkOut(ctx context.Context, tree string) error {
-	_, err := git(ctx, filepath.Dir(tree), "clone", "--quiet", "--shared", "--no-checkout", "--", c.repository, tree)
-	if err == nil {
-		_, err = git(ctx, tree, "checkout", "--quiet", "--detach", c.hash)
+func (r repository) whyMissing(ctx context.Context, ref string) string {
+	if _, found := r.resolve(ctx, "origin/"+ref); found {
+		return "; write git=origin/" + ref
 	}
-	return err
+	if shallow, _ := r.git(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
+		return "; it is a shallow clone, so fetch that commit, or raise the fetch depth (fetch-depth: 0 in GitHub Actions)"
+	}
+	return ""
 }
 
-func runBuild(ctx context.Context, dir string, command []string, logPath string) error {
-	words := make([]string, len(command))
-	for i, word := range command {
-		words[i] = strings.ReplaceAll(word, exeWord, exeName)
+// checkOut puts all of a commit into a new folder, its submodules included.
+func (r repository) checkOut(ctx context.Context, hash, tree string) error {
+	if err := r.lendHistory(ctx, hash, tree); err != nil {
+		return err
 	}
-	log, err := os.Create(logPath)
+	// The user's repository writes the files, since it alone knows how to fetch what
+	// a partial clone lacks, and which filters, such as Git LFS, the files pass through.
+	write := gitCommand(ctx, tree, "--git-dir", r.gitDir, "--work-tree", tree,
+		"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false",
+		"read-tree", "--no-recurse-submodules", "--reset", "-u", hash)
+	write.Env = append(write.Env, "GIT_INDEX_FILE="+filepath.Join(tree, ".git", "index"))
+	if _, err := outputOf(write); err != nil {
+		return fmt.Errorf("%w; a partial clone or Git LFS must be able to fetch the files that it lacks", err)
+	}
+	index, err := git(ctx, tree, "ls-files", "--stage", "-z")
 	if err != nil {
 		return err
 	}
-	defer log.Close()
-	cmd := subprocess.Command(ctx, dir, words...)
-	cmd.Stdout, cmd.Stderr, cmd.Env = log, log, append(withoutRepository(cmd.Environ()), "EXE="+exeName)
-	if err := cmd.Run(); err != nil {
-		output, _ := os.ReadFile(logPath)
-		return fmt.Errorf("%s: %w%s; its output is in %s, and build= names another command", strings.Join(words, " "), err, gist(output), logPath)
+	for entry := range strings.SplitSeq(strings.TrimSuffix(index, "\x00"), "\x00") {
+		const submoduleMode = "160000 "
+		about, name, _ := strings.Cut(entry, "\t")
+		if pinned, isSubmodule := strings.CutPrefix(about, submoduleMode); isSubmodule {
+			err = r.checkOutSubmodule(ctx, name, strings.Fields(pinned)[0], tree)
+		} else {
+			err = checkWritten(tree, name)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// gist quotes the first error in a build's output, or else its last line.
-func gist(output []byte) string {
-	lines := strings.Split(strings.TrimSpace(string(output)), "\n")
-	at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error:") })
-	if at < 0 {
-		at = len(lines) - 1
+// lendHistory makes tree a repository at the commit, since builds ask git for their
+// version. A clone would not do: git copies only the branches of a shallow
+// repository, and holds its .git folder to a safe.directory of its own.
+func (r repository) lendHistory(ctx context.Context, hash, tree string) error {
+	format, err := r.git(ctx, "rev-parse", "--show-object-format")
+	if err != nil {
+		return err
 	}
-	if lines[at] == "" {
-		return ""
+	if _, err := git(ctx, ".", "init", "--quiet", "--object-format="+format, "--", tree); err != nil {
+		return err
 	}
-	return fmt.Sprintf(", after %.300q", lines[at])
+	own, objects := filepath.Join(tree, ".git"), filepath.Join(r.commonDir, "objects")
+	if err := os.WriteFile(filepath.Join(own, "objects", "info", "alternates"), []byte(objects+"\n"), 0o666); err != nil {
+		return err
+	}
+	if cut, err := os.ReadFile(filepath.Join(r.commonDir, "shallow")); err == nil {
+		if err := os.WriteFile(filepath.Join(own, "shallow"), cut, 0o666); err != nil {
+			return err
+		}
+	}
+	tags, err := r.git(ctx, "for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags")
+	if err != nil {
+		return err
+	}
+	update := gitCommand(ctx, tree, "update-ref", "--no-deref", "--stdin")
+	update.Stdin = strings.NewReader(strings.TrimSpace("update HEAD "+hash+"\n"+tags) + "\n")
+	_, err = outputOf(update)
+	return err
 }
 
-// builtProgram returns the program that cmd= names, or else the one that the
-// build was asked for, or else the only one that it made.
-func builtProgram(ctx context.Context, dir, named string) (string, error) {
-	// A relative path must not fall back on the work tree's own program.
-	inTree := func(name string) bool {
-		_, err := exec.LookPath(filepath.Join(dir, name))
-		return err == nil
+func (r repository) checkOutSubmodule(ctx context.Context, name, hash, tree string) error {
+	home := filepath.Join(r.top, name)
+	if _, err := os.Stat(filepath.Join(home, ".git")); err != nil || r.top == "" {
+		return fmt.Errorf("the submodule %s is not checked out; run git submodule update --init --recursive", name)
 	}
-	switch {
-	case named != "" && (inTree(named) || filepath.IsAbs(named) || filepath.Base(named) == named):
-		return named, nil
-	case named != "":
-		return "", fmt.Errorf("the build made no program %s in %s", named, dir)
-	case inTree(exeName):
-		return "./" + exeName, nil
-	}
-	made, err := git(ctx, dir, "ls-files", "--others", "-z")
+	submodule, _, err := findRepository(ctx, home)
 	if err != nil {
-		return "", err
+		return fmt.Errorf("the submodule %s: %w", name, err)
 	}
-	programs := slices.DeleteFunc(strings.Split(made, "\x00"), func(name string) bool { return !inTree(name) })
-	if len(programs) != 1 {
-		return "", fmt.Errorf("the build made no %s, but %d other programs in %s; write %s for its name in build=, or name the program with cmd=",
-			exeName, len(programs), dir, exeWord)
+	if _, found := submodule.resolve(ctx, hash); !found {
+		return fmt.Errorf("the submodule %s lacks its commit; run git -C %s fetch origin %s", name, home, hash)
 	}
-	return "./" + programs[0], nil
+	return submodule.checkOut(ctx, hash, filepath.Join(tree, name))
+}
+
+// checkWritten fails for a file that git left out, or wrote only a pointer to.
+func checkWritten(tree, name string) error {
+	const pointerStart, mostPointerBytes = "version https://git-lfs.github.com/spec/", 1024
+	path := filepath.Join(tree, name)
+	info, err := os.Lstat(path)
+	if err != nil {
+		return fmt.Errorf("git could not write %s; fetch the whole commit", name)
+	}
+	if !info.Mode().IsRegular() || info.Size() > mostPointerBytes {
+		return nil
+	}
+	text, err := os.ReadFile(path)
+	if err == nil && bytes.HasPrefix(text, []byte(pointerStart)) {
+		return fmt.Errorf("%s is only a Git LFS pointer; run git lfs install and git lfs fetch --all, "+
+			"and unset GIT_LFS_SKIP_SMUDGE", name)
+	}
+	return err
+}
+
+func (r repository) git(ctx context.Context, args ...string) (string, error) {
+	return git(ctx, cmp.Or(r.top, r.gitDir), args...)
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {
+	return outputOf(gitCommand(ctx, dir, args...))
+}
+
+func gitCommand(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := subprocess.Command(ctx, "", append([]string{"git", "-C", dir}, args...)...)
-	cmd.Env = withoutRepository(cmd.Environ())
+	// It runs in the background, where asking for a password would stop it for good.
+	cmd.Env = append(withoutRepository(cmd.Environ()), "GIT_TERMINAL_PROMPT=0")
+	return cmd
+}
+
+func outputOf(cmd *exec.Cmd) (string, error) {
 	out, err := cmd.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
-		err = errors.New(string(bytes.TrimSpace(failed.Stderr)))
+		err = errors.New(strings.Join(strings.Fields(string(failed.Stderr)), " "))
 	}
 	return strings.TrimRight(string(out), "\r\n"), err
 }
@@ -206,13 +196,9 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 // withoutRepository drops the variables by which a hook or an alias would turn
 // every git command, wherever it runs, on the user's own work tree.
 func withoutRepository(environment []string) []string {
+	steering := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}
 	return slices.DeleteFunc(environment, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}, name)
+		return slices.Contains(steering, name)
 	})
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
