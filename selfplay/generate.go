@@ -3,9 +3,11 @@ package selfplay
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/sparchess/spar/datasets"
@@ -21,42 +23,52 @@ import (
 // stopped, the finished shards stay, and the same call goes on from them.
 func Generate(ctx context.Context, settings Settings, options Options) (result Result, err error) {
 	began := time.Now()
+	warnings := jobfolder.NewWarnings(options.Warn, options.Caveats...)
+	tell := options.Warn
+	options.Warn = warnings.Add
 	plan, outsider, err := newPlan(ctx, settings, options)
 	if err != nil {
 		return Result{}, err
 	}
 	bench := engine.NewBench(options.Log)
 	defer bench.Close()
-	var local []job.Entrant
-	if options.Runner == nil {
+	g := &generation{options: options, plan: plan, runner: options.Runner, warnings: warnings}
+	if g.runner == nil {
 		if err := bench.Check(ctx, plan, options.Workers); err != nil {
 			return Result{}, err
 		}
-		options.Runner, local = job.Pool{Workers: options.Workers, Launch: bench.Launch}, plan.Entrants
+		g.runner, g.untried = job.Pool{Workers: options.Workers, Launch: bench.Launch}, outsider != nil
 	}
-	writer, err := datasets.OpenWriter(ctx, options.Dir, shards.Recipe(ctx, plan, outsider, settings.ShardGames), settings.Games, options.Warn)
-	if err != nil {
+	// A lost shard is played again, so the warning of it is not kept.
+	recipe := shards.Recipe(ctx, plan, outsider, settings.ShardGames)
+	if g.writer, err = datasets.OpenWriter(ctx, options.Dir, recipe, settings.Games, tell); err != nil {
 		return Result{}, err
 	}
-	defer func() { err = cmp.Or(err, writer.Close()) }()
+	defer func() { err = cmp.Or(err, g.writer.Close()) }()
+	if err := warnings.KeepIn(options.Dir); err != nil {
+		return Result{}, err
+	}
 
-	options.warn(plan.Openings.RepeatWarning(settings.Games))
-	result = Result{Seed: plan.Seed, Variant: plan.Variant.String()}
-	if result.Played, result.Nodes, err = playMissing(ctx, plan, writer, local, options); err != nil {
+	warnings.Set("openings", plan.Openings.RepeatWarning(settings.Games))
+	if err := g.playMissing(ctx); err != nil {
 		return Result{}, err
 	}
-	totals := writer.Totals()
-	result.Games, result.Positions, result.Forfeits = totals.Games, totals.Positions, totals.Forfeits
-	if result.DistinctGames, err = writer.DistinctGames(ctx); err != nil {
+	if err := g.count(ctx); err != nil {
 		return Result{}, err
 	}
-	// Among many random openings a few meet by chance, and do no harm.
-	const chanceRepeats = 0.01
-	if repeats := result.Games - result.DistinctGames; float64(repeats) > chanceRepeats*float64(result.Games) {
-		options.warn(fmt.Sprintf("%d of %d games repeat another; raise --random-plies or use a larger book", repeats, result.Games))
-	}
-	result.Seconds = time.Since(began).Seconds()
-	return result, nil
+	g.result.Seconds = time.Since(began).Seconds()
+	return g.result, nil
+}
+
+// generation is one call of Generate.
+type generation struct {
+	options  Options
+	plan     *job.Plan
+	runner   Runner
+	writer   *datasets.Writer
+	warnings *jobfolder.Warnings
+	untried  bool // a program on this machine plays, and its scores have not been tried
+	result   Result
 }
 
 // newPlan also returns the identity of an outside engine, or nil.
@@ -87,53 +99,104 @@ func newPlan(ctx context.Context, settings Settings, options Options) (plan *job
 	if plan.Openings, err = opening.Load(ctx, settings.Openings, variant, options.Warn); err != nil {
 		return nil, nil, err
 	}
-	if plan.Seed, err = chooseSeed(options); err != nil {
+	if err := settle(ctx, plan, settings.Games, options); err != nil {
 		return nil, nil, err
 	}
 	return plan, outsider, plan.Validate()
 }
 
-func chooseSeed(options Options) (uint64, error) {
-	if options.Seed != nil {
-		return *options.Seed, nil
+// settle chooses the seed and the openings' length, where the user has left them
+// open: as the dataset has them, or afresh for a new one.
+func settle(ctx context.Context, plan *job.Plan, games int64, options Options) error {
+	var saved struct {
+		Openings *opening.Spec `json:"openings"`
 	}
-	manifest, err := datasets.ReadManifest(options.Dir)
-	switch {
+	switch manifest, err := datasets.ReadManifest(options.Dir); {
 	case errors.Is(err, os.ErrNotExist):
-		return jobfolder.DrawSeed(), nil
+		plan.Seed = jobfolder.DrawSeed()
 	case err != nil:
-		return 0, err
+		return err
+	default:
+		plan.Seed = manifest.Seed
+		_ = json.Unmarshal(manifest.Settings, &saved) // The writer refuses a dataset of another kind.
 	}
-	return manifest.Seed, nil
+	if options.Seed != nil {
+		plan.Seed = *options.Seed
+	}
+	return plan.Openings.Fit(ctx, plan.Variant, games, saved.Openings)
 }
 
 // playMissing plays the games that the writer lacks, and counts them and their nodes.
-// Local lists the entrants that run on this machine.
-func playMissing(ctx context.Context, plan *job.Plan, writer *datasets.Writer, local []job.Entrant, options Options) (played, nodes int64, err error) {
-	manifest, err := datasets.ReadManifest(options.Dir)
+func (g *generation) playMissing(ctx context.Context) error {
+	manifest, err := datasets.ReadManifest(g.options.Dir)
 	if err != nil {
-		return 0, 0, err
+		return err
 	}
-	missing, kept := shards.Missing(writer, manifest), manifest.Games
+	missing, kept := shards.Missing(g.writer, manifest), manifest.Games
 	for _, games := range missing {
 		kept -= games.Len()
 	}
 	if len(missing) > 0 {
-		folder := jobfolder.Folder{Dir: options.Dir, Resumed: len(manifest.Shards) > 0} // The writer has locked it.
-		if err := job.RecordBuild(ctx, &folder, options.Warn, local...); err != nil {
-			return 0, 0, err
+		folder := &jobfolder.Folder{Dir: g.options.Dir, Resumed: len(manifest.Shards) > 0} // The writer has locked it.
+		if err := folder.Record(job.BuildOf(), g.warnings.Add); err != nil {
+			return err
 		}
+		g.plan.Pin = folder.Pinner()
 	}
 	report := func() {
-		if options.Progress != nil {
-			options.Progress(kept+played, manifest.Games)
+		if g.options.Progress != nil {
+			g.options.Progress(kept+g.result.Played, manifest.Games)
 		}
 	}
 	report()
-	err = shards.Play(ctx, options.Runner, plan, writer, manifest, func(record *game.Record) error {
-		played, nodes = played+1, nodes+record.Nodes()
+	return shards.Play(ctx, g.runner, g.plan, g.writer, manifest, func(record *game.Record) error {
+		if err := g.tryScores(ctx, record); err != nil {
+			return err
+		}
+		g.result.Played++
+		g.result.Nodes += record.Nodes()
 		report()
 		return nil
-	}, options.warn)
-	return played, nodes, err
+	}, g.warnings.Add)
+}
+
+// tryScores finds out which side the engine scores for, before its first scores are stored.
+func (g *generation) tryScores(ctx context.Context, record *game.Record) error {
+	if !g.untried || !slices.ContainsFunc(record.Plies, func(ply game.Ply) bool { return ply.Scored }) {
+		return nil
+	}
+	g.untried = false
+	return g.plan.Entrants[0].TryScores(ctx, g.plan.Variant, engine.Launch)
+}
+
+// count sums up the whole dataset, and warns of what it lacks.
+func (g *generation) count(ctx context.Context) (err error) {
+	r, totals := &g.result, g.writer.Totals()
+	r.Seed, r.Variant = g.plan.Seed, g.plan.Variant.String()
+	r.Games, r.Positions, r.Forfeits = totals.Games, totals.Positions, totals.Forfeits
+	if r.DistinctGames, err = g.writer.DistinctGames(ctx); err != nil {
+		return err
+	}
+	if r.MissingScores, err = g.writer.MissingScores(); err != nil {
+		return err
+	}
+	// Among many random openings a few meet by chance, and do no harm.
+	const chanceRepeats = 0.01
+	repeats := r.Games - r.DistinctGames
+	if float64(repeats) <= chanceRepeats*float64(r.Games) {
+		repeats = 0
+	}
+	g.warnings.Set("repeats", share(repeats, r.Games, "games repeat another; raise --random-plies or use a larger book"))
+	g.warnings.Set("forfeits", share(r.Forfeits, r.Games+r.Forfeits, "games were forfeited, and are left out"))
+	g.warnings.Set("scores", share(r.MissingScores, r.Positions,
+		"positions have no score, since the engine gave none that is exact and can be read; --log shows what it says"))
+	return nil
+}
+
+// share returns the warning that part of a whole is as the text says, or "" if none of it is.
+func share(part, whole int64, text string) string {
+	if part == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d %s", part, whole, text)
 }

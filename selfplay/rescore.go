@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/sparchess/spar/datasets"
@@ -35,13 +34,15 @@ type RescoreOptions struct {
 	// Progress and Warn may be nil. The total is 0 if it is not known.
 	Progress func(done, total int64)
 	Warn     func(string)
+	// Caveats are warnings that the user has had already, to be kept with the dataset's own.
+	Caveats []string
 }
 
 // RescoreResult describes a rescored dataset and the run that finished it.
 type RescoreResult struct {
 	datasets.ImportResult
-	// Searched counts the positions of this run alone, and Unscored those among
-	// them for which the engine gave no score.
+	// Searched counts the positions of this run alone. Unscored counts those of the
+	// whole dataset for which the engine gave no score.
 	Searched int64   `json:"searched"`
 	Unscored int64   `json:"unscored"`
 	Seconds  float64 `json:"seconds"`
@@ -55,9 +56,10 @@ func Rescore(ctx context.Context, src *datasets.Source, options RescoreOptions) 
 	if options.Engine.Limit.TC != "" {
 		return result, errors.New("a position has no clock; limit its search by nodes, depth or movetime")
 	}
-	r := &rescorer{options: options, bench: engine.NewBench(options.Log), result: &result}
+	warnings := jobfolder.NewWarnings(options.Warn, options.Caveats...)
+	r := &rescorer{options: options, bench: engine.NewBench(options.Log), warnings: warnings}
 	defer r.bench.Close()
-	identity, entrant, err := engine.Enter(ctx, options.Engine, conditionsWith(engine.Limit{}, options.Timeout), false, options.Warn)
+	identity, entrant, err := engine.Enter(ctx, options.Engine, conditionsWith(engine.Limit{}, options.Timeout), false, warnings.Add)
 	if err != nil {
 		return result, err
 	}
@@ -69,11 +71,20 @@ func Rescore(ctx context.Context, src *datasets.Source, options RescoreOptions) 
 		return result, err
 	}
 	scorer := datasets.Scorer{Settings: identity, ShardRows: shardRowsFor(entrant.Limit), Score: r.score}
+	scorer.Opened = func() error { return warnings.KeepIn(options.Dir) }
+	r.untried = entrant.Outside()
 	if result.ImportResult, err = datasets.Rescore(ctx, src, options.Dir, scorer, datasets.JobOptions{Progress: options.Progress}); err != nil {
 		return RescoreResult{}, err
 	}
-	if result.Unscored > 0 && options.Warn != nil {
-		options.Warn(fmt.Sprintf("%d positions have no score, the first because %v", result.Unscored, r.firstMiss))
+	result.Searched, result.Unscored = r.searched, result.MissingScores
+	unscored := "positions have no score"
+	if r.firstMiss != nil {
+		unscored += fmt.Sprintf(", one because %v", r.firstMiss)
+	}
+	warnings.Set("scores", share(result.Unscored, result.Positions, unscored))
+	// Reading has told the user of these, so they are only kept.
+	if err := jobfolder.NewWarnings(nil, src.Warnings()...).KeepIn(options.Dir); err != nil {
+		return RescoreResult{}, err
 	}
 	result.Seconds = time.Since(began).Seconds()
 	return result, nil
@@ -87,13 +98,17 @@ func shardRowsFor(limit game.Limit) int {
 }
 
 type rescorer struct {
-	options   RescoreOptions
-	plan      *job.Plan
-	bench     *engine.Bench
-	recorded  sync.Once
-	result    *RescoreResult
-	firstMiss error
-	streak    int // positions in a row on which the engine has failed
+	options  RescoreOptions
+	plan     *job.Plan
+	bench    *engine.Bench
+	warnings *jobfolder.Warnings
+
+	untried bool // the engine is an outside one, and its scores have not been tried
+	view    datasets.ViewCheck
+
+	searched, missed    int64 // in this run
+	firstMiss, lastMiss error
+	streak              int // positions in a row on which the engine has failed
 }
 
 // stretchRows is how many rows in a row an outside engine searches without
@@ -102,53 +117,87 @@ type rescorer struct {
 const stretchRows = 32
 
 // errNoScore is the miss of an engine that moved, and so has not failed.
-var errNoScore = errors.New("it gave a move but no exact score")
+var errNoScore = errors.New("it gave a move but no exact score that can be read")
+
+// stretch is rows that have been searched, with nil or the reason for a missing score for each.
+type stretch struct {
+	rows   []datasets.Row
+	misses []error
+}
 
 // score fills in one shard.
-func (r *rescorer) score(ctx context.Context, rows []datasets.Row, progress func(int)) (err error) {
-	entrant := r.plan.Entrants[0]
-	r.recorded.Do(func() { // The caller has locked the folder.
-		err = job.RecordBuild(ctx, &jobfolder.Folder{Dir: r.options.Dir}, r.options.Warn, entrant)
-	})
-	if err != nil {
-		return err
+func (r *rescorer) score(ctx context.Context, rows []datasets.Row, progress func(int)) error {
+	entrant, before := r.plan.Entrants[0], r.searched
+	if before == 0 {
+		folder := jobfolder.Folder{Dir: r.options.Dir} // The caller has locked it.
+		if err := folder.Record(job.BuildOf(), r.warnings.Add); err != nil {
+			return err
+		}
 	}
-	done := 0
-	var lastMiss error
-	err = ordered.Pipeline[[]datasets.Row, []error]{
+	err := ordered.Pipeline[[]datasets.Row, stretch]{
 		Workers: min(ordered.Workers(r.options.Workers), len(rows)/stretchRows+1), Ahead: 8,
 		Produce: func(_ context.Context, emit func([]datasets.Row) error) error {
 			return ordered.EmitAll(slices.Chunk(rows, stretchRows), emit)
 		},
-		NewWorker: func(ctx context.Context) (func([]datasets.Row) ([]error, error), func()) {
+		NewWorker: func(ctx context.Context) (func([]datasets.Row) (stretch, error), func()) {
 			player, err := entrant.NewPlayer(ctx, r.plan.Variant, r.bench.Launch)
 			if err != nil {
-				return func([]datasets.Row) ([]error, error) { return nil, err }, nil
+				return func([]datasets.Row) (stretch, error) { return stretch{}, err }, nil
 			}
-			work := func(stretch []datasets.Row) ([]error, error) { return scoreStretch(ctx, player, entrant, stretch) }
-			return work, player.Close
+			return func(rows []datasets.Row) (stretch, error) {
+				misses, err := scoreStretch(ctx, player, entrant, rows)
+				return stretch{rows, misses}, err
+			}, player.Close
 		},
-		Merge: func(misses []error) error {
-			for _, miss := range misses {
-				if miss != nil {
-					r.result.Unscored, r.firstMiss, lastMiss = r.result.Unscored+1, cmp.Or(r.firstMiss, miss), miss
-				}
-				if r.streak++; miss == nil || errors.Is(miss, errNoScore) {
-					r.streak = 0
-				} else if r.streak == engine.MaxFailuresInARow {
-					return fmt.Errorf("%d positions in a row got no score, the last because %w", r.streak, miss)
-				}
+		Merge: func(done stretch) error {
+			if err := r.count(done.misses); err != nil {
+				return err
 			}
-			done += len(misses)
-			progress(done)
-			return nil
+			progress(int(r.searched - before))
+			return r.checkView(ctx, done.rows)
 		},
 	}.Run(ctx)
-	r.result.Searched += int64(done)
-	if err == nil && r.result.Unscored == r.result.Searched && (len(rows) >= engine.MaxFailuresInARow || !r.resumed()) {
-		return fmt.Errorf("no position got a score, the last because %w", lastMiss)
+	if err == nil && r.missed == r.searched && (len(rows) >= engine.MaxFailuresInARow || !r.resumed()) {
+		return fmt.Errorf("no position got a score, the last because %w", r.lastMiss)
 	}
 	return err
+}
+
+// count fails once the engine has failed on many positions in a row.
+func (r *rescorer) count(misses []error) error {
+	for _, miss := range misses {
+		r.searched++
+		if miss != nil {
+			r.missed++
+			r.firstMiss, r.lastMiss = cmp.Or(r.firstMiss, miss), miss
+		}
+		r.streak++
+		if miss == nil || errors.Is(miss, errNoScore) {
+			r.streak = 0
+		}
+		if r.streak == engine.MaxFailuresInARow {
+			return fmt.Errorf("%d positions in a row got no score, the last because %w", r.streak, miss)
+		}
+	}
+	return nil
+}
+
+// checkView fails if an outside engine's scores are read from the wrong side.
+func (r *rescorer) checkView(ctx context.Context, rows []datasets.Row) error {
+	entrant := r.plan.Entrants[0]
+	if !entrant.Outside() || r.missed == r.searched {
+		return nil
+	}
+	if r.untried {
+		r.untried = false
+		if err := entrant.TryScores(ctx, r.plan.Variant, engine.Launch); err != nil {
+			return err
+		}
+	}
+	for i := range rows {
+		r.view.Add(&rows[i])
+	}
+	return entrant.ViewError(&r.view)
 }
 
 // resumed reports whether an earlier run has scored some positions.
@@ -164,10 +213,14 @@ func scoreStretch(ctx context.Context, player game.Player, entrant job.Entrant, 
 	for i := 0; i < len(rows) && streak < engine.MaxFailuresInARow; i++ {
 		row := &rows[i]
 		ply, err := searchPosition(ctx, seat, row.Position, i == 0 || streak > 0 || !entrant.Outside())
-		if _, failed := errors.AsType[*game.Fault](err); failed && ctx.Err() == nil {
+		fault, failed := errors.AsType[*game.Fault](err)
+		if failed && (fault.Cause == game.OverNodes || fault.Cause == game.OverDepth) {
+			return nil, fmt.Errorf("engine %s %s", entrant.Name, fault.Detail)
+		}
+		if failed && ctx.Err() == nil {
 			ply, err = searchPosition(ctx, seat, row.Position, true)
 		}
-		_, failed := errors.AsType[*game.Fault](err)
+		_, failed = errors.AsType[*game.Fault](err)
 		if streak++; !failed {
 			streak = 0
 		}

@@ -74,22 +74,19 @@ type Options struct {
 	// Progress and Warn may be nil.
 	Progress func(done, total int64)
 	Warn     func(string)
-}
-
-func (o Options) warn(message string) {
-	if o.Warn != nil && message != "" {
-		o.Warn(message)
-	}
+	// Caveats are warnings that the user has had already, to be kept with the dataset's own.
+	Caveats []string
 }
 
 // Result describes a finished dataset and the run that finished it.
 type Result struct {
-	// Games, DistinctGames and Positions count the whole dataset, and Forfeits
-	// the games that were left out of it.
+	// These count the whole dataset. Forfeits are the games that were left out
+	// of it, and MissingScores the positions for which the engine gave no score.
 	Games         int64 `json:"games"`
 	DistinctGames int64 `json:"distinct_games"`
 	Positions     int64 `json:"positions"`
 	Forfeits      int64 `json:"forfeits"`
+	MissingScores int64 `json:"missing_scores"`
 	// Played, Nodes and Seconds count this run alone.
 	Played  int64   `json:"played"`
 	Nodes   int64   `json:"nodes"`

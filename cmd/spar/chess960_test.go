@@ -29,7 +29,7 @@ func TestChess960DealsItsStarts(t *testing.T) {
 				t.Errorf("%s dealt %s", flag, match[0])
 			}
 		}
-		if len(starts) != 10 || strings.Count(games, `[Variant "Chess960"]`) != 20 {
+		if len(starts) != 10 || strings.Count(games, `[Variant "fischerandom"]`) != 20 {
 			t.Errorf("%s dealt %v", flag, starts)
 		}
 		if got := sparJSON[datasets.Stats](t, "dataset", "stats", filepath.Join(dir, "games.pgn")); got.Variant != "chess+960" || got.Games != 20 {

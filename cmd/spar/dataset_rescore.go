@@ -53,6 +53,7 @@ its old result. Stop it at any time: the same command resumes.
 		defer closeLog()
 		options.Log, options.Engine.Limit = log, cmp.Or(options.Engine.Limit, limit)
 		options.Timeout, options.Workers, options.Progress, options.Warn = engine.patience(), job.Workers, job.Progress, con.warnOfEngine
+		options.Caveats = con.caveats()
 		result, err := selfplay.Rescore(ctx, src, options)
 		if err != nil {
 			return err

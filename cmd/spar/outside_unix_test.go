@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/spsa"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -68,6 +71,8 @@ func TestSelfplayOfAnOutsideEngineLeavesOutForfeitsAndInventsNoScore(t *testing.
 		}
 		rows := mustSpar(t, "dataset", "export", dir, "--format", "csv", "--out", "-")
 		wantText(t, rows, ",g1f3,,0.5,", ",g8f6,-40,0.5,", "chess,3,0,")
+		kept, _ := jobfolder.ReadWarnings(dir)
+		wantText(t, strings.Join(kept, "\n"), "game 2 is left out", "2 of 7 games were forfeited", "4 of 5 games repeat", "30 of 40 positions")
 		mustSpar(t, "dataset", "show", dir, "--game", "3")
 		spar(t, "dataset", "show", dir, "--game", "2").wantError(t, exitFailed, "game 2 was forfeited")
 		mustSpar(t, append(args, "9")...)
@@ -103,15 +108,102 @@ func TestAClusterPlaysSelfplayWithTheWorkersOwnEngine(t *testing.T) {
 	spar(t, c.args(append(args, "git=HEAD")...)...).wantError(t, exitFailed, "workers build nothing")
 }
 
-func TestVerifyMentionsMixedBuilds(t *testing.T) {
-	script, dir := knightScript(t, ":"), t.TempDir()
-	args := fromTheStart("selfplay", "--engine", "cmd=sh,arg="+script, "--shard-games", "1", "--out", dir, "--games")
-	for games, mixed := range []bool{false, true} {
-		mustSpar(t, append(args, fmt.Sprint(games+1))...)
-		if got := spar(t, "dataset", "verify", dir); got.code != exitDone || strings.Contains(got.stderr, "2 builds") != mixed {
-			t.Errorf("got %+v", got)
+func TestAResumeRefusesAChangedScriptOrOptionFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const engine = "cmd=sh,arg=knight.sh,option.LMR Base=net.bin"
+	putFile(t, "a.txt", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 | 5 | 1.0\n")
+	putFile(t, "params.txt", "Whole, int, 7, 0, 50, 2.5, 0.002\n")
+	files := map[string]string{"knight.sh": knightEngine("echo info score cp 1"), "net.bin": "1"}
+	for _, args := range [][]string{
+		fromTheStart("selfplay", "--games", "1"),
+		fromTheStart("tournament", "--games", "2", "--engine", "cmd=sh,arg=knight.sh"),
+		fromTheStart("spsa", "--params", "params.txt", "--pairs", "1", "--games", "2", "--match-games", "0"),
+		{"dataset", "rescore", "a.txt", "--variant", "chess"},
+	} {
+		args = append(args, "--engine", engine, "--out", args[0])
+		for name, text := range files {
+			putFile(t, name, text)
 		}
-		putFile(t, script, knightEngine("true"))
+		mustSpar(t, args...)
+		for name, text := range files {
+			putFile(t, name, text+"\n")
+			wantFailure(t, spar(t, args...), name+" has changed")
+			putFile(t, name, text)
+		}
+		mustSpar(t, args...)
+	}
+}
+
+// wantFailure is for a command that may warn before it fails.
+func wantFailure(t *testing.T, got outcome, cause string) {
+	t.Helper()
+	if got.code != exitFailed || !strings.Contains(got.stderr, cause) {
+		t.Errorf("got %+v, want a failure with %q", got, cause)
+	}
+}
+
+func TestARestartRefusesAChangedProgram(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, engine := range []string{"cmd=./knight.sh", "cmd=sh,arg=knight.sh"} {
+		putFile(t, "knight.sh", knightEngine("[ $g = 2 ] && mv other.sh knight.sh && exit 9"))
+		putFile(t, "other.sh", knightEngine(":"))
+		dir := t.TempDir()
+		got := spar(t, fromTheStart("selfplay", "--engine", engine, "--games", "4", "--shard-games", "1", "--out", dir)...)
+		wantFailure(t, got, "knight.sh has changed since the run began")
+		if manifest, err := datasets.ReadManifest(dir); err != nil || manifest.Totals().Games > 1 {
+			t.Errorf("left %+v, %v", manifest, err)
+		}
+	}
+}
+
+// testdata/outside2 was written by the second release, which kept a script's hash in _builds.json.
+func TestAFolderOfTheSecondReleaseHoldsToItsScript(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/outside2")); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	if err := os.Chmod("run.sh", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{
+		fromTheStart("selfplay", "--games", "3", "--out", "games"),
+		fromTheStart("tournament", "--games", "4", "--out", "match", "--engine", "cmd=./run.sh,arg=knight.sh"),
+	} {
+		args = append(args, "--engine", "cmd=./run.sh,arg=knight.sh")
+		script := readFileText(t, "knight.sh")
+		for range 2 { // The second time, the folder is as this release leaves it.
+			putFile(t, "knight.sh", script+"\n")
+			wantFailure(t, spar(t, args...), "knight.sh has changed")
+			putFile(t, "knight.sh", script)
+			mustSpar(t, args...)
+		}
+	}
+}
+
+func TestProcessesGrowWithTheWorkersAlone(t *testing.T) {
+	t.Chdir(t.TempDir())
+	// Each process keeps a file while it lives, and counts the files when it moves.
+	script := strings.Replace(knightEngine("set -- *.pid; echo $# >> counts"), "\n", "\n: > $$.pid; trap 'rm $$.pid' EXIT\n", 1)
+	args := fromTheStart("tournament", "--games", "2", "--max-plies", "2", "--each", "cmd="+putFile(t, "./knight.sh", script))
+	for i := range 6 {
+		args = append(args, "--engine", fmt.Sprint("name=e", i))
+	}
+	mustSpar(t, args...)
+	if counts := strings.Fields(readFileText(t, "counts")); len(counts) != 60 || slices.Max(counts) != "2" {
+		t.Errorf("the engines alive were %v", counts)
+	}
+}
+
+func TestFairyStockfishPlaysAGameFromItsOwnFile(t *testing.T) {
+	fairy := testenv.Program(t, "fairy-stockfish")
+	t.Chdir(t.TempDir())
+	putFile(t, "v.ini", "[archers:chess]\nknight = -\narchbishop = n\npromotionPieceTypes = nbrq\n")
+	putFile(t, "archers.toml", "format = 1\nname = 'archers'\nextends = 'chess'\n[pieces]\nknight = { moves = 'BN', value = 800 }\n")
+	got := sparJSON[selfplay.Result](t, "selfplay", "--variant", "archers.toml", "--engine", "cmd="+fairy+",option.VariantPath=v.ini",
+		"--games", "1", "--depth", "1", "--max-plies", "40", "--out", "games")
+	if got.Games != 1 || got.Forfeits != 0 {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -123,7 +215,7 @@ func TestRescoringSurvivesAPositionThatKillsTheEngine(t *testing.T) {
 		return spar(t, "dataset", "rescore", data, "--variant", "chess", "--engine", "cmd="+knightScript(t, beforeMoving), "--out", dir), dir
 	}
 	got, dir := rescore("[ $last = 13 ] && exit 9; echo info score cp 7$last")
-	wantText(t, got.stderr, "1 positions have no score", start+"13", "exit status 9")
+	wantText(t, got.stderr, "1 of 3 positions have no score", start+"13", "exit status 9")
 	wantText(t, mustSpar(t, "dataset", "export", dir, "--format", "csv", "--out", "-"), "0 2,,72,1.0,", "0 13,,,0.5,", "0 3,,73,0.0,")
 	got, _ = rescore(":")
 	got.wantError(t, exitFailed, "no position got a score", "no exact score")
@@ -140,7 +232,10 @@ func TestDirIsWhereAnEngineRunsAndIsFound(t *testing.T) {
 }
 
 func TestStrictRequireAndVerdictsThatForfeitsDecide(t *testing.T) {
-	match := fromTheStart("tournament", "--engine", "name=sound,cmd="+knightScript(t, ":"), "--engine", "name=frail,cmd="+knightScript(t, "m=a1a1"), "--sprt", "0,200")
+	match := []string{
+		"tournament", "--variant", "chess", "--workers", "1", "--seed", "1", "--sprt", "0,200",
+		"--engine", "name=sound,weights=material,nodes=10", "--engine", "name=frail,cmd=" + knightScript(t, "m=a1a1"),
+	}
 	got := spar(t, append(match, "--require", "H1")...)
 	if wantText(t, got.stdout, "forfeits decided the verdict"); got.code != exitDone {
 		t.Errorf("got %+v", got)

@@ -73,6 +73,7 @@ or damaged, and with more games extends the dataset.
 		defer closeLog()
 		bar := con.startProgress("Playing", "games")
 		options.Seed, options.Search, options.Log, options.Progress = config.Seed, config.Search, log, bar.update
+		options.Caveats = con.caveats()
 		result, err := selfplay.Generate(cmd.Context(), *settings, options)
 		if err != nil {
 			return err
@@ -105,6 +106,9 @@ func printSelfplay(w io.Writer, result selfplay.Result, dir string) {
 		table.Add("Forfeits", units.Count(result.Forfeits)+", left out")
 	}
 	table.Add("Positions", units.Count(result.Positions))
+	if result.MissingScores > 0 {
+		table.Add("Missing scores", units.Count(result.MissingScores))
+	}
 	played := "nothing; the dataset was complete"
 	if result.Played > 0 {
 		played = fmt.Sprintf("%s games in %s (%s games/s, %s nodes/s)", units.Count(result.Played),

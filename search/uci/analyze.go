@@ -25,6 +25,10 @@ func (e *Engine) Analyze(ctx context.Context, game *rules.Game, request Request,
 		if len(line.Moves) == 0 || rank < 0 || rank > len(lines) {
 			return
 		}
+		var known bool
+		if line.Score, known = e.interpret(game, line.Moves[0].String(), line.Score); !known {
+			return
+		}
 		lines = slices.Replace(lines, rank, min(rank+1, len(lines)), line)
 		if rank == 0 && report != nil {
 			report(search.Result{Move: line.Moves[0], Score: line.Score, Depth: said.Depth, Nodes: said.Nodes})

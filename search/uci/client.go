@@ -48,6 +48,8 @@ type Program struct {
 	Dir string
 	// Log, if not nil, is given each line of the dialogue, from any goroutine.
 	Log func(stream Stream, line string)
+	// FirstPlayerScores says that it scores for the first player, and not for the mover.
+	FirstPlayerScores bool
 }
 
 // Engine is a running UCI program. It is for one goroutine at a time.
@@ -62,6 +64,9 @@ type Engine struct {
 	queued  []string      // commands that go out with the next that has an answer
 	expired bool          // the engine was killed for lateness
 	took    time.Duration // by the last answer
+
+	firstPlayerScores bool
+	overruns          overruns
 }
 
 // Start runs the program and learns its options. The engine outlives ctx.
@@ -75,17 +80,30 @@ func Start(ctx context.Context, program Program, patience time.Duration) (*Engin
 	}
 	e := &Engine{process: process, output: bufio.NewScanner(process.Stdout), log: program.Log}
 	e.output.Buffer(nil, maxLineBytes)
-	err = e.exchange(ctx, "uci", "uciok", patience, func(word, rest string) (progress bool) {
-		if option, ok := parseOption(strings.Fields(rest)); ok && word == "option" {
-			e.options = append(e.options, option)
-		}
-		return false
-	})
-	if err != nil {
+	e.firstPlayerScores = program.FirstPlayerScores
+	if err := e.LearnOptions(ctx, patience); err != nil {
 		e.Close()
 		return nil, err
 	}
 	return e, nil
+}
+
+// LearnOptions asks what options the engine offers, which setting one may have changed.
+func (e *Engine) LearnOptions(ctx context.Context, patience time.Duration) error {
+	e.options = nil
+	return e.exchange(ctx, "uci", "uciok", patience, func(word, rest string) (progress bool) {
+		if option, ok := parseOption(strings.Fields(rest)); ok && word == "option" {
+			e.options = append(e.options, option)
+			e.noteThreads(option.Name, option.Default)
+		}
+		return false
+	})
+}
+
+func (e *Engine) noteThreads(name, value string) {
+	if strings.EqualFold(name, "Threads") {
+		e.overruns.helpers = max(parseCount(value), 1) - 1
+	}
 }
 
 // Option returns the option of that name, in any letter case.
@@ -103,6 +121,7 @@ func (e *Engine) SetOption(name, value string) error {
 	if value, err = option.accept(value); err != nil {
 		return err
 	}
+	e.noteThreads(name, value)
 	command := "setoption name " + option.Name
 	if option.Type != Button {
 		command += " value " + value
@@ -163,6 +182,9 @@ func (e *Engine) NewGame(ctx context.Context, patience time.Duration) error {
 // not thinking: it starts again whenever the engine reports more depth or
 // nodes, within those asked for.
 //
+// An engine that keeps searching far beyond the request's nodes or depth fails
+// with ErrOverNodes or ErrOverDepth.
+//
 // An answer that was written before the engine was killed for lateness is still
 // returned, since the delay may have been this process's own.
 func (e *Engine) Go(ctx context.Context, game *rules.Game, request Request, patience time.Duration) (Reply, error) {
@@ -191,7 +213,13 @@ func (e *Engine) ask(ctx context.Context, game *rules.Game, request Request, pat
 	if errors.Is(err, ErrSilent) && !timed && !request.covers(reply) {
 		err = overrunError{request.command(turn), reply}
 	}
-	return reply, err
+	if err != nil {
+		return reply, err
+	}
+	if reply.Scored {
+		reply.Score, reply.Scored = e.interpret(game, reply.Move, reply.Score)
+	}
+	return reply, e.overruns.judge(request, reply)
 }
 
 // overrunError is the silence of an engine that is still searching.

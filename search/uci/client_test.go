@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/subprocess"
 	"github.com/sparchess/spar/rules"
 )
@@ -139,5 +140,41 @@ func TestABoundIsNoScore(t *testing.T) {
 	}
 	if want := (Reply{Score: 20, Scored: true, Depth: 7, Nodes: 2000}); reply != want {
 		t.Errorf("got %+v, want %+v", reply, want)
+	}
+}
+
+func TestScoresAreTheMoversOrUnknown(t *testing.T) {
+	const white, black = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", "r3k3/8/8/8/8/8/5PPP/6K1 b - - 0 1"
+	const unknown = eval.Score(0)
+	for _, c := range []struct {
+		fen, score, move string
+		forFirstPlayer   bool
+		want             eval.Score
+	}{
+		{white, "mate 0", "a1a8", false, eval.WinIn(1)},
+		{black, "mate 0", "a8a1", true, eval.WinIn(1)},
+		{white, "mate 0", "a1a7", false, unknown},
+		{white, "cp 40", "a1a7", true, 40},
+		{black, "cp -40", "a8a7", true, 40},
+		{black, "mate -2", "a8a7", true, eval.WinIn(3)},
+		{black, "mate 2", "a8a7", true, eval.LossIn(4)},
+	} {
+		start, err := variant(t, "chess").ParseFEN(c.fen)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := fakeEngine(t, func(say func(string), _ func(time.Duration)) {
+			say("info depth 1 score " + c.score + " pv " + c.move)
+			say("bestmove " + c.move)
+		})
+		e.firstPlayerScores = c.forFirstPlayer
+		reply, err := e.Go(t.Context(), rules.NewGame(start), Request{Depth: 1}, 0)
+		if err != nil || reply.Score != c.want || reply.Scored != (c.want != unknown) {
+			t.Errorf("%+v: got %+v, %v", c, reply, err)
+		}
+		found, err := e.Analyze(t.Context(), rules.NewGame(start), Request{Depth: 1}, 0, nil)
+		if err != nil || found.Score != c.want || (len(found.Lines) == 0) != (c.want == unknown) {
+			t.Errorf("%+v: analysed as %+v, %v", c, found, err)
+		}
 	}
 }

@@ -20,7 +20,14 @@ func TestInfoLines(t *testing.T) {
 		"score cp 5\ndepth 4 currmove e2e4":                            {Score: 5, Scored: true, Depth: 4},
 		"string depth 9 score cp 1":                                    {},
 		"depth x nodes -4 score cp 1.5 score cp":                       {},
-		"score cp 99999999":                                            {Score: maxCentipawns, Scored: true},
+		"score cp 5\nscore cp 31995":                                   {},
+		"score cp 5\nscore 0.35":                                       {},
+		"score cp 5\nscore cp nan":                                     {},
+		"depth 2 score -35 nodes 9":                                    {Score: -35, Scored: true, Depth: 2, Nodes: 9},
+		"score cp +12.6":                                               {Score: 13, Scored: true},
+		"score mate 100":                                               {Score: eval.WinIn(199), Scored: true},
+		"score mate -500":                                              {Score: eval.LossIn(1000), Scored: true},
+		"score mate 9999":                                              {},
 	} {
 		var got Reply
 		for line := range strings.Lines(lines) {
@@ -33,10 +40,30 @@ func TestInfoLines(t *testing.T) {
 }
 
 func TestOnlyMatesReadAsDecisive(t *testing.T) {
-	for line, decisive := range map[string]bool{"cp 99999": false, "cp -99999": false, "mate 9999": true, "mate -9999": true, "mate 0": true} {
+	for line, decisive := range map[string]bool{"cp 99999": false, "cp -99999": false, "mate 500": true, "mate -500": true, "mate 0": true} {
 		var reply Reply
 		if reply.absorb("score " + line); reply.Score.IsDecisive() != decisive {
 			t.Errorf("%s reads as %d", line, reply.Score)
+		}
+	}
+}
+
+func TestChess960RightsAreSentByTheirFiles(t *testing.T) {
+	const pawns = "/pppppppp/8/8/8/8/PPPPPPPP/"
+	for fen, want := range map[string]string{
+		"rnbqkbnr" + pawns + "RNBQKBNR w KQkq": "HAha",
+		"nrbkqbrn" + pawns + "1R3KR1 w KQkq":   "GBgb",
+		"rr2k1rr" + pawns + "RR2K1RR w GQkb":   "GAhb",
+		"4k3" + pawns + "4K3 w -":              "-",
+	} {
+		start, err := variant(t, "chess+960").ParseFEN(fen + " - 0 1")
+		if err != nil {
+			t.Fatal(err)
+		}
+		words := strings.Fields(positionCommand(rules.NewGame(start)))
+		again, err := parsePosition(words[1:], start.Variant())
+		if err != nil || words[4] != want || again.Position().FEN() != start.FEN() {
+			t.Errorf("%s is sent as %v: %v", fen, words, err)
 		}
 	}
 }

@@ -176,9 +176,12 @@ func positionCommand(game *rules.Game) string {
 	start := game.Start()
 	usual := start.Variant().Start()
 	var line strings.Builder
-	if fen := start.FEN(); fen == usual.FEN() {
+	switch fen := start.FEN(); {
+	case start.Variant().IsChess960():
+		line.WriteString("position fen " + withRookFiles(fen))
+	case fen == usual.FEN():
 		line.WriteString("position startpos")
-	} else {
+	default:
 		line.WriteString("position fen " + fen)
 	}
 	for i, move := range game.Moves() {
@@ -189,6 +192,41 @@ func positionCommand(game *rules.Game) string {
 		line.WriteString(move.String())
 	}
 	return line.String()
+}
+
+// withRookFiles names each castling right of a Chess960 FEN by its Rook's file, since some
+// engines read K as the h-file. K and Q stand for the outermost Rook on that wing.
+func withRookFiles(fen string) string {
+	fields := strings.Fields(fen)
+	ranks := strings.Split(fields[0], "/")
+	white, black := squaresOf(ranks[len(ranks)-1]), squaresOf(ranks[0])
+	fields[2] = strings.Map(func(right rune) rune {
+		switch right {
+		case 'K':
+			return 'A' + rune(strings.LastIndex(white, "R"))
+		case 'Q':
+			return 'A' + rune(strings.Index(white, "R"))
+		case 'k':
+			return 'a' + rune(strings.LastIndex(black, "r"))
+		case 'q':
+			return 'a' + rune(strings.Index(black, "r"))
+		}
+		return right
+	}, fields[2])
+	return strings.Join(fields, " ")
+}
+
+// squaresOf spells a rank of a FEN with one character a square.
+func squaresOf(rank string) string {
+	var squares strings.Builder
+	for _, letter := range rank {
+		if '1' <= letter && letter <= '9' {
+			squares.WriteString(strings.Repeat(".", int(letter-'0')))
+		} else {
+			squares.WriteRune(letter)
+		}
+	}
+	return squares.String()
 }
 
 // parsePosition reads the words after "position".

@@ -45,7 +45,7 @@ func Enter(ctx context.Context, spec Spec, conditions Conditions, remote bool, w
 			"or build it, and list it in their configs", spec.Label())
 	case len(spec.Command) > 0 && warn != nil:
 		warn(fmt.Sprintf("engine %s: each worker runs the program that it lists under that name; "+
-			"cmd, arg and dir are not used, and no program is recorded", spec.Label()))
+			"cmd, arg and dir are not used", spec.Label()))
 	}
 	if err != nil {
 		return Identity{}, job.Entrant{}, err

@@ -8,12 +8,14 @@ import (
 	"log"
 	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sparchess/spar/internal/ordered"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search/uci"
 	"github.com/sparchess/spar/selfplay/internal/game"
@@ -51,7 +53,10 @@ func (s Spec) Start(ctx context.Context, variant *rules.Variant, patience time.D
 	if len(s.Command) == 0 {
 		return nil, fmt.Errorf("engine %s is no outside program", s.Label())
 	}
-	entrant := job.Entrant{Name: s.Label(), Command: s.Command, Dir: s.Dir, Options: s.Options, Limit: game.Limit{Timeout: patience}}
+	entrant, err := newEntrant(s, Limit{}, Conditions{Timeout: Duration(patience)})
+	if err != nil {
+		return nil, err
+	}
 	p, err := NewBench(nil).launch(ctx, variant, entrant)
 	if err != nil {
 		return nil, err
@@ -61,17 +66,21 @@ func (s Spec) Start(ctx context.Context, variant *rules.Variant, patience time.D
 
 // A Bench keeps outside engines running while no worker needs them, so that a
 // check before the first game, or a run of many short matches, starts each once.
+// It never runs more than were in use at one time, however many take turns.
 // A name must always stand for one program, and never lose an option.
 type Bench struct {
 	log     *log.Logger // nil if the dialogue is not kept
 	started atomic.Int64
-	mu      sync.Mutex
-	idle    map[string][]*player
+
+	mu       sync.Mutex
+	idle     []*player // the longest idle first
+	lent     int
+	mostLent int
 }
 
 // NewBench returns an empty bench. The dialogue goes to out, which may be nil.
 func NewBench(out io.Writer) *Bench {
-	b := &Bench{idle: map[string][]*player{}}
+	b := &Bench{mostLent: 2} // A game needs two.
 	if out != nil {
 		b.log = log.New(out, "", log.Lmicroseconds)
 	}
@@ -84,9 +93,15 @@ func (b *Bench) Launch(ctx context.Context, variant *rules.Variant, entrant job.
 }
 
 func (b *Bench) borrow(ctx context.Context, variant *rules.Variant, entrant job.Entrant) (borrowed, error) {
-	p := b.take(entrant.Name)
+	p, surplus := b.take(entrant.Name)
+	if surplus != nil {
+		surplus.Close()
+	}
 	if p == nil {
 		p, err := b.launch(ctx, variant, entrant)
+		if err != nil {
+			b.giveBack()
+		}
 		return borrowed{p, b}, err
 	}
 	changed := !maps.Equal(p.entrant.Options, entrant.Options)
@@ -97,13 +112,31 @@ func (b *Bench) borrow(ctx context.Context, variant *rules.Variant, entrant job.
 	return borrowed{p, b}, nil
 }
 
-func (b *Bench) take(name string) (p *player) {
+// take returns an idle engine of that name. If there is none, it may return
+// another as surplus, which the caller ends to make room for a new one.
+func (b *Bench) take(name string) (found, surplus *player) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if idle := b.idle[name]; len(idle) > 0 {
-		p, b.idle[name] = idle[0], idle[1:]
+	b.lent++
+	b.mostLent = max(b.mostLent, b.lent)
+	at := slices.IndexFunc(b.idle, func(p *player) bool { return p.entrant.Name == name })
+	switch {
+	case at >= 0:
+		found = b.idle[at]
+		b.idle = slices.Delete(b.idle, at, at+1)
+	case b.lent+len(b.idle) > b.mostLent:
+		surplus = b.idle[0]
+		b.idle = slices.Delete(b.idle, 0, 1)
 	}
-	return p
+	return found, surplus
+}
+
+// giveBack ends a loan, with the engine that was lent if it could be started.
+func (b *Bench) giveBack(lent ...*player) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.lent--
+	b.idle = append(b.idle, lent...)
 }
 
 // Check starts every outside entrant of the plan, and reports the first that
@@ -113,6 +146,7 @@ func (b *Bench) Check(ctx context.Context, plan *job.Plan, workers int) error {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2 * ordered.Workers(workers))
 	for _, entrant := range plan.Entrants {
 		if entrant.Outside() {
 			group.Go(func() error {
@@ -146,13 +180,11 @@ func (b *Bench) Close() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var closing sync.WaitGroup
-	for _, players := range b.idle {
-		for _, p := range players {
-			closing.Go(p.Close)
-		}
+	for _, p := range b.idle {
+		closing.Go(p.Close)
 	}
 	closing.Wait()
-	clear(b.idle)
+	b.idle = nil
 }
 
 type borrowed struct {
@@ -160,8 +192,4 @@ type borrowed struct {
 	bench *Bench
 }
 
-func (p borrowed) Close() {
-	p.bench.mu.Lock()
-	defer p.bench.mu.Unlock()
-	p.bench.idle[p.entrant.Name] = append(p.bench.idle[p.entrant.Name], p.player)
-}
+func (p borrowed) Close() { p.bench.giveBack(p.player) }

@@ -57,7 +57,11 @@ func (p *player) open(ctx context.Context) (err error) {
 		return fmt.Errorf("dir=%s is not a folder", dir)
 	}
 	program := uci.Program{Command: p.entrant.Command, Dir: p.entrant.Dir, Log: p.log}
+	program.FirstPlayerScores = p.entrant.FirstPlayerScores
 	if p.engine, err = uci.Start(ctx, program, p.startupPatience()); err != nil {
+		return err
+	}
+	if err := p.loadVariants(ctx); err != nil {
 		return err
 	}
 	if err := p.engine.SetVariant(p.variant); err != nil {
@@ -66,10 +70,28 @@ func (p *player) open(ctx context.Context) (err error) {
 	return p.configure(ctx)
 }
 
+// variantPathOption names a file of games, which Fairy-Stockfish offers only once it has read it.
+const variantPathOption = "VariantPath"
+
+func (p *player) loadVariants(ctx context.Context) error {
+	for name, value := range p.entrant.Options {
+		if strings.EqualFold(name, variantPathOption) {
+			if err := p.engine.SetOption(name, value); err != nil {
+				return err
+			}
+			return p.engine.LearnOptions(ctx, p.startupPatience())
+		}
+	}
+	return nil
+}
+
 // configure gives the engine the entrant's options and readies it for a game.
 func (p *player) configure(ctx context.Context) error {
 	for _, name := range slices.Sorted(maps.Keys(p.entrant.Options)) {
 		value := p.entrant.Options[name]
+		if strings.EqualFold(name, variantPathOption) {
+			continue
+		}
 		if strings.EqualFold(name, "UCI_Variant") && !strings.EqualFold(value, p.variant.String()) ||
 			strings.EqualFold(name, "VariantFile") && !p.variant.IsBuiltIn() ||
 			strings.EqualFold(name, "UCI_Chess960") && strings.EqualFold(value, "true") != p.variant.IsChess960() {
@@ -116,6 +138,7 @@ func (p *player) Move(ctx context.Context, turn *game.Turn) (game.Ply, error) {
 	request := uci.Request{Clocks: turn.Clocks, MoveTime: limit.MoveTime, Nodes: limit.Nodes, Depth: limit.Depth}
 	reply, err := p.engine.Go(ctx, turn.Game, request, turn.Patience)
 	if err != nil {
+		p.Close()
 		return game.Ply{}, fault(err, silence)
 	}
 	if reply.Killed {
@@ -151,6 +174,10 @@ func fault(err error, silence game.Cause) error {
 		return &game.Fault{Cause: game.Crash, Detail: err.Error()}
 	case errors.Is(err, uci.ErrFlooded):
 		return &game.Fault{Cause: game.Flood, Detail: err.Error()}
+	case errors.Is(err, uci.ErrOverNodes):
+		return &game.Fault{Cause: game.OverNodes, Detail: err.Error()}
+	case errors.Is(err, uci.ErrOverDepth):
+		return &game.Fault{Cause: game.OverDepth, Detail: err.Error()}
 	case errors.Is(err, uci.ErrSilent):
 		return &game.Fault{Cause: silence, Detail: err.Error()}
 	}

@@ -159,13 +159,15 @@ func (e Entrant) validate(variant *rules.Variant) error {
 // one a core, played the plan here.
 func (p *Plan) CheckMemory(workers int) error {
 	const trifle = 64 << 20
-	var each int64
+	var largest, second int64 // A worker holds the two players of its game.
 	for _, entrant := range p.Entrants {
 		if !entrant.Outside() {
 			options, _ := entrant.SearchOptions() // Validate reports a bad option.
-			each += int64(options.TableBytes)
+			size := int64(options.TableBytes)
+			largest, second = max(largest, size), max(second, min(largest, size))
 		}
 	}
+	each := largest + second
 	workers = ordered.Workers(workers)
 	if need := each * int64(workers); each > trifle && need > memory.Available() {
 		return fmt.Errorf("option Hash: the tables take %d MB on each of %d workers, and %d MB of memory is free; lower Hash or --workers",

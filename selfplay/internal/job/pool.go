@@ -27,7 +27,8 @@ func (p Pool) Run(ctx context.Context, plan *Plan, games Range, deliver func(*ga
 		return err
 	}
 	err := ordered.Pipeline[int64, *game.Record]{
-		Workers: int(min(int64(ordered.Workers(p.Workers)), games.Len())), Ahead: lookAhead, Merge: deliver,
+		Workers: int(min(int64(ordered.Workers(p.Workers)), games.Len())), Ahead: lookAhead,
+		Merge: plan.CheckScores(deliver),
 		Produce: func(_ context.Context, emit func(int64) error) (err error) {
 			for index := games.First; index < games.End && err == nil; index++ {
 				err = emit(index)

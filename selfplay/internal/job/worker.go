@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
@@ -18,7 +19,7 @@ type Worker struct {
 	plan     *Plan
 	launch   Launcher
 	openings *opening.Source
-	players  []game.Player // by entrant, each made at its first game
+	players  map[int]game.Player // those of the last game, by entrant
 }
 
 // NewWorker returns a worker for a valid plan. Launch may be nil if the plan
@@ -28,7 +29,7 @@ func NewWorker(plan *Plan, launch Launcher) *Worker {
 		plan:     plan,
 		launch:   launch,
 		openings: opening.NewSource(plan.Openings, plan.Variant, plan.Seed, plan.Judge, plan.Entrants[0].Limit.Search()),
-		players:  make([]game.Player, len(plan.Entrants)),
+		players:  map[int]game.Player{},
 	}
 }
 
@@ -38,6 +39,12 @@ func (w *Worker) Play(ctx context.Context, index int64) (*game.Record, error) {
 	line, err := w.openings.Line(ctx, number)
 	if err != nil {
 		return nil, err
+	}
+	for entrant, player := range w.players {
+		if !slices.Contains(entrants[:], entrant) {
+			player.Close()
+			delete(w.players, entrant)
+		}
 	}
 	var seats [2]game.Seat
 	for side, entrant := range entrants {
@@ -76,8 +83,7 @@ func (e Entrant) NewPlayer(ctx context.Context, variant *rules.Variant, launch L
 // Close releases the worker's players.
 func (w *Worker) Close() {
 	for _, player := range w.players {
-		if player != nil {
-			player.Close()
-		}
+		player.Close()
 	}
+	clear(w.players)
 }

@@ -1,0 +1,93 @@
+package selfplay_test
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/search/uci"
+	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/internal/engine"
+)
+
+// habitFlag makes the test binary act as Spar's engine with one habit of real ones.
+const habitFlag = "-habit"
+
+func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == habitFlag {
+		serveWith(os.Args[2])
+		return
+	}
+	m.Run()
+}
+
+// withHabit returns the engine with a habit, and any more pairs of a spec.
+func withHabit(t *testing.T, habit string, pairs ...string) selfplay.Engine {
+	t.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := fmt.Sprintf("name=%s,cmd=%s,arg=%s,arg=%[1]s,option.Hash=1,%[4]s", habit, self, habitFlag, strings.Join(pairs, ","))
+	spec, err := engine.ParseSpec(text, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return spec
+}
+
+func serveWith(habit string) {
+	out := &habitWriter{habit: habit}
+	commands, in := io.Pipe()
+	go func() {
+		defer in.Close()
+		for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+			line := lines.Text()
+			switch words := strings.Fields(line); {
+			case words[0] == "position":
+				plies := len(words) - 1 - slices.Index(append(words, "moves"), "moves")
+				out.black.Store(slices.Contains(words, "b") != (plies%2 == 1))
+			case words[0] == "go" && habit == "ignores-limits":
+				line = "go depth 7"
+			}
+			fmt.Fprintln(in, line)
+		}
+	}()
+	chess, _ := rules.ParseVariant("chess")
+	material := func(_ string, variant *rules.Variant) (*eval.Weights, error) { return eval.Material(variant), nil }
+	_ = uci.Serve(context.Background(), commands, out, uci.Config{Name: habit, Variant: chess, LoadWeights: material})
+}
+
+type habitWriter struct {
+	habit string
+	black atomic.Bool
+}
+
+var scorePattern = regexp.MustCompile(`(cp|mate) -?\d+`)
+
+func (w *habitWriter) Write(text []byte) (int, error) {
+	fmt.Print(scorePattern.ReplaceAllStringFunc(string(text), func(score string) string {
+		unit, number, _ := strings.Cut(score, " ")
+		value, _ := strconv.Atoi(number)
+		switch {
+		case w.habit == "white-view" && w.black.Load():
+			return fmt.Sprint(unit, " ", -value)
+		case w.habit == "no-cp" && unit == "cp":
+			return number
+		case w.habit == "mute-as-black" && w.black.Load():
+			return "unknown"
+		}
+		return score
+	}))
+	return len(text), nil
+}
