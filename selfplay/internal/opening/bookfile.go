@@ -14,6 +14,9 @@ import (
 	"github.com/sparchess/spar/rules/pgn"
 )
 
+// mostBadInARow is how many invalid openings show that a file is no book, however long it goes on.
+const mostBadInARow = 10_000
+
 // readBook reads a file of EPD positions or PGN games, compressed or not. Every
 // opening must be legal in the variant and leave its game in play, or else be
 // skipped, of which warn is told.
@@ -21,17 +24,23 @@ func readBook(ctx context.Context, settings Settings, variant *rules.Variant, wa
 	var (
 		text          []byte
 		read, skipped int
+		badInARow     int
 		firstBad      error
 	)
 	err := readOpenings(ctx, settings.Book, variant, func(line Line, bad error) error {
-		if read++; bad == nil {
-			text = appendLine(text, line)
+		read++
+		if bad == nil {
+			text, badInARow = appendLine(text, line), 0
 			return nil
 		}
-		if skipped, firstBad = skipped+1, cmp.Or(firstBad, bad); settings.SkipInvalid {
-			return nil
+		skipped, badInARow, firstBad = skipped+1, badInARow+1, cmp.Or(firstBad, bad)
+		switch {
+		case !settings.SkipInvalid:
+			return fmt.Errorf("%w; --skip-invalid leaves such openings out", bad)
+		case badInARow == mostBadInARow:
+			return fmt.Errorf("%w (not skipped, since %d openings in a row are invalid)", bad, badInARow)
 		}
-		return fmt.Errorf("%w; --skip-invalid leaves such openings out", bad)
+		return nil
 	})
 	// Skipping must not hide a fault of the whole book.
 	switch other := likelierVariant(ctx, settings.Book, variant, firstBad); {
@@ -71,7 +80,13 @@ func likelierVariant(ctx context.Context, path string, chosen *rules.Variant, ba
 		})
 		return valid
 	}
-	if likeliest, _ := rules.Guess(fit); likeliest != nil && 9*fit(likeliest) > 10*fit(chosen) {
+	var sample string
+	_ = textin.Read(path, func(file *textin.Text) error { // An unreadable file fits nothing.
+		head, _ := file.Peek(file.Size())
+		sample = string(head)
+		return nil
+	})
+	if likeliest, _ := rules.Guess(fit, sample); likeliest != nil && 9*fit(likeliest) > 10*fit(chosen) {
 		return likeliest
 	}
 	return nil

@@ -254,3 +254,22 @@ func TestARuleThatNoOpeningMeetsIsAnError(t *testing.T) {
 		t.Errorf("got %v, want advice on the opening rule", err)
 	}
 }
+
+func TestOneStaleCastlingRightIsThatLinesFault(t *testing.T) {
+	settings := Settings{Book: "testdata/stale-castling-right.epd"}
+	if _, err := Load(t.Context(), settings, chess, nil); err == nil || !strings.Contains(err.Error(), "epd:2: ") ||
+		!strings.Contains(err.Error(), "--skip-invalid") {
+		t.Errorf("got %v", err)
+	}
+	settings.SkipInvalid = true
+	if _, err := Load(t.Context(), settings, chess, nil); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestSkippingGivesUpOnAFileThatIsNoBook(t *testing.T) {
+	settings := Settings{Book: writeFile(t, "junk.epd", strings.Repeat("junk\n", 2*mostBadInARow)), SkipInvalid: true}
+	if _, err := Load(t.Context(), settings, chess, nil); err == nil || !strings.Contains(err.Error(), "epd:10000: ") {
+		t.Errorf("got %v", err)
+	}
+}
