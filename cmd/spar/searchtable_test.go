@@ -46,7 +46,7 @@ func TestUCIKeepsItsParametersInAnotherGame(t *testing.T) {
 
 func TestStudyRanksFirstMovesWithTheSearchTable(t *testing.T) {
 	rank := func(flags ...string) []study.FirstMove {
-		args := strings.Fields("study --variant chess --seed 1 --nodes 40 --games 2 --first-move-games 0 --odds-games 0 --max-plies 10")
+		args := strings.Fields("study --variant chess --weights tuned --seed 1 --nodes 40 --games 2 --first-move-games 0 --odds-games 0 --max-plies 10")
 		args = append(args, "--fen=r1bqk2r/ppp2ppp/2n2n2/2bpp3/2BPP3/2N2N2/PPP2PPP/R1BQK2R w KQkq -")
 		return sparJSON[study.Result](t, append(args, flags...)...).Setups[0].FirstMoves
 	}

@@ -234,5 +234,12 @@ func (t *tuner) closingMatch(ctx context.Context) (rating.Pairing, error) {
 	if err != nil {
 		return rating.Pairing{}, err
 	}
-	return result.Pairings[0], nil
+	match := result.Pairings[0]
+	// Where tuning met the same games often, so does this match, and it has the luck that chose the values.
+	const tolerableRepeats = 0.1
+	if float64(s.Repeats) > tolerableRepeats*float64(s.games()) {
+		match.Estimate = rating.Estimate{Note: "the values were tuned on these same few games, so the match is no test of them; " +
+			"play a tournament on other openings"}
+	}
+	return match, nil
 }

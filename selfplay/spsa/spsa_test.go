@@ -218,7 +218,8 @@ func TestTuningEndsWhenTheOpeningsGiveNoNewGame(t *testing.T) {
 	}
 	settings, options := start()
 	want := mustRun(t, settings, options)
-	if !want.Exhausted || want.Games > 400 || want.Repeats < want.Games-20 || want.Match.Games() != 2 {
+	if !want.Exhausted || want.Games > 400 || want.Repeats < want.Games-20 || want.Match.Games() != 2 ||
+		want.Match.Elo != nil || !strings.Contains(want.Match.Note, "no test of them") {
 		t.Errorf("got %+v", want)
 	}
 	if kept, err := jobfolder.ReadWarnings(options.Dir); err != nil || !strings.Contains(strings.Join(kept, " "), "tuning ended after") {
