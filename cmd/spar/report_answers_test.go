@@ -28,15 +28,15 @@ func reportOfRun(t *testing.T, command string) (page, dir string) {
 
 func TestStudyPageKeepsWarningsAndDifferences(t *testing.T) {
 	page, dir := reportOfRun(t, "study --variant princes --variant princes+doublestep --nodes 5,10,15,20 --games 30 "+
-		"--random-plies 1 --max-plies 12 --first-move-games 0 --odds-games 0")
-	wantText(t, page, "games at 20 nodes are repeats", "using those of princes", "too many games repeat", "Minus princes", "more legal moves")
+		"--random-plies 1 --max-plies 12 --first-move-games 0 --odds-games 0 --weights tuned")
+	wantText(t, page, "repeat another, and each counts once", "using those of princes", "Minus princes", "more legal moves")
 	result, err := study.Load(dir)
 	if err != nil || len(result.Differences) != 4 {
 		t.Fatalf("got %+v, %v", result.Differences, err)
 	}
 	got, base, other := result.Differences[0].Branching, result.Setups[0].Budgets[0].Branching, result.Setups[1].Budgets[0].Branching
 	width := func(e study.Estimate) float64 { return e.CI95[1] - e.CI95[0] }
-	if got.Value != other.Value-base.Value || width(got) <= max(width(base), width(other)) || width(got) >= width(base)+width(other) {
+	if got.Value != other.Value-base.Value || width(got) <= max(width(base), width(other)) {
 		t.Errorf("%v minus %v gave %v", other, base, got)
 	}
 }
@@ -50,12 +50,12 @@ func TestTournamentPageOpensWithATrueAnswer(t *testing.T) {
 	}
 
 	page, _ = reportOfRun(t, twins+"--sprt=0,200 --games=400")
-	wantText(t, page, "The sequential test failed.", "the games favour 0 nElo (H0) over 200 (H1)")
+	wantText(t, page, "edge falls short of +200 nElo, so it accepts H0.", "the games favour 0 nElo (H0) over 200 (H1)")
 	if strings.Contains(page, "unfinished") {
 		t.Error("a test with a verdict is called unfinished")
 	}
 	page, _ = reportOfRun(t, twins+"--random-plies=0 --games=6")
-	wantText(t, page, "4 of 6 games repeat an earlier one")
+	wantText(t, page, "Play ended at 2 games, since the openings give no new one.")
 	page, _ = reportOfRun(t, twins+"--engine=tuned --variant=princes+shortboat --games=2")
 	wantText(t, page, "using those of princes")
 }

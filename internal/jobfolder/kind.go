@@ -24,9 +24,9 @@ type Kind struct {
 // The kinds of job.
 var (
 	Dataset    = &Kind{"dataset", "_manifest.json", 1, []string{"*.parquet", "_journal.jsonl", "_weights.*"}, false}
-	Tournament = &Kind{"tournament", "tournament.json", 1, []string{"games.pgn", "fingerprints.bin"}, true}
+	Tournament = &Kind{"tournament", "tournament.json", 2, []string{"games.pgn", "fingerprints.bin"}, true}
 	SPSA       = &Kind{"SPSA run", "spsa.json", 1, []string{"params.toml", "history.csv"}, true}
-	Study      = &Kind{"study", "_study-state.json", 1, []string{"study.json"}, false}
+	Study      = &Kind{"study", "_study-state.json", 1, []string{"study.json", "players/*/player-*.toml"}, false}
 	Run        = &Kind{"run", "run.json", 1, []string{"best.*", "start.*", "gen-*", "gen-*/candidate.*", "gen-*/tune.json"}, false}
 
 	kinds = []*Kind{Dataset, Tournament, SPSA, Study, Run}

@@ -48,7 +48,7 @@ func (r runner) Run(ctx context.Context, plan *job.Plan, games job.Range, delive
 		return err
 	}
 	defer r.dialer.hurry(ctx)()
-	if err = s.run(ctx, deliver); errors.Is(err, job.Stop) {
+	if err = s.run(ctx, plan.CheckScores(deliver)); errors.Is(err, job.Stop) {
 		err = nil
 	}
 	// A server that does not answer soon keeps the run until a later sweep.

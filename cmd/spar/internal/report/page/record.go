@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/eval"
@@ -48,9 +49,12 @@ func (r *record) cards(variant *rules.Variant, endings map[string]int64) []card 
 // readRecord reads the games that the summary counts; a running tournament has more.
 func readRecord(ctx context.Context, summary *tournament.Summary) (*record, error) {
 	r := newRecord()
-	games := summary.Result.Games
+	games, number := summary.Result.Games, int64(0)
 	err := eachGame(ctx, summary.PGN, games, pgn.Options{SkipMoves: true}, func(game *pgn.Game) {
-		r.count(game.Result, len(game.Unchecked))
+		if _, repeats := slices.BinarySearch(summary.Repeats, number); !repeats {
+			r.count(game.Result, len(game.Unchecked))
+		}
+		number++
 	})
 	if err != nil {
 		return nil, err
