@@ -55,7 +55,8 @@ func newPlayCommand(con *console) *cobra.Command {
 	flags.StringVar(&p.load, "load", "", "continue the game in a PGN `FILE`")
 	flags.BoolVar(&p.web, "web", false, "serve a board for the browser, and print its address")
 	flags.StringVar(&p.listen, "listen", "", "with --web, the loopback `HOST:PORT` (default: "+board.UsualAddress+", or else a free port)")
-	flags.StringVar(&p.recent, "recent", "", "with --web, keep recent games in `DIR` (default: spar/recent in your settings folder)")
+	flags.StringVar(&p.recent, "recent", "",
+		"with --web, keep recent games in `DIR` (default: spar/recent in your settings folder)")
 	cmd.MarkFlagsMutuallyExclusive("load", "fen")
 	cmd.MarkFlagsMutuallyExclusive("load", "moves")
 	return cmd

@@ -178,9 +178,7 @@ func fitScreens(p boardPage) {
 		{"a small phone on its side", 667, 375, 0.8}, {"a phone on its side", 844, 390, 0.8},
 		{"a tablet", 768, 1024, 0.75}, {"a tablet on its side", 1024, 768, 0.65},
 	}
-	for _, mode := range []string{"#play", "#analyse"} {
-		p.click(mode)
-		p.see(mode+"[aria-pressed=true]", "")
+	check := func(mode string) {
 		for _, screen := range screens {
 			p.resize(screen.width, screen.height)
 			faults := p.evaluate(fmt.Sprintf(`{
@@ -196,5 +194,8 @@ func fitScreens(p boardPage) {
 			}
 		}
 	}
-	p.click("#play")
+	check("The Prince's Game in play")
+	p.paste("1. f3 e5 2. g4 Qh4#")
+	p.see("#status", "Black wins")
+	check("chess in analysis")
 }

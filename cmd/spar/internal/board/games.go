@@ -24,7 +24,7 @@ func (s *server) variants() []*rules.Variant {
 func variantOf(id string) (*rules.Variant, error) {
 	variant, err := rules.ParseVariant(id)
 	if err != nil {
-		return nil, fmt.Errorf("this board has no game %q; reload the page, or give its file to spar play --web --variant", id)
+		return nil, fmt.Errorf("this board has no game %q; reload the page, or give spar play its --variant", id)
 	}
 	return variant, nil
 }
@@ -62,7 +62,9 @@ func (s *server) setup(context.Context, struct{}) (setup, error) {
 		makeRecord = pastedRecord
 	}
 	first, err := makeRecord(s.Game)
-	result := setup{Record: first, Players: s.Players, MaxLevel: play.MaxLevel, HintLevel: play.HintLevel, MaxMoves: maxMoves}
+	result := setup{
+		Record: first, Players: s.Players, MaxLevel: play.MaxLevel, HintLevel: play.HintLevel, MaxMoves: maxMoves,
+	}
 	for _, variant := range s.variants() {
 		result.Variants = append(result.Variants, newOffer(variant))
 	}

@@ -71,13 +71,15 @@ func (s shelf) keep(ctx context.Context, game sitting) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	first, err := json.Marshal(label{labelFormat, game.Record.Variant, game.Record.Definition, game.Record.Nodes[0].Given, game.Seating})
+	r := game.Record
+	first, err := json.Marshal(label{labelFormat, r.Variant, r.Definition, r.Nodes[0].Given, game.Seating})
 	if err != nil {
 		return "", err
 	}
 	hash := sha256.Sum256([]byte(text))
 	id := fmt.Sprintf("%x.pgn", hash[:8])
-	if err := safefile.WriteFile(filepath.Join(s.dir, id), fmt.Appendf(nil, "%s%s\n%s", labelMark, first, text)); err != nil {
+	content := fmt.Appendf(nil, "%s%s\n%s", labelMark, first, text)
+	if err := safefile.WriteFile(filepath.Join(s.dir, id), content); err != nil {
 		return "", err
 	}
 	if game.ID != id && recentName.MatchString(game.ID) {

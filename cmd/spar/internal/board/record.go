@@ -75,7 +75,8 @@ func (r *record) addLine(parent int, line pgn.Variation) int {
 	for _, move := range line.Moves {
 		index := len(r.Nodes)
 		r.Nodes = append(r.Nodes, node{
-			Parent: parent, Move: move.Move.String(), Preface: line.Comment, Comment: move.Comment, NAGs: convert[int](move.NAGs),
+			Parent: parent, Move: move.Move.String(), Preface: line.Comment,
+			Comment: move.Comment, NAGs: convert[int](move.NAGs),
 		})
 		for _, variation := range move.Variations {
 			if len(variation.Moves) == 0 { // a remark in parentheses

@@ -17,6 +17,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"os"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -105,7 +106,9 @@ func newServer(settings Settings) *server {
 }
 
 func (s *server) web(silence time.Duration) *http.Server {
-	return &http.Server{Handler: s.handler(), ReadTimeout: silence, IdleTimeout: silence, WriteTimeout: 2 * maxSearchTime}
+	return &http.Server{
+		Handler: s.handler(), ReadTimeout: silence, IdleTimeout: silence, WriteTimeout: 2 * maxSearchTime,
+	}
 }
 
 //go:embed page
@@ -163,6 +166,8 @@ func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		err = e(r, body, json.NewEncoder(flusher{w}))
 	}
 	switch excess, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		http.Error(w, "the request took too long to arrive", http.StatusRequestTimeout)
 	case r.Context().Err() != nil: // the page has gone
 	case tooLarge:
 		http.Error(w, fmt.Sprintf("the board reads at most %d MiB", excess.Limit>>20), http.StatusRequestEntityTooLarge)

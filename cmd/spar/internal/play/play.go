@@ -64,7 +64,8 @@ func (s *session) converse(ctx context.Context, in io.Reader) error {
 	fmt.Fprintf(s.out, "%s. You are %s, against level %d of %d.\n", s.variant().Title(), s.variant().SideName(s.Human), s.Level, MaxLevel)
 	fmt.Fprintln(s.out, "Type a move, or: moves, hint, undo, resign, new, rules, save, help, quit.")
 	if s.Record != nil && s.Record.Result != rules.InPlay && !s.isOver() {
-		recorded := rules.Outcome{Result: s.Record.Result, Termination: rules.Termination(s.Record.Tags.Get("Termination"))}
+		reason := rules.Termination(s.Record.Tags.Get("Termination"))
+		recorded := rules.Outcome{Result: s.Record.Result, Termination: reason}
 		fmt.Fprintf(s.out, "This game ended %s. %s\n", recorded.Result, report.RecordedEnding(s.variant(), recorded))
 		fmt.Fprintln(s.out, "You can play on from its last position; save keeps that as a variation.")
 	}

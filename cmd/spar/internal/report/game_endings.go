@@ -20,11 +20,13 @@ func Ending(position *rules.Position, outcome rules.Outcome) string {
 	case rules.Checkmate:
 		return fmt.Sprintf("Checkmate: %s's %s is in check, and no move saves it.", mover, royal)
 	case rules.Stalemate:
-		return fmt.Sprintf("Stalemate: %s has no legal move, which in this game %s.", mover, meaningFor(turn, outcome.Result))
+		meaning := meaningFor(turn, outcome.Result)
+		return fmt.Sprintf("Stalemate: %s has no legal move, which in this game %s.", mover, meaning)
 	case rules.Repetition:
 		return "The same position has come up three times."
 	case rules.FiftyMoves, rules.MoveLimit:
-		return fmt.Sprintf("Each side has made %d moves without a capture or another move that cannot be undone.", position.HalfmoveClock()/2)
+		moves := position.HalfmoveClock() / 2
+		return fmt.Sprintf("Each side has made %d moves without a capture or another lasting change.", moves)
 	case rules.InsufficientMaterial:
 		return "Neither side has the pieces to give checkmate."
 	case goal:
@@ -92,7 +94,8 @@ func Threats(position *rules.Position) (threats []string) {
 	}
 	runner, ending := variant.Goal()
 	for _, square := range runners(position) {
-		threats = append(threats, fmt.Sprintf("The %s on %s threatens %s, and must be captured now.", variant.Piece(runner).Name, square, ending))
+		const threat = "The %s on %s threatens %s, and must be captured now."
+		threats = append(threats, fmt.Sprintf(threat, variant.Piece(runner).Name, square, ending))
 	}
 	if HasWinningLead(position) {
 		threats = append(threats, Lead(position)+", and wins unless a capture cuts that lead now.")
