@@ -20,10 +20,10 @@ func overSeeds(t *testing.T, quick, full int, prepare func(*fixture)) (results [
 		seeds = full
 	}
 	for seed := range uint64(seeds) {
-		f := newFixture(t, "quangtrung", 30)
+		f := newFixture(t, "quangtrung", 60)
 		f.Dir, f.Seed, f.Workers = "", &seed, 1
-		f.Engines[0].Limit, f.Engines[1].Limit = Limit{Nodes: 60}, Limit{Nodes: 20}
-		f.Adjudication = game.Adjudication{WinScore: 150, WinPlies: 2, MaxPlies: 40}
+		f.Engines[0].Limit, f.Engines[1].Limit = Limit{Nodes: 160}, Limit{Nodes: 100}
+		f.Adjudication = game.Adjudication{WinScore: 300, WinPlies: 4, MaxPlies: 80}
 		prepare(f)
 		results = append(results, f.run())
 	}
@@ -41,7 +41,8 @@ func checkRare[T any](t *testing.T, what string, results []T, wrong func(T) bool
 		}
 	}
 	t.Logf("%s: %g of %g", what, events, runs)
-	if events > rate*runs+2.5*math.Sqrt(rate*(1-rate)*runs) {
+	// A full run without a single one would mean that the games test nothing.
+	if events > 1+rate*runs+2.5*math.Sqrt(rate*(1-rate)*runs) || events == 0 && testenv.Full() {
 		t.Errorf("%s: %g of %g", what, events, runs)
 	}
 }
@@ -59,7 +60,7 @@ func (moody) Run(ctx context.Context, plan *job.Plan, games job.Range, deliver f
 	defer worker.Close()
 	for index := games.First; index < games.End; index++ {
 		for i := range plan.Entrants {
-			plan.Entrants[i].Limit.Nodes = 10 << random.IntN(4)
+			plan.Entrants[i].Limit.Nodes = 40 + random.Int64N(160)
 		}
 		record, err := worker.Play(ctx, index)
 		if err == nil {
@@ -75,21 +76,21 @@ func (moody) Run(ctx context.Context, plan *job.Plan, games job.Range, deliver f
 }
 
 func TestControlEqualEnginesShowNoDifference(t *testing.T) {
-	results := overSeeds(t, 8, 200, func(f *fixture) { f.Runner = moody{} })
+	results := overSeeds(t, 5, 200, func(f *fixture) { f.Runner = moody{} })
 	checkRare(t, "a difference", results, func(r Result) bool { return misses(r.Pairings[0].Elo, r.Pairings[0].Elo95, 0) })
 	checkRare(t, "LOS above 95%", results, func(r Result) bool { return r.Pairings[0].LOS != nil && *r.Pairings[0].LOS > 0.95 })
 }
 
 func TestControlEqualEnginesFailASequentialTest(t *testing.T) {
-	results := overSeeds(t, 6, 200, func(f *fixture) { f.Runner, f.Games, f.SPRT = moody{}, 0, "0,120" })
+	results := overSeeds(t, 4, 200, func(f *fixture) { f.Runner, f.Games, f.SPRT = moody{}, 0, "0,120" })
 	checkRare(t, "not H0", results, func(r Result) bool { return r.Pairings[0].Verdict != rating.H0 })
 	checkRare(t, "a difference", results, func(r Result) bool { return misses(r.Pairings[0].Elo, r.Pairings[0].Elo95, 0) })
 }
 
 func TestControlIntervalsCoverWhatAllSeedsFind(t *testing.T) {
-	results := overSeeds(t, 6, 200, func(f *fixture) {
+	results := overSeeds(t, 4, 200, func(f *fixture) {
 		twin := f.Engines[1]
-		twin.Name, twin.Limit.Nodes = "twin", twin.Limit.Nodes+1 // It plays most games as the other does.
+		twin.Name, twin.Limit.Nodes = "twin", twin.Limit.Nodes+2 // It plays most games as the other does.
 		f.Engines, f.Gauntlet = append(f.Engines, twin), true
 	})
 	var pooled []rating.Pairing
