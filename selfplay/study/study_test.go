@@ -3,9 +3,9 @@ package study
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
