@@ -115,7 +115,9 @@ func (c *compiler) addPasses() {
 func (p *Position) passer() Square { return p.enPassant - pawnStride(p.turn) + p.passerShift }
 
 // passed returns the squares on which it may be taken.
-func (p *Position) passed() SquareSet { return wideBetween(p.passer(), p.enPassant).or(only(p.enPassant)) }
+func (p *Position) passed() SquareSet {
+	return wideBetween(p.passer(), p.enPassant).or(only(p.enPassant))
+}
 
 func (p *Position) setPass(passed, passer Square) {
 	p.setEnPassant(passed)

@@ -35,7 +35,7 @@ func TestSavedWorkOpensWithoutItsGameFile(t *testing.T) {
 			run("selfplay --variant GAME --games 30 --nodes 30 --max-plies 60 --seed 1 --out DIR/data")
 			run("tournament --variant GAME --engine material --engine cmd=SPAR,arg=uci --games 2 --nodes 30 --max-plies 40 --strict --out DIR/match")
 			run("spsa --variant GAME --games 16 --match-games 0 --nodes 30 --max-plies 20 --out DIR/spsa")
-			run("study --variant GAME --alone --games 4 --nodes 10 --first-move-games 0 --odds-games 8 --max-plies 20 --out DIR/study")
+			run("study --variant GAME --weights material --alone --games 4 --nodes 10 --first-move-games 0 --odds-games 8 --max-plies 20 --out DIR/study")
 			run("train --variant GAME --network --config " + gameFile(t, "train.linear_generations = 0\nselfplay.adjudication.max_plies = 60") +
 				" --generations 1 --games 30 --nodes 20 --gate-games 2 --final-games 2 --match-nodes 20 --hidden 32 --out DIR/run")
 			run("dataset export DIR/data --out DIR/rows.csv")
@@ -96,7 +96,7 @@ func TestRulesDrawsEachMove(t *testing.T) {
 func TestStudySetsAChangedGameBesideItsParent(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	args := []string{"study", "--variant", gameFile(t, longRook), "--nodes", "20", "--first-move-games", "0", "--odds-games", "0", "--out", dir}
+	args := []string{"study", "--variant", gameFile(t, longRook), "--weights", "material", "--nodes", "20", "--first-move-games", "0", "--odds-games", "0", "--out", dir}
 	mustSpar(t, append(args, "--games", "4")...)
 	kept := sparJSON[study.Result](t, append(args, "--games", "6", "--keep-games")...)
 	if len(kept.Setups) != 2 || kept.Setups[0].Name != "quangtrung" || kept.Games != 12 || len(kept.Differences) != 1 {

@@ -225,8 +225,8 @@ func (l *Leg) settle(first, last bool) (fault string) {
 	case !first && strings.Contains(strings.Join(l.directions, ""), "h"):
 		return "h belongs on the first leg"
 	case first && l.pairsOnCompound() && !l.revision.isLenient():
-		return fmt.Sprintf("programs differ on what %s means; give the straight and the diagonal part each its own directions, as in %s",
-			l.text, l.byParts())
+		return fmt.Sprintf("programs differ on what %s means; give the straight and the diagonal part each its own directions, "+
+			"as in %s, or add revision = 1 to open work that was saved with this file", l.text, l.byParts())
 	case l.steps == nil:
 		return fmt.Sprintf("%c has no leap in that direction", l.atom)
 	}
@@ -242,7 +242,7 @@ func (l *Leg) pairsOnCompound() bool {
 // byParts spells a K by W and F, or a Q by R and B.
 func (l *Leg) byParts() string {
 	if l.atom == 'Q' {
-		return strings.ReplaceAll(l.text, "Q", "R") + strings.ReplaceAll(l.text, "Q", "B") + " (R is WW, and B is FF)"
+		return strings.ReplaceAll(l.text, "Q", "R") + strings.ReplaceAll(l.text, "Q", "B")
 	}
 	return strings.ReplaceAll(l.text, "K", "W") + strings.ReplaceAll(l.text, "K", "F")
 }
