@@ -153,3 +153,10 @@ func TestOnlyGamesThatScorePointsHaveALead(t *testing.T) {
 		t.Error("a game file's lead does not follow from its rules")
 	}
 }
+
+func TestAPassCountsTowardTheMoveLimit(t *testing.T) {
+	p := position(t, "chess", "4k3/8/8/8/8/8/8/R3K3 w - - 99 80")
+	if p.Pass(); p.DrawClaim() != rules.FiftyMoves {
+		t.Errorf("the clock is %d", p.HalfmoveClock())
+	}
+}

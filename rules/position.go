@@ -175,11 +175,11 @@ func (p *Position) Promoter(m Move) Piece {
 	return p.board[m.From()]
 }
 
-// Pass gives the move to the opponent, as a search's null move does. The
-// position must not be Forced.
+// Pass gives the move to the opponent, as a search's null move does. It counts
+// toward the limit on moves like any other. The position must not be Forced.
 func (p *Position) Pass() {
 	p.clearPass()
-	p.halfmoveClock = 0
+	p.halfmoveClock++
 	p.turn ^= 1
 	p.hash ^= turnKey
 }

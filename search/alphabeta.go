@@ -87,6 +87,9 @@ func (s *Searcher) search(n *node, w window, depth int, expectCut bool) eval.Sco
 func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 	asked, best, bestMove := v.window, -infinity, rules.NoMove
 	pk, mayPrune := picker{tableMove: v.known.move}, false
+	if n.height == 0 && s.restricted {
+		pk.tableMove = s.best[0].Moves[0] // the table is told nothing of such a root
+	}
 	n.failedQuiets = n.failedQuiets[:0]
 	for m := s.nextMove(n, &pk); m != rules.NoMove; m = s.nextMove(n, &pk) {
 		if m == n.excluded || n.height == 0 && !s.isRootCandidate(m) {
@@ -147,7 +150,7 @@ func (s *Searcher) conclude(n *node, v *visit, found record) eval.Score {
 		return v.alpha
 	case v.tried == 0:
 		return n.endingScore()
-	case n.excluded == rules.NoMove && (n.height > 0 || len(s.lines) == 0):
+	case n.excluded == rules.NoMove && (n.height > 0 || len(s.lines) == 0 && !s.restricted):
 		s.remember(n, found)
 	}
 	return found.score

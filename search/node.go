@@ -107,7 +107,7 @@ func (s *Searcher) isDrawn(n *node) bool {
 	// What repeats once inside the search can be repeated again. A position from
 	// the game counts only if it has really stood twice.
 	here, seen := s.rootIndex+n.height, false
-	for i := here - 4; i >= max(0, here-p.HalfmoveClock()); i -= 2 {
+	for i := here - 4; i >= max(s.passIndex, here-p.HalfmoveClock()); i -= 2 {
 		if s.path[i] == p.Hash() {
 			if seen || i > s.rootIndex {
 				return true

@@ -56,7 +56,10 @@ func (s *Searcher) tryNullMove(n *node, v *visit, guess eval.Score) (eval.Score,
 		return 0, false
 	}
 	depth := v.depth - s.params.values[nullMoveReduction] - v.depth/4 - int(min((guess-v.beta)/s.margin(nullMoveDivisor), 3))
+	earlierPass := s.passIndex
+	s.passIndex = s.rootIndex + n.height + 1
 	score := -s.search(s.pass(n), v.flipped(), depth, !v.expectCut)
+	s.passIndex = earlierPass
 	if score < v.beta {
 		return 0, false
 	}

@@ -15,6 +15,7 @@ const aspirationDepth = 4
 // rootState is the progress of iterative deepening.
 type rootState struct {
 	candidates []rules.Move // the root moves under consideration
+	restricted bool         // they are not all the legal ones
 	rootDepth  int
 	lines      []Line // finished in this iteration
 	best       []Line // of the last iteration
@@ -59,10 +60,12 @@ func (s *Searcher) deepen(report func(Result)) Result {
 
 func (s *Searcher) listCandidates() {
 	s.candidates = s.stack[0].position.AppendMoves(s.candidates[:0], rules.All)
+	legal := len(s.candidates)
 	unwanted := func(m rules.Move) bool { return !slices.Contains(s.limits.Moves, m) }
 	if slices.ContainsFunc(s.limits.Moves, func(m rules.Move) bool { return slices.Contains(s.candidates, m) }) {
 		s.candidates = slices.DeleteFunc(s.candidates, unwanted)
 	}
+	s.restricted = len(s.candidates) < legal
 }
 
 // iterate finds the best lines at the root depth, and reports whether it finished.
@@ -117,7 +120,7 @@ func (s *Searcher) isRootCandidate(m rules.Move) bool {
 			return false
 		}
 	}
-	return len(s.limits.Moves) == 0 || slices.Contains(s.candidates, m)
+	return !s.restricted || slices.Contains(s.candidates, m)
 }
 
 // noteBest records a PV node's new best move, and at the root the nodes that it took.

@@ -54,6 +54,7 @@ type Searcher struct {
 	// rootIndex, those of the line being searched.
 	path      [maxGameHistory + maxHeight + 1]rules.Hash
 	rootIndex int
+	passIndex int // of the position after the line's last null move, across which nothing repeats
 
 	limits          Limits
 	budget          timeBudget
