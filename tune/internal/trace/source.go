@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"go/format"
@@ -34,20 +35,24 @@ func brackets(dimensions []int) (text string) {
 	return text
 }
 
-// cKeywords are those of C and C++ that could pass for a term's name.
-var cKeywords = strings.Fields(`auto bool break case char class const continue default delete do double else enum explicit extern
-	false float for friend goto if inline int long new operator private protected public register restrict return short signed
-	sizeof static struct switch template this throw true try typedef union unsigned using virtual void volatile while and or not xor`)
+// reservedInC has the keywords of C and C++, the names that compilers define, and those of
+// the standard and POSIX headers that an engine is likely to include.
+//
+//go:embed reserved.txt
+var reservedInC string
 
-// C returns the terms as a header for C and C++.
+// C returns the terms as a header for C and C++. A name that those reserve gets an underscore after it.
 func C(terms []Term) ([]byte, error) {
+	reserved := strings.Fields(reservedInC)
 	return syntax{
 		opening: notice + "#ifndef SPAR_TERMS_H\n#define SPAR_TERMS_H\n\n", closing: "\n#endif\n",
 		identifier: func(words []string) string {
-			if len(words) == 1 && slices.Contains(cKeywords, words[0]) {
-				return words[0] + "_"
+			name := strings.Join(words, "_")
+			// Names that end in _t are left to the libraries' types.
+			if slices.Contains(reserved, name) || strings.HasSuffix(name, "_t") {
+				return name + "_"
 			}
-			return strings.Join(words, "_")
+			return name
 		},
 		declare: func(name string, dimensions []int) string {
 			return "static const int " + name + brackets(dimensions) + " = "
