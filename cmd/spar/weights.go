@@ -118,7 +118,7 @@ func newWeightsExportCommand(con *console) *cobra.Command {
 		if options.Format == weights.Bullet && out == "" {
 			return usagef("--format bullet is binary, so it needs --out")
 		}
-		if !token.IsIdentifier(options.Package) {
+		if !token.IsIdentifier(options.Package) || options.Package == "_" {
 			return usagef("--package %q is no Go identifier", options.Package)
 		}
 		w, err := load(args)
@@ -147,7 +147,7 @@ func newWeightsImportCommand(con *console) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			w.Note = "Imported from " + filepath.Base(args[0]) + "."
+			w.Note = weights.ImportNote + filepath.Base(args[0]) + "."
 			if doubt := weights.Doubt(w); doubt != "" {
 				con.warn(args[0] + ": " + doubt)
 			}

@@ -7,12 +7,16 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/report/diagram"
+	sheets "github.com/sparchess/spar/cmd/spar/internal/report/weights"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 )
 
 func weightsPage(name string, weights *eval.Weights) *Page {
 	p := &Page{Kind: WeightsKind, Title: "Weights for " + gameTitle(weights.Variant), Subtitle: name}
+	if doubt := sheets.Doubt(weights); doubt != "" {
+		p.Warnings = append(p.Warnings, "This network may have been misread: "+doubt+".")
+	}
 	note := weights.Note
 	var sketched string
 	if weights.Network != nil {

@@ -34,7 +34,7 @@ type Pair struct {
 	Endgame    eval.Score `json:"endgame"`
 }
 
-// A Table is a piece's square table, from a1 along each rank.
+// A Table is a piece's square table, from a1 along each rank of the game's board.
 type Table struct {
 	Middlegame []eval.Score `json:"middlegame"`
 	Endgame    []eval.Score `json:"endgame"`
@@ -56,6 +56,7 @@ func NewSheet(w *eval.Weights) *Sheet {
 		switch pair := Pair(w.Values[i]); {
 		case t.Group == eval.Pieces:
 			s.Pieces[t.Name] = pair
+		case t.Group == eval.Squares && t.Square.File() >= w.Variant.Files():
 		case t.Group == eval.Squares:
 			table := s.Squares[t.Name]
 			s.Squares[t.Name] = Table{append(table.Middlegame, pair.Middlegame), append(table.Endgame, pair.Endgame)}
@@ -138,7 +139,7 @@ func (s *Sheet) printBoards(w io.Writer, piece rules.PieceInfo, number func(eval
 	for rank := variant.Ranks() - 1; rank >= 0; rank-- {
 		line(fmt.Sprint(rank+1), func(half []eval.Score, file int) string {
 			if square := rules.SquareAt(file, rank); variant.CanStand(piece.Kind, square) {
-				return number(half[square])
+				return number(half[rank*variant.Files()+file])
 			}
 			return "."
 		})
@@ -146,9 +147,15 @@ func (s *Sheet) printBoards(w io.Writer, piece rules.PieceInfo, number func(eval
 	line(" ", func(_ []eval.Score, file int) string { return string(rune('a' + file)) })
 }
 
+// ImportNote begins the note of an imported network.
+const ImportNote = "Imported from "
+
 // Doubt says why an imported network seems to have been misread, or returns "".
 // Its file does not state its layout, and a wrong one shows in what it values.
 func Doubt(network *eval.Weights) string {
+	if network.Network == nil || !strings.HasPrefix(network.Note, ImportNote) {
+		return ""
+	}
 	sketch := network.Sketch()
 	pawn, strongest := report.Worth(sketch, rules.Pawn), network.Variant.Piece(rules.Royal-1)
 	if worth := report.Worth(sketch, strongest.Kind); pawn <= 0 || worth < 2*pawn {

@@ -165,3 +165,27 @@ func TestMergeWritesNoFileThatSparWouldRefuse(t *testing.T) {
 		}
 	}
 }
+
+func TestTablesHaveTheBoardsColumns(t *testing.T) {
+	variant, err := rules.ParseVariant("losalamos")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := eval.Material(variant)
+	w.Table(rules.Knight)[rules.SquareAt(5, 1)].Middlegame = 77
+	sheet := NewSheet(w)
+	if table := sheet.Squares["knight"].Middlegame; len(table) != 36 || table[11] != 77 {
+		t.Errorf("got %v", table)
+	}
+	var text strings.Builder
+	sheet.Print(&text)
+	if !strings.Contains(text.String(), "\n2   0   0   0   0   0  77  |") {
+		t.Errorf("got\n%s", &text)
+	}
+	code := export(t, w, ExportOptions{Format: C})
+	for _, want := range []string{"[2][36]", "rank*6 + file", "\t   0,   0,   0,   0,   0,  77,\n"} {
+		if !strings.Contains(code, want) {
+			t.Errorf("no %q in\n%s", want, code)
+		}
+	}
+}
