@@ -169,7 +169,13 @@ func tuneText(t *testing.T, text string, settings Settings, options Options) (Re
 // mustTune tunes on rows without the cost of a file.
 func mustTune(t *testing.T, rows []row, start *eval.Weights, settings Settings) Result {
 	t.Helper()
+	return mustTuneWith(t, rows, start, settings, Options{})
+}
+
+func mustTuneWith(t *testing.T, rows []row, start *eval.Weights, settings Settings, options Options) Result {
+	t.Helper()
 	tuning, m := prepare(t, start, settings)
+	tuning.options.Gated = options.Gated
 	batch, data := fit.NewBatch(tuning.problem.Layout), new(fit.Corpus)
 	m.pack(tuning, func(yield func(*row) bool) {
 		for i := range rows {

@@ -64,11 +64,14 @@ func (t *tuning) load(ctx context.Context, source *datasets.Source) (*fit.Corpus
 	if t.problem, err = t.evaluation.load(ctx, in); err != nil {
 		return nil, err
 	}
+	t.unknownGames = source.UnknownGames()
 	switch {
 	case data.Positions > 0:
 		return data, nil
 	case expected < size.Positions:
 		return nil, fmt.Errorf("no game with quiet positions fits in --max-positions %d", expected)
+	case t.options.Gated:
+		return nil, fmt.Errorf("%w: none of the %d positions is quiet", ErrNothingToLearn, size.Positions)
 	default:
 		return nil, fmt.Errorf("none of the %d positions is valid and quiet; --resolve uses those that are not quiet", size.Positions)
 	}
@@ -77,9 +80,10 @@ func (t *tuning) load(ctx context.Context, source *datasets.Source) (*fit.Corpus
 func (t *tuning) scanOptions(stage Stage, size datasets.Size, keep func(*datasets.Row) bool) datasets.ScanOptions {
 	t.progress(Progress{Stage: stage, Total: size.Positions})
 	return datasets.ScanOptions{
-		Workers:  t.options.Workers,
-		Keep:     keep,
-		Progress: func(rows int64) { t.progress(Progress{Stage: stage, Done: rows, Total: size.Positions}) },
+		Workers:   t.options.Workers,
+		Keep:      keep,
+		AnyScores: t.options.Gated,
+		Progress:  func(rows int64) { t.progress(Progress{Stage: stage, Done: rows, Total: size.Positions}) },
 	}
 }
 
@@ -122,7 +126,10 @@ type intake struct {
 
 func (t *tuning) label(row *datasets.Row) fit.Label {
 	bucket, _ := t.assign(row)
-	label := fit.Label{Game: row.GameKey(), Result: row.Result, Score: fit.NoScore, Blended: t.settings.Lambda > 0, Bucket: uint8(bucket)}
+	label := fit.Label{
+		Game: row.GameKey(), Position: uint64(row.Position.Hash()), Structure: uint64(row.Position.PawnHash()),
+		Result: row.Result, Score: fit.NoScore, Blended: t.settings.Lambda > 0, Bucket: uint8(bucket),
+	}
 	if row.HasScore {
 		label.Score = int16(row.Score)
 	}

@@ -62,6 +62,20 @@ func newModel(start *eval.Weights, s Settings, warn func(string)) (*model, error
 	return m, nil
 }
 
+// plain returns the model that piece values are read from. It starts from material, and
+// lacks the groups, such as mobility, that would take a share of a piece's worth.
+func (m *model) plain() *model {
+	p := &model{variant: m.variant, terms: m.terms, frozen: make([]bool, len(m.terms))}
+	for _, group := range m.groups {
+		if slices.Contains(plainGroups, group) {
+			p.groups = append(p.groups, group)
+		}
+	}
+	p.Model = fit.NewModel(p.flatten(eval.Material(m.variant)))
+	p.assignParameters(!m.variant.IsLopsided())
+	return p
+}
+
 // flatten returns the weights of the model's groups, and zero for the others.
 func (m *model) flatten(w *eval.Weights) []float64 {
 	flat := make([]float64, 2*len(m.terms))

@@ -35,7 +35,7 @@ func (m *model) families(usage []sparse.Usage, _ float64) (families []fit.Family
 		for size < len(terms) && related(first, m.terms[terms[size]]) {
 			size++
 		}
-		families = append(families, fit.Family{Covariance: m.covariance(terms[:size], usage), Loose: first.Group == eval.Pieces})
+		families = append(families, fit.Family{Covariance: m.covariance(terms[:size], usage), Scalar: first.Group == eval.Pieces})
 		terms = terms[size:]
 	}
 	return families

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/tune/internal/fit"
 )
 
 // Stop is why a fit ended.
@@ -22,15 +23,23 @@ type Result struct {
 	Weights *eval.Weights `json:"-"`
 	Variant string        `json:"variant"`
 	Seed    uint64        `json:"seed"`
+	// Tuned is false if the fit did not improve on the starting weights, which Weights then are.
+	Tuned bool `json:"tuned"`
+	// Step is the share of the way from the start to the fit that the held-out games confirmed.
+	Step float64 `json:"step"`
 
 	// Games and Positions count what was used, the held-out part included. In
 	// data that records no games, each position counts as one.
 	Games            int64 `json:"games"`
 	Positions        int64 `json:"positions"`
 	HoldoutPositions int64 `json:"holdout_positions"`
+	// RepeatedGames were left out, since each repeats an earlier game.
+	RepeatedGames int64 `json:"repeated_games"`
 
 	K     float64 `json:"k"`     // of the new weights
 	Ridge float64 `json:"ridge"` // as given or chosen
+	// ScalarRidge holds the weights that are no table, such as the piece values.
+	ScalarRidge float64 `json:"scalar_ridge"`
 
 	TrainLoss         float64 `json:"train_loss"`
 	HoldoutLossBefore float64 `json:"holdout_loss_before"` // of the starting weights, with their own K
@@ -42,18 +51,24 @@ type Result struct {
 	LoadSeconds float64 `json:"load_seconds"`
 	PassSeconds float64 `json:"pass_seconds"` // for the loss and gradient of all Positions
 
-	Pieces      map[string]PieceValue `json:"pieces"` // by name
-	History     []Pass                `json:"history"`
-	RidgeTrials []RidgeTrial          `json:"ridge_trials"` // empty if the ridge was given
-	Calibration []CalibrationBin      `json:"calibration"`
-	Terms       []TermEstimate        `json:"terms"`
-	Warnings    []string              `json:"warnings"`
+	// Pieces rests on the games' results alone, whatever the weights were fitted to and began from.
+	// Unit names the piece that keeps its nominal value: the Pawn, or else the cheapest.
+	Pieces map[string]PieceValue `json:"pieces"` // by name
+	Unit   string                `json:"unit,omitempty"`
+	// NoErrors says why the errors of Terms are nil, if they are.
+	NoErrors string `json:"no_errors,omitempty"`
+
+	History     []Pass           `json:"history"`
+	RidgeTrials []RidgeTrial     `json:"ridge_trials"` // empty if the ridge was given
+	Calibration []CalibrationBin `json:"calibration"`
+	Terms       []TermEstimate   `json:"terms"`
+	Warnings    []string         `json:"warnings"`
 }
 
-// PieceValue is a piece's worth, with a Pawn as 100: the mean of its middlegame
-// and endgame values, its table's mean included. The interval is nil if the data
-// cannot tell the Pawn's worth from zero or a ridge above 729 overrules it. Value
-// is nil if the Pawn's worth came out negative.
+func (r *Result) ridge() fit.Ridge { return fit.Ridge{Tables: r.Ridge, Scalars: r.ScalarRidge} }
+
+// PieceValue is a piece's worth beside the [Result]'s Unit: the mean of its middlegame
+// and endgame values, its table's mean included.
 type PieceValue struct {
 	Value *float64 `json:"value"`
 	// CI95 is half the width of the 95% interval from Low to High, which with
@@ -61,6 +76,8 @@ type PieceValue struct {
 	CI95 *float64 `json:"ci95"`
 	Low  *float64 `json:"low"`
 	High *float64 `json:"high"`
+	// Reason says why the value or its interval is nil.
+	Reason string `json:"reason,omitempty"`
 }
 
 // String returns the value and its interval, such as "312 (298 to 327)".
@@ -69,7 +86,7 @@ func (p PieceValue) String() string {
 	case p.Value == nil:
 		return "unknown"
 	case p.CI95 == nil:
-		return fmt.Sprintf("%.0f (unbounded)", *p.Value)
+		return fmt.Sprintf("%.0f (no interval)", *p.Value)
 	case *p.CI95 == 0:
 		return fmt.Sprintf("%.0f", *p.Value)
 	default:
@@ -85,8 +102,9 @@ type Pass struct {
 
 // RidgeTrial is a ridge that was tried, and its cross-validated loss.
 type RidgeTrial struct {
-	Ridge float64 `json:"ridge"`
-	Loss  float64 `json:"loss"`
+	Ridge       float64 `json:"ridge"`
+	ScalarRidge float64 `json:"scalar_ridge"`
+	Loss        float64 `json:"loss"`
 }
 
 // CalibrationBin compares the first player's predicted and actual mean score,
@@ -102,8 +120,8 @@ type TermEstimate struct {
 	Term            string     `json:"term"` // as in [eval.Term.Key]
 	Middlegame      eval.Score `json:"middlegame"`
 	Endgame         eval.Score `json:"endgame"`
-	MiddlegameError float64    `json:"middlegame_error"`
-	EndgameError    float64    `json:"endgame_error"`
+	MiddlegameError *float64   `json:"middlegame_error"`
+	EndgameError    *float64   `json:"endgame_error"`
 	// Observations counts the training positions in which the term does not
 	// cancel between the two sides.
 	Observations int64 `json:"observations"`

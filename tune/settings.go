@@ -90,10 +90,7 @@ func DefaultSettings() Settings {
 	return Settings{Loss: SquaredError, Holdout: 0.1, Method: LBFGS, MaxPasses: 500}
 }
 
-const (
-	maxRidge   = 1e9
-	maxHoldout = 0.5
-)
+const maxHoldout = 0.5
 
 // Validate returns an error that names the first impossible setting. Names of
 // terms depend on the game, so [Settings.Check] checks those.
@@ -105,8 +102,8 @@ func (s Settings) Validate() error {
 		return setting.Invalid("loss", "must be %s or %s, not %q", SquaredError, CrossEntropy, s.Loss)
 	case s.K != 0 && !within(s.K, fit.MinK, fit.MaxK):
 		return setting.Invalid("k", "must be from %v to %v, or 0 to fit it, not %v", fit.MinK, fit.MaxK, s.K)
-	case s.Ridge != nil && !within(*s.Ridge, 0, maxRidge):
-		return setting.Invalid("ridge", "must be from 0 to %v, not %v", maxRidge, *s.Ridge)
+	case s.Ridge != nil && !within(*s.Ridge, 0, fit.MaxRidge):
+		return setting.Invalid("ridge", "must be from 0 to %v, not %v", fit.MaxRidge, *s.Ridge)
 	case !within(s.Holdout, math.SmallestNonzeroFloat64, maxHoldout):
 		return setting.Invalid("holdout", "must be above 0 and at most %v, not %v", maxHoldout, s.Holdout)
 	case s.MaxPositions < 0:

@@ -9,12 +9,15 @@ import (
 	"github.com/sparchess/spar/rules"
 )
 
+// plainGroups are those that every tuning has by default.
+var plainGroups = []eval.Group{eval.Pieces, eval.Squares, eval.Tempo, eval.Lead}
+
 // groups returns the groups of terms that the new weights have.
 func (s Settings) groups(start *eval.Weights) ([]eval.Group, error) {
 	all := eval.Groups(start.Variant)
 	chosen := []eval.Group{eval.Pieces}
 	if len(s.Terms) == 0 {
-		chosen = slices.Concat(chosen, []eval.Group{eval.Squares, eval.Tempo, eval.Lead}, start.Groups())
+		chosen = slices.Concat(plainGroups, start.Groups())
 	}
 	for _, name := range s.Terms {
 		switch group := eval.Group(canonical(name)); {

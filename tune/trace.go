@@ -66,7 +66,7 @@ func (t Tracer) source(terms []trace.Term) ([]byte, error) {
 	case C:
 		return trace.C(terms)
 	case Go:
-		if !token.IsIdentifier(name) {
+		if !token.IsIdentifier(name) || name == "_" {
 			return nil, setting.Invalid("package", "must be a Go identifier, not %q", name)
 		}
 		return trace.Go(terms, name)
@@ -89,8 +89,7 @@ type TraceResult struct {
 	// Source is the new weights, with names such as table[12] gathered into arrays.
 	Source []byte `json:"-"`
 	Rest   Rest   `json:"rest"`
-	// ApproximateErrors says that there were too many weights to relate them
-	// all, so that the errors of terms that overlap are too narrow.
+	// ApproximateErrors says that there were too many weights to relate them all, so that the errors are nil.
 	ApproximateErrors bool `json:"approximate_errors"`
 }
 
@@ -100,6 +99,7 @@ type Rest struct {
 	RMS     float64 `json:"rms"`
 	Largest float64 `json:"largest"`
 	// MovesWith names the terms whose counts it follows, as when they are traced wrongly.
+	// They keep their starting weights.
 	MovesWith []string `json:"moves_with"`
 }
 
@@ -130,59 +130,60 @@ func RunTrace(ctx context.Context, source *datasets.Source, tracer Tracer, setti
 type traced struct {
 	tracer Tracer
 	*traceModel
-	result TraceResult // but for its Result
+	adopted []trace.Term
+	result  TraceResult // but for its Result
 }
 
-func (e *traced) conclude(ctx context.Context, _ *tuning, f *fit.Fitter, fitted []float64, result *Result) error {
-	standard, err := f.StandardErrors(ctx, result.Ridge, fitted)
-	if err != nil {
-		return err
-	}
-	terms, saved := slices.Clone(e.terms), slices.Clone(fitted)
-	for i := range terms {
-		weights := &terms[i].Weights
-		for half := range weights {
-			whole := int64(math.Round(min(max(fitted[2*i+half]/f.Slope, -trace.MaxNumber), trace.MaxNumber)))
-			weights[half], saved[2*i+half] = float64(whole), float64(whole)*f.Slope
+// survey refuses a unit so coarse that the weights cannot be whole numbers of it.
+func (e *traced) survey(_ context.Context, _ *tuning, f *fit.Fitter, result *Result) error {
+	const mostRounding = 0.02 // of the score, in logits: about 3 centipawns
+	const advice = "the new weights are whole numbers, so trace in a finer unit, such as centipawns"
+	for i, term := range e.terms {
+		usage := f.Usage[i]
+		usualCount := (usage.Middlegame + usage.Endgame) / float64(max(usage.Positions, 1))
+		for _, weight := range term.Weights {
+			if math.Abs(weight-math.Round(weight))*usualCount*max(f.Slope, f.OwnSlope) > mostRounding {
+				return fmt.Errorf("rounding the weight %v of %s would change the score; %s", weight, term.Name, advice)
+			}
 		}
-		result.Terms = append(result.Terms, TermEstimate{
-			Term: terms[i].Name, Middlegame: eval.Score(weights[0]), Endgame: eval.Score(weights[1]),
-			MiddlegameError: roundToHundredths(standard[2*i] / f.Slope), EndgameError: roundToHundredths(standard[2*i+1] / f.Slope),
-			Observations: f.Usage[i].Positions,
-		})
 	}
-	result.K, result.Pieces = f.Slope/fit.SlopePerK, map[string]PieceValue{}
-	result.TrainLoss, result.HoldoutLoss = f.Losses(saved)
-	result.Calibration = calibrate(f.HeldOut(saved))
-	e.result.Source, err = e.tracer.source(terms)
-	return err
+	if f.Slope > fit.MaxK/2*fit.SlopePerK && result.Games >= fewestGames {
+		return fmt.Errorf("one unit of the tracer's score is worth a quarter of a Pawn or more; %s", advice)
+	}
+	return nil
 }
 
-// review warns of what the load has shown.
-func (e *traced) review(t *tuning, suspects []trace.Suspect) {
-	const named = 3
-	e.result.Rest.MovesWith = []string{}
-	var slopes []string
-	for _, s := range suspects {
-		e.result.Rest.MovesWith = append(e.result.Rest.MovesWith, e.terms[s.Term].Name)
-		slopes = append(slopes, fmt.Sprintf("%s (%+.1f a count)", e.terms[s.Term].Name, s.Slope))
+func (e *traced) adopt(_ *tuning, f *fit.Fitter, weights []float64, result *Result) []float64 {
+	saved := slices.Clone(weights)
+	e.adopted = slices.Clone(e.terms)
+	for i := range e.adopted {
+		for half := range 2 {
+			whole := float64(int64(math.Round(min(max(weights[2*i+half]/f.Slope, -trace.MaxNumber), trace.MaxNumber))))
+			e.adopted[i].Weights[half], saved[2*i+half] = whole, whole*f.Slope
+		}
 	}
-	if len(slopes) > named {
-		slopes = append(slopes[:named], fmt.Sprintf("%d more", len(slopes)-named))
+	result.K = f.Slope / fit.SlopePerK
+	return saved
+}
+
+func (e *traced) describe(ctx context.Context, _ *tuning, f *fit.Fitter, _ []float64, result *Result) (err error) {
+	var standard []float64
+	if result.NoErrors == "" {
+		if standard, err = f.StandardErrors(ctx, result.ridge()); err != nil {
+			return err
+		}
 	}
-	if len(slopes) > 0 {
-		t.warn("the rest of the score moves with the count of " + strings.Join(slopes, ", ") +
-			"; the trace may be wrong in a sign, an index or the phase, or the score may not be the first player's")
+	for i, term := range e.adopted {
+		estimate := TermEstimate{
+			Term: term.Name, Middlegame: eval.Score(term.Weights[0]), Endgame: eval.Score(term.Weights[1]),
+			Observations: f.Usage[i].Positions,
+		}
+		if e.Tunes(i) {
+			estimate.setErrors(standard, i, f.Slope)
+		}
+		result.Terms = append(result.Terms, estimate)
 	}
-	if slices.ContainsFunc(e.Start, func(weight float64) bool { return weight != math.Round(weight) }) {
-		t.warn("some starting weights are fractions, and the new ones are whole numbers; trace in a unit as fine as centipawns")
-	}
-	if t.settings.K == 0 && e.blank {
-		t.settings.K = 1
-		t.warn("the starting weights are all zero, so K is taken as 1; --k sets another scale")
-	}
-	if e.result.ApproximateErrors = e.Parameters() > fit.MaxDense; e.result.ApproximateErrors {
-		t.warn(fmt.Sprintf("with %d weights, more than %d, the errors are approximate: they take those of other tables as known, "+
-			"and are too narrow where terms overlap", e.Parameters(), fit.MaxDense))
-	}
+	e.result.ApproximateErrors = e.Parameters() > fit.MaxDense
+	e.result.Source, err = e.tracer.source(e.adopted)
+	return err
 }

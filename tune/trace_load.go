@@ -12,6 +12,7 @@ import (
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/ordered"
+	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/tune/internal/fit"
 	"github.com/sparchess/spar/tune/internal/sparse"
 	"github.com/sparchess/spar/tune/internal/trace"
@@ -35,6 +36,8 @@ type traceLoad struct {
 	audit       *trace.Audit
 	auditStride int
 	restSquares float64
+	readings    readings
+	sides       sideCheck
 }
 
 func (e *traced) load(ctx context.Context, in *intake) (fit.Problem, error) {
@@ -50,7 +53,9 @@ func (e *traced) load(ctx context.Context, in *intake) (fit.Problem, error) {
 		return fit.Problem{}, err
 	}
 	e.result.Rest.RMS = roundToHundredths(math.Sqrt(l.restSquares / float64(max(in.data.Positions, 1))))
-	e.review(in.tuning, l.audit.Suspects())
+	if err := l.review(); err != nil {
+		return fit.Problem{}, err
+	}
 	return fit.Problem{Model: e.Model, Layout: e.layout, Prior: e.families}, nil
 }
 
@@ -83,6 +88,7 @@ func (l *traceLoad) cut(rows iter.Seq[*datasets.Row]) (chunks []trace.Job, _ err
 			open = &chunk{load: l, labels: make([]fit.Label, 0, room), fens: make([]byte, 0, room*usualFENBytes)}
 			chunks = append(chunks, open)
 		}
+		open.turns = append(open.turns, position.Turn())
 		open.labels, open.fens = append(open.labels, label), append(position.AppendFEN(open.fens), '\n')
 	}
 	return chunks, nil
@@ -93,11 +99,14 @@ type chunk struct {
 	load   *traceLoad
 	fens   []byte
 	labels []fit.Label
+	turns  []rules.Side
 
 	taken                    int
 	batch                    *fit.Batch
 	audited                  []trace.Answer // every auditStride-th
 	restSquares, largestRest float64
+	readings                 readings
+	sides                    sideCheck
 }
 
 func (c *chunk) FENs() []byte { return c.fens }
@@ -117,6 +126,8 @@ func (c *chunk) Take(answer *trace.Answer) {
 	c.batch.Set(uint16(len(c.load.terms)), math.Round(answer.Rest))
 	c.batch.EndPosition(uint8(math.Round(answer.Phase*sparse.FullPhase)), label.Result)
 	c.restSquares, c.largestRest = c.restSquares+square(answer.Rest), max(c.largestRest, math.Abs(answer.Rest))
+	c.readings.add(c.turns[c.taken], answer)
+	c.sides.add(label.Game, c.turns[c.taken], c.load.lead(answer), label.Result)
 	c.taken++
 }
 
@@ -126,6 +137,8 @@ func (c *chunk) Merge() error {
 		l.audit.Add(c.labels[i*l.auditStride].Game, answer)
 	}
 	l.restSquares, l.result.Rest.Largest = l.restSquares+c.restSquares, max(l.result.Rest.Largest, roundToHundredths(c.largestRest))
+	l.readings.merge(c.readings)
+	l.sides.merge(&c.sides)
 	defer l.batches.Put(c.batch)
 	return l.in.merge(c.batch)
 }

@@ -41,7 +41,8 @@ type traceModel struct {
 	blank  bool // every weight starts from zero
 }
 
-func newTraceModel(terms []trace.Term, s Settings) (*traceModel, error) {
+// newTraceModel freezes the held terms besides those that the settings name.
+func newTraceModel(terms []trace.Term, s Settings, held ...int) (*traceModel, error) {
 	chosen, err := named("terms", s.Terms, terms)
 	if err != nil {
 		return nil, err
@@ -49,6 +50,9 @@ func newTraceModel(terms []trace.Term, s Settings) (*traceModel, error) {
 	frozen, err := named("freeze", s.Freeze, terms)
 	if err != nil {
 		return nil, err
+	}
+	for _, term := range held {
+		frozen[term] = true
 	}
 	var start []float64
 	for _, t := range terms {
@@ -138,7 +142,7 @@ func reaches(singles, entries []int) []int16 {
 
 func (m *traceModel) families(usage []sparse.Usage, slope float64) (families []fit.Family) {
 	for _, group := range m.groups {
-		families = append(families, fit.Family{Covariance: m.covariance(group, usage, slope), Loose: len(group) == 1})
+		families = append(families, fit.Family{Covariance: m.covariance(group, usage, slope), Scalar: len(group) == 1})
 	}
 	return families
 }

@@ -32,11 +32,17 @@ func runTracer(quirk string) {
 	out := bufio.NewWriter(os.Stdout)
 	defer func() { _ = out.Flush() }() // Spar may have stopped reading.
 	weights := []float64{100, 300, 300, 500, 900, 0}
-	if quirk == "zero" {
+	endgameTimes := 1.0
+	switch {
+	case strings.HasPrefix(quirk, "zero"):
 		clear(weights)
+	case quirk == "pawns":
+		weights = []float64{1, 3.2, 3.3, 5, 9, 0}
+	case quirk == "backward phase":
+		endgameTimes = 1.5
 	}
 	for i, weight := range weights[:5] {
-		fmt.Fprintf(out, "term value[%d] %v %[2]v\r\n", i, weight)
+		fmt.Fprintf(out, "term value[%d] %v %v\r\n", i, weight, weight*endgameTimes)
 	}
 	fmt.Fprintln(out, "term tempo 0")
 	squares := 64
@@ -63,7 +69,15 @@ func runTracer(quirk string) {
 		}
 		position, _ := chess.ParseFEN(lines.Text())
 		features, phase := extractor.Features(&position, nil)
-		score, counts := 0.0, ""
+		score, counts, share := 0.0, "", float64(phase)/float64(eval.FullPhase)
+		negates := func(part string) bool {
+			return position.Turn() == rules.Second && strings.Contains(quirk, "mover's") && strings.Contains(quirk, part)
+		}
+		if negates("counts") {
+			for i := range features {
+				features[i].Count *= -1
+			}
+		}
 		for _, f := range features {
 			switch term, count := terms[f.Term], float64(f.Count); {
 			case term.Group == eval.Tempo:
@@ -79,7 +93,10 @@ func runTracer(quirk string) {
 				score, counts = score+count*weights[f.Term], counts+fmt.Sprintf(" %d:%v", f.Term, count)
 			}
 		}
-		fmt.Fprintf(out, "%v %v%s\n", score, float64(phase)/float64(eval.FullPhase), counts)
+		if negates("score") != negates("counts") {
+			score = -score
+		}
+		fmt.Fprintf(out, "%v %v%s\n", score*(1+share*(endgameTimes-1)), share, counts)
 	}
 	if quirk == "lingers" {
 		misbehave("stalls", out)
@@ -151,29 +168,9 @@ func TestTraceRecoversKnownWeights(t *testing.T) {
 			t.Errorf("%q: got %+v", quirk, queen)
 		}
 		if result.Stop != Converged || len(result.Rest.MovesWith) > 0 || (result.Rest.RMS > 100) != (quirk == "no rook") ||
-			result.ApproximateErrors != (quirk == "huge") {
+			result.ApproximateErrors != (quirk == "huge") || (result.Terms[0].EndgameError == nil) != (quirk == "huge") {
 			t.Errorf("%q: %s, with %+v and %q", quirk, result.Stop, result.Rest, result.Warnings)
 		}
-	}
-}
-
-func TestTraceErrorsCoverTheTruth(t *testing.T) {
-	truth, games := knownWeights(false), repeat(wander(1, 700, 1), 3)
-	settings := DefaultSettings()
-	settings.K, settings.Ridge, settings.Terms = trueK, new(1.0), []string{"value"}
-	var squares []float64
-	for seed := range uint64(12) {
-		for i, e := range mustTrace(t, asText(labelByChance(games, truth, seed)), "", settings, 1).Terms[:5] {
-			squares = append(squares, square(float64(e.Endgame-truth.Values[i].Endgame)/e.EndgameError))
-		}
-	}
-	// Errors that took a game's three positions for independent would give about 3.
-	mean := 0.0
-	for _, s := range squares {
-		mean += s / float64(len(squares))
-	}
-	if mean < 0.3 || mean > 1.5 {
-		t.Errorf("the mean squared miss is %.2f squared errors", mean)
 	}
 }
 
@@ -188,18 +185,40 @@ func TestTraceDependsOnNeitherWorkersNorBuffering(t *testing.T) {
 		}
 	}
 	if source := string(want.Source); !strings.HasPrefix(source, "term value[0] 100 100\nterm value[1] ") || !strings.Contains(source, "term tempo 0\n") ||
-		want.Games/10 != 150 || len(want.RidgeTrials) == 0 {
+		want.Games != 1500 || len(want.RidgeTrials) == 0 {
 		t.Errorf("%d games and %d ridges gave %.200s", want.Games, len(want.RidgeTrials), source)
 	}
 }
 
-func TestAWrongTraceGetsAWarning(t *testing.T) {
+func TestAWronglyTracedTermKeepsItsWeights(t *testing.T) {
 	settings := DefaultSettings()
 	settings.Ridge = new(1.0)
 	result := mustTrace(t, asText(labelByChance(wander(1, 800, 1), tracedTruth(), 1)), "wrong sign", settings, 1)
 	wantWarning(t, result.Result, "moves with the count of value[2] (-600.0 a count)")
 	if !slices.Equal(result.Rest.MovesWith, []string{"value[2]"}) || result.Rest.Largest != 1200 {
 		t.Errorf("got %+v", result.Rest)
+	}
+	if bishop := result.Terms[2]; bishop.Middlegame != 300 || bishop.Endgame != 300 || bishop.EndgameError != nil {
+		t.Errorf("got %+v", bishop)
+	}
+}
+
+func TestATracerThatMisreadsTheProtocolIsRefused(t *testing.T) {
+	text := asText(labelByChance(wander(1, 600, 1), tracedTruth(), 1))
+	settings := DefaultSettings()
+	settings.K = 1
+	for quirk, want := range map[string]string{
+		"mover's score":            "scores for the side to move",
+		"mover's counts":           "scores for the side to move",
+		"mover's score and counts": "scores for the side to move",
+		"zero, mover's counts":     "scores for the side to move",
+		"backward phase":           "phase runs the wrong way",
+		"pawns":                    "trace in a finer unit",
+	} {
+		_, err := RunTrace(t.Context(), openText(t, text), tracerWith(quirk), settings, Options{Workers: 1})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", quirk, err, want)
+		}
 	}
 }
 

@@ -27,10 +27,11 @@ import (
 // Stage is a part of a tuning.
 type Stage string
 
-// The stages, in order. The first two count positions and the next two passes.
+// The stages, in order. Sampling and Loading count positions, and ChoosingRidge and Fitting passes.
 const (
 	Sampling      Stage = "sampling" // only when Settings.MaxPositions leaves some out
 	Loading       Stage = "loading"
+	Surveying     Stage = "surveying the results"
 	ChoosingRidge Stage = "choosing the ridge"
 	Fitting       Stage = "fitting"
 	Measuring     Stage = "estimating errors"
@@ -54,9 +55,11 @@ type Options struct {
 	FirstInput int
 	// MemoryBytes is the most that the positions may take; 0 is what the machine has free.
 	MemoryBytes int64
-	// Gated says that a match will judge the weights. A held-out loss that rose, as
-	// that of a few games often does by chance, is then not worth a warning.
+	// Gated says that the caller played the games itself, and that a match will judge the weights.
+	// They are then offered even if the held-out loss rose, as that of a few games often does by chance.
 	Gated bool
+	// NoValues saves the time of finding the piece values and the weights' errors.
+	NoValues bool
 
 	Progress func(Progress) // may be nil
 	Warn     func(string)   // may be nil; the warnings are also in the Result
@@ -66,9 +69,12 @@ type Options struct {
 type evaluation interface {
 	// load fills the corpus of an intake, and says what the terms in it are.
 	load(ctx context.Context, in *intake) (fit.Problem, error)
-	// conclude turns the fitted weights, in logits, into the result's, and
-	// measures those just as they will be saved.
-	conclude(ctx context.Context, t *tuning, f *fit.Fitter, fitted []float64, result *Result) error
+	// survey learns what it can before the fit, while the targets are still the results.
+	survey(ctx context.Context, t *tuning, f *fit.Fitter, result *Result) error
+	// adopt makes weights in logits the result's, and returns them just as they will be saved.
+	adopt(t *tuning, f *fit.Fitter, weights []float64, result *Result) []float64
+	// describe lists the terms of the adopted weights, with the errors of the fitted ones.
+	describe(ctx context.Context, t *tuning, f *fit.Fitter, fitted []float64, result *Result) error
 }
 
 // A tuning is the state of one run.
@@ -78,6 +84,8 @@ type tuning struct {
 	evaluation evaluation
 	problem    fit.Problem
 	warnings   []string
+	// unknownGames says why the positions of one game cannot be told, if they cannot.
+	unknownGames string
 }
 
 // Run tunes weights on the positions of source, beginning at start, which must
@@ -98,6 +106,28 @@ func Run(ctx context.Context, source *datasets.Source, start *eval.Weights, sett
 	return t.run(ctx, source, m)
 }
 
+// PieceValues finds [Result.Pieces] as Run does by default, but tunes no weights. Its
+// Result has only the values, their unit, and the counts of games and positions.
+func PieceValues(ctx context.Context, source *datasets.Source, options Options) (Result, error) {
+	options.NoValues = false
+	t, err := newTuning(DefaultSettings(), options)
+	if err != nil {
+		return Result{}, err
+	}
+	if t.evaluation, err = newModel(eval.Material(source.Variant()), t.settings, t.warn); err != nil {
+		return Result{}, err
+	}
+	data, err := t.load(ctx, source)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Variant: source.Variant().String()}
+	if _, err := t.begin(ctx, data, &result); err != nil || ctx.Err() != nil {
+		return Result{}, cmp.Or(ctx.Err(), t.advise(err))
+	}
+	return result, nil
+}
+
 func newTuning(settings Settings, options Options) (*tuning, error) {
 	options.Workers = ordered.Workers(options.Workers)
 	return &tuning{settings: settings, options: options, warnings: []string{}}, settings.Validate()
@@ -112,40 +142,41 @@ func (t *tuning) run(ctx context.Context, source *datasets.Source, e evaluation)
 	}
 	result := Result{Variant: source.Variant().String(), LoadSeconds: time.Since(began).Seconds()}
 	if err := t.fit(ctx, data, &result); err != nil || ctx.Err() != nil {
-		return Result{}, cmp.Or(ctx.Err(), err)
+		return Result{}, cmp.Or(ctx.Err(), t.advise(err))
 	}
 	result.Seconds = time.Since(began).Seconds()
 	return result, nil
 }
 
-func (t *tuning) fit(ctx context.Context, data *fit.Corpus, result *Result) error {
+// begin holds games out, fits K, and surveys the results.
+func (t *tuning) begin(ctx context.Context, data *fit.Corpus, result *Result) (*fit.Fitter, error) {
 	s := t.settings
 	f, err := fit.New(ctx, t.problem, data, fit.Settings{
 		Loss: s.Loss.sparse(), Method: s.Method.gonum, K: s.K, Lambda: s.Lambda, Holdout: s.Holdout,
 		MaxPasses: s.MaxPasses, Workers: t.options.Workers, Warn: t.warn,
 	})
 	if err != nil {
+		return nil, err
+	}
+	result.Games, result.RepeatedGames, result.Positions = data.Games(), data.RepeatedGames, data.Positions
+	result.Seed, result.HoldoutPositions = t.options.Seed, f.HoldoutPositions()
+	result.Pieces = map[string]PieceValue{}
+	t.progress(Progress{Stage: Surveying})
+	return f, t.evaluation.survey(ctx, t, f, result)
+}
+
+func (t *tuning) fit(ctx context.Context, data *fit.Corpus, result *Result) error {
+	f, err := t.begin(ctx, data, result)
+	if err != nil {
 		return err
 	}
-	result.Seed, result.Games, result.Positions, result.HoldoutPositions = t.options.Seed, data.Games, data.Positions, f.HoldoutPositions()
-	result.RidgeTrials = []RidgeTrial{}
-	if s.Ridge != nil {
-		result.Ridge = *s.Ridge
-	} else {
-		var passes int64
-		var trials []fit.Trial
-		result.Ridge, trials, err = f.ChooseRidge(ctx, func() {
-			passes++
-			t.progress(Progress{Stage: ChoosingRidge, Done: passes})
-		})
-		if err != nil {
-			return err
-		}
-		for _, trial := range trials {
-			result.RidgeTrials = append(result.RidgeTrials, RidgeTrial(trial))
-		}
+	if err := f.Prepare(t.problem); err != nil {
+		return err
 	}
-	fitted, stop, err := f.Fit(ctx, result.Ridge, func(train, holdout float64) {
+	if err := t.chooseRidge(ctx, f, data, result); err != nil {
+		return err
+	}
+	fitted, stop, err := f.Fit(ctx, result.ridge(), func(train, holdout float64) {
 		result.History = append(result.History, Pass{train, holdout})
 		t.progress(Progress{Stage: Fitting, Done: int64(len(result.History))})
 	})
@@ -154,12 +185,34 @@ func (t *tuning) fit(ctx context.Context, data *fit.Corpus, result *Result) erro
 	}
 	result.Stop, result.Passes, result.HoldoutLossBefore = Stop(stop), len(result.History), result.History[0].HoldoutLoss
 	t.progress(Progress{Stage: Measuring})
-	if err := t.evaluation.conclude(ctx, t, f, fitted, result); err != nil {
+	if err := t.conclude(ctx, f, fitted, result); err != nil {
 		return err
 	}
-	t.warnOfDoubts(result)
+	t.warnOfDoubts(f, result)
 	result.PassSeconds, result.Warnings = f.PassSeconds(data.Positions), slices.Clone(t.warnings)
 	return nil
+}
+
+func (t *tuning) chooseRidge(ctx context.Context, f *fit.Fitter, data *fit.Corpus, result *Result) error {
+	result.RidgeTrials = []RidgeTrial{}
+	if given := t.settings.Ridge; given != nil {
+		result.Ridge, result.ScalarRidge = *given, fit.RidgeOf(*given).Scalars
+		return nil
+	}
+	least := 0.0
+	if t.unknownGames != "" {
+		least = data.LeastRidge()
+	}
+	var passes int64
+	ridge, trials, err := f.ChooseRidge(ctx, least, func() {
+		passes++
+		t.progress(Progress{Stage: ChoosingRidge, Done: passes})
+	})
+	result.Ridge, result.ScalarRidge = ridge.Tables, ridge.Scalars
+	for _, trial := range trials {
+		result.RidgeTrials = append(result.RidgeTrials, RidgeTrial{trial.Tables, trial.Scalars, trial.Loss})
+	}
+	return err
 }
 
 func (t *tuning) warn(message string) {

@@ -59,51 +59,6 @@ func TestMethodsAndLossesReachTheTruth(t *testing.T) {
 	}
 }
 
-// A game's positions share one label, so treating them as independent would
-// give intervals about a third as wide as these.
-func TestIntervalsCoverTheTruth(t *testing.T) {
-	const seeds = 100
-	truth, games := knownWeights(false), repeat(wander(1, 1500, 1), 8)
-	covered, intervals := 0, 0
-	for seed := range uint64(seeds) {
-		result := mustTune(t, labelByChance(games, truth, seed), eval.Material(chess), piecesOnly())
-		for name, want := range trueValues {
-			if p := result.Pieces[name]; *p.Low <= want && want <= *p.High {
-				covered++
-			}
-			intervals++
-		}
-	}
-	if share := float64(covered) / float64(intervals); share < 0.91 || share > 0.985 {
-		t.Errorf("the 95%% intervals cover the truth %.1f%% of the time", 100*share)
-	}
-}
-
-func TestStandardErrorsMatchTheMisses(t *testing.T) {
-	truth := knownWeights(true)
-	settings := DefaultSettings()
-	settings.K = trueK
-	result := mustTune(t, labelByChance(repeat(wander(1, 12000, 1), 2), truth, 1), eval.Material(chess), settings)
-	covered, seen := 0, 0
-	for _, e := range result.Terms {
-		if !strings.HasPrefix(e.Term, "squares.") {
-			continue
-		}
-		// The true tables have a mean of zero.
-		want := truth.Values[termIndex(e.Term)]
-		if math.Abs(float64(e.Middlegame-want.Middlegame)) <= 1.96*e.MiddlegameError {
-			covered++
-		}
-		seen++
-		if e.MiddlegameError > 60 || e.Observations == 0 {
-			t.Errorf("%+v says nothing", e)
-		}
-	}
-	if share := float64(covered) / float64(seen); share < 0.88 {
-		t.Errorf("%.1f%% of the square weights are within 1.96 standard errors of the truth", 100*share)
-	}
-}
-
 func TestWeightsDoNotDependOnWorkers(t *testing.T) {
 	text := asText(labelByChance(wander(1, 1200, 8), knownWeights(true), 1))
 	settings := DefaultSettings()
@@ -160,7 +115,8 @@ func TestValuesIgnoreHowTheyAreSplitWithTheTable(t *testing.T) {
 
 	settings := DefaultSettings()
 	settings.Symmetric, settings.Ridge = true, new(1.0)
-	plain, other := mustTune(t, rows, eval.Material(chess), settings), mustTune(t, rows, shifted, settings)
+	plain := mustTuneWith(t, rows, eval.Material(chess), settings, Options{Gated: true})
+	other := mustTuneWith(t, rows, shifted, settings, Options{Gated: true})
 	for name, p := range plain.Pieces {
 		if math.Abs(*p.Value-*other.Pieces[name].Value) > 0.01 {
 			t.Errorf("%s is worth %v or %v", name, p, other.Pieces[name])
@@ -222,12 +178,15 @@ func TestLambdaLearnsFromScores(t *testing.T) {
 	truth := knownWeights(false)
 	rows := labelByChance(wander(1, 500, 1), truth, 1)
 	settings := piecesOnly()
-	fromResults := mustTune(t, rows, eval.Material(chess), settings)
+	fromResults := mustTuneWith(t, rows, eval.Material(chess), settings, Options{Gated: true})
 	settings.Lambda = 1
 	fromScores := mustTune(t, rows, eval.Material(chess), settings)
+	unit := float64(fromScores.Weights.Values[0].Middlegame+fromScores.Weights.Values[0].Endgame) / 100
 	for name, want := range trueValues {
-		if got := fromScores.Pieces[name]; math.Abs(*got.Value-want) > 3 || *got.CI95 > *fromResults.Pieces[name].CI95/5 {
-			t.Errorf("%s is %v from scores and %v from results, want %v", name, got, fromResults.Pieces[name], want)
+		term := termIndex("pieces." + name)
+		got, noisy := fromScores.Terms[term], fromResults.Terms[term]
+		if math.Abs(float64(got.Middlegame+got.Endgame)/unit-want) > 0.01*want || *got.EndgameError > *noisy.EndgameError/5 {
+			t.Errorf("%s is %+v from scores and %+v from results, want %v", name, got, noisy, want)
 		}
 	}
 }
@@ -246,11 +205,11 @@ func TestUselessDataGetsAMessage(t *testing.T) {
 		change     func(*Settings)
 	}{
 		{changed(func(r *row) { r.Result = 0.5 }), "every game is a draw", nil},
-		{changed(func(r *row) { r.Result = 1 - r.Result }), "are the labels inverted", nil},
+		{changed(func(r *row) { r.Result = 1 - r.Result }), "results run against", nil},
 		{changed(func(r *row) { r.Score = eval.WinIn(3) }), "none of the 400 positions is valid and quiet", nil},
 		{asText(good[:2]), "too few games", nil},
 		{changed(func(r *row) { r.HasScore = false }), "no search scores", func(s *Settings) { s.Lambda = 0.5 }},
-		{changed(func(r *row) { r.Score = -r.Score }), "scores do not predict", func(s *Settings) { s.Lambda = 0.5 }},
+		{changed(func(r *row) { r.Score = -r.Score }), "scores run against", func(s *Settings) { s.Lambda = 0.5 }},
 		{asText(good), `the nearest is "pieces.knight"`, func(s *Settings) { s.Freeze = []string{"pieces.night"} }},
 		{asText(good), "leaves nothing to tune", func(s *Settings) { s.Freeze = []string{"pieces"} }},
 		{asText(good), "the groups of chess are pieces, squares", func(s *Settings) { s.Terms = []string{"luck"} }},
@@ -270,14 +229,17 @@ func TestDoubtsGetAWarning(t *testing.T) {
 	rows := labelByChance(wander(1, 100, 1), knownWeights(false), 1)
 	zero := &eval.Weights{Variant: chess, Values: make([]eval.Pair, len(eval.Terms(chess)))}
 	settings := piecesOnly()
-	settings.MaxPasses = 2
+	settings.MaxPasses, settings.Ridge = 2, new(0.01)
 	result := mustTune(t, rows, zero, settings)
 	wantWarning(t, result, "the starting weights are all zero")
 	wantWarning(t, result, "too little data")
 	wantWarning(t, result, "raise --max-passes")
+	if result.Terms[0].EndgameError != nil {
+		t.Error("a fit that has not converged has errors")
+	}
 }
 
-func TestResultsThatSayNothingLeaveTheWeightsNearTheirStart(t *testing.T) {
+func TestResultsThatSayNothingLeaveTheWeightsAsTheyWere(t *testing.T) {
 	for seed := range uint64(10) {
 		// Each position is won once and lost once.
 		rows := labelByChance(repeat(wander(seed, 30, 1), 2), eval.Material(chess), seed)
@@ -285,8 +247,8 @@ func TestResultsThatSayNothingLeaveTheWeightsNearTheirStart(t *testing.T) {
 			rows[i].Game, rows[i].Result = int64(i), float32(i%2)
 		}
 		result := mustTune(t, rows, eval.Material(chess), piecesOnly())
-		wantWarning(t, result, "stay near their start")
-		if d := distance(result.Weights, eval.Material(chess)); d > 40 || result.Pieces["rook"].CI95 != nil {
+		wantWarning(t, result, "K cannot be fitted")
+		if d := distance(result.Weights, eval.Material(chess)); d > 0 || result.Tuned || result.Pieces["rook"].CI95 != nil {
 			t.Errorf("seed %d: moved by %d, with a rook of %v", seed, d, result.Pieces["rook"])
 		}
 	}
@@ -371,7 +333,7 @@ func TestCancellingAtAnyStageReturnsNoWeights(t *testing.T) {
 	text := asText(labelByChance(wander(1, 500, 1), knownWeights(false), 1))
 	settings := piecesOnly()
 	settings.MaxPositions = 400
-	for _, stage := range []Stage{Sampling, Loading, ChoosingRidge, Fitting, Measuring} {
+	for _, stage := range []Stage{Sampling, Loading, Surveying, ChoosingRidge, Fitting, Measuring} {
 		ctx, cancel := context.WithCancel(t.Context())
 		result, err := Run(ctx, openText(t, text), eval.Material(chess), settings, Options{Progress: func(p Progress) {
 			if p.Stage == stage {

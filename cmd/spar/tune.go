@@ -39,7 +39,8 @@ func newTuneCommand(con *console) *cobra.Command {
 		Use:   "tune DATA... --out FILE",
 		Short: "Fit weights to the results of games",
 		Long: `Tune fits evaluation weights to the results of games by Texel's method, starting from
---weights, and gives each piece's value with its 95% interval. With --network it trains
+--weights, which it keeps if the fit predicts held-out games worse. It also gives each
+piece's value by the results alone, with its 95% interval. With --network it trains
 a neural network instead; if that is stopped, the same command resumes it. With
 --trace it tunes the terms of another engine, and writes them as source code.
 
@@ -154,6 +155,9 @@ func (t *tuneCommand) blame(cmd *cobra.Command, err error) error {
 func (t *tuneCommand) writeErrors(result tune.Result) error {
 	if t.errorsOut == "" {
 		return nil
+	}
+	if result.NoErrors != "" {
+		t.con.warn(t.errorsOut + " has no errors: " + result.NoErrors)
 	}
 	return safefile.Write(t.errorsOut, func(w io.Writer) error { return report.WriteEstimates(w, result.Terms) })
 }

@@ -1,13 +1,18 @@
 package main
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/tune"
 )
 
@@ -35,7 +40,7 @@ func TestTuneFromAFileWithAConfig(t *testing.T) {
 		"--ridge", "0.5", "--out", "new.toml", "--errors", "errors.csv")
 
 	// logit(0.9) / logit(0.7) is 2.59.
-	if knight := result.Pieces["knight"]; *knight.Value < 245 || *knight.Value > 275 || *knight.CI95 <= 0 {
+	if knight := result.Pieces["knight"]; *knight.Value < 245 || *knight.Value > 275 || knight.CI95 != nil || knight.Reason == "" {
 		t.Errorf("the knight is worth %v, want about 259", knight)
 	}
 	if result.Positions != 800 || result.Ridge != 0.5 || result.Stop != tune.Converged {
@@ -85,5 +90,35 @@ func TestTuneRefusesAndOverwritesNothing(t *testing.T) {
 		if got, err := os.ReadFile(name); err != nil || string(got) != want {
 			t.Errorf("%s was changed: %v", name, err)
 		}
+	}
+}
+
+// Each seed plays other games, by weights that are also the start and give the scores.
+func TestControlPieceValuesOfSelfPlayAgreeAcrossSeeds(t *testing.T) {
+	seeds, games, nodes := 3, "250", "20"
+	if testenv.Full() {
+		seeds, games, nodes = 20, "1000", "100"
+	}
+	values, errors := map[string][]float64{}, map[string][]float64{}
+	for seed := range seeds {
+		data := filepath.Join(t.TempDir(), "data")
+		mustSpar(t, "selfplay", "--variant", "chess", "--games", games, "--nodes", nodes, "--win-score", "500",
+			"--seed", strconv.Itoa(seed), "--out", data)
+		result := sparJSON[tune.Result](t, "tune", data, "--lambda", "0.6", "--ridge", "0.5", "--symmetric", "--out", data+".toml")
+		for name, piece := range result.Pieces {
+			if name != result.Unit && piece.CI95 != nil {
+				// A ratio's interval is even on a scale of logarithms.
+				values[name] = append(values[name], math.Log(*piece.Value))
+				errors[name] = append(errors[name], math.Log(*piece.High / *piece.Low)/(2*1.96))
+			}
+		}
+	}
+	var ratios []float64
+	for name := range values {
+		ratios = append(ratios, stat.StdDev(values[name], nil)/stat.Mean(errors[name], nil))
+	}
+	t.Logf("the values vary between seeds by %.2f times their errors", ratios)
+	if len(ratios) != 4 || !(stat.Mean(ratios, nil) <= 1.3) {
+		t.Error("want four of about 1")
 	}
 }

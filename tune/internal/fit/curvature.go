@@ -31,7 +31,7 @@ type curvature struct {
 	calculator *calculator
 	blocks     blocks
 	sums       sparse.Curvature
-	ridge      *float64 // of the factor, if there is one
+	ridge      *Ridge // of the factor, if there is one
 }
 
 func newCurvature(c *calculator, m *Model, p prior) *curvature {
@@ -87,7 +87,7 @@ func (h *curvature) measure(data sample, weights []float64) (diagonal []float64)
 }
 
 // factor leaves in each block the L for which LL' is the curvature plus the penalty's.
-func (h *curvature) factor(ridge float64) error {
+func (h *curvature) factor(ridge Ridge) error {
 	c, previous := h.calculator, h.ridge
 	h.ridge = &ridge
 	each := func(n int, do func(int)) { c.each(n, func(_ *sparse.Worker, i int) { do(i) }) }
@@ -104,7 +104,7 @@ func (h *curvature) factor(ridge float64) error {
 	return c.cancelled()
 }
 
-func (b block) addPenalty(times, ridge float64) {
+func (b block) addPenalty(times float64, ridge Ridge) {
 	for _, f := range b.families {
 		first, strength := f.first-b.first, times*f.strength(ridge)
 		for i, row := range b.matrix.Rows[first:][:f.size] {
@@ -115,7 +115,7 @@ func (b block) addPenalty(times, ridge float64) {
 	}
 }
 
-// blocks are neighbours. Their vectors start at the first one's first parameter.
+// blocks cover the parameters, in their order.
 type blocks []block
 
 // forward divides vectors by the factor.
@@ -128,7 +128,7 @@ func (bs blocks) solve(divide func(*triangle.Matrix, ...[]float64), vectors [][]
 	parts := make([][]float64, len(vectors))
 	for _, b := range bs {
 		for i, x := range vectors {
-			parts[i] = x[b.first-bs[0].first:]
+			parts[i] = x[b.first:]
 		}
 		divide(b.matrix, parts...)
 	}

@@ -11,12 +11,9 @@ import (
 	"github.com/sparchess/spar/internal/ordered"
 )
 
-// The curvature that sets the errors takes one position in errorStride, but at
-// least errorSample of them.
-const errorStride, errorSample = 4, 1 << 19
-
-// singleSample is errorSample for the errors of single weights, which need less than a ratio's.
-const singleSample = 1 << 17
+// The curvature that sets the errors takes one position in errorStride, but at least
+// weightSample of them for single weights, and ratioSample for their ratios.
+const errorStride, weightSample, ratioSample = 4, 1 << 17, 1 << 19
 
 // Errors is the error of the fitted weights as a sum of independent
 // parts: each row is one standard deviation of one part, by weight, in logits.
@@ -26,31 +23,44 @@ type Errors struct {
 	freedom float64 // degrees of freedom of the estimate
 }
 
-// Errors returns the errors of weights that Fit gave, for a model of at most
-// MaxDense parameters. The fitter can fit no more after it.
-func (f *Fitter) Errors(ctx context.Context, ridge float64, weights []float64) (Errors, error) {
+// Errors returns the errors of the weights that Fit gave at a ridge, for a model of at
+// most MaxDense parameters. The fitter can fit no more after it.
+func (f *Fitter) Errors(ctx context.Context, ridge Ridge) (Errors, error) {
+	return f.errors(ctx, ridge, weightSample)
+}
+
+func (f *Fitter) errors(ctx context.Context, ridge Ridge, least int64) (Errors, error) {
 	e := Errors{freedom: float64(len(f.train) - 1)}
-	err := f.errorParts(ctx, ridge, weights, errorSample, func(_ int, moves []float64) { e.parts = append(e.parts, f.model.weights(0, moves)) })
+	err := f.errorParts(ctx, ridge, least, func(moves []float64) {
+		e.parts = append(e.parts, f.model.weights(0, moves))
+	})
 	return e, err
 }
 
-// StandardErrors is Errors for each weight alone, and for a model of any size.
-// Beyond MaxDense parameters it takes those of other blocks as known.
-func (f *Fitter) StandardErrors(ctx context.Context, ridge float64, weights []float64) ([]float64, error) {
+// StandardErrors is Errors for each weight alone, in far less memory.
+func (f *Fitter) StandardErrors(ctx context.Context, ridge Ridge) ([]float64, error) {
 	variances := make([]float64, f.model.Parameters())
-	err := f.errorParts(ctx, ridge, weights, singleSample, func(first int, moves []float64) { addSquares(variances[first:], moves) })
+	err := f.errorParts(ctx, ridge, weightSample, func(moves []float64) { addSquares(variances, moves) })
 	return f.model.weights(0, roots(variances)), err
 }
 
-// errorParts visits how far each part moves the parameters from first on. There are
-// two kinds. With A the penalised curvature, the luck of the games gives the
-// sandwich inv(A)*N'*N*inv(A), for the gradient's noise N.
+// errorParts visits how far each part moves the parameters. There are three kinds.
+//
+// With A the penalised curvature, the luck of the games gives the sandwich
+// inv(A)*N'*N*inv(A), for the gradient's noise N.
+//
 // The ridge adds the bias that it would cause if the true weights lay as far
 // from the start as it expects; without that, a square that was never seen
 // would seem exactly known.
-func (f *Fitter) errorParts(ctx context.Context, ridge float64, weights []float64, least int64, visit func(first int, moves []float64)) error {
+//
+// A ridge above 1 expects too little for that: it says that the games are too few to
+// improve on the start, and not that the start is true. So the first two kinds are
+// those at a ridge of 1, and the third is the way from the fit at that ridge to these weights.
+func (f *Fitter) errorParts(ctx context.Context, ridge Ridge, least int64, visit func(moves []float64)) error {
+	weights := f.model.weights(f.Slope, f.fitted)
+	mild := Ridge{min(ridge.Tables, 1), min(ridge.Scalars, 1)}
 	f.curvature.measure(f.train.sample(max(least, f.train.positions()/errorStride)), weights)
-	if err := f.curvature.factor(ridge); err != nil {
+	if err := f.curvature.factor(mild); err != nil {
 		return err
 	}
 	return ordered.Run(ctx, len(f.calculator.workers),
@@ -58,66 +68,73 @@ func (f *Fitter) errorParts(ctx context.Context, ridge float64, weights []float6
 			if err := f.emitLuck(weights, emit); err != nil {
 				return err
 			}
-			return f.emitBias(ridge, emit)
+			if err := f.emitBias(mild, emit); err != nil {
+				return err
+			}
+			return emit(shocks{f.pull(mild)})
 		},
 		func(s shocks) (shocks, error) {
-			s.blocks.forward(s.rows...)
-			s.blocks.backward(s.rows...)
+			f.curvature.blocks.forward(s...)
+			f.curvature.blocks.backward(s...)
 			return s, nil
 		},
 		func(s shocks) error {
-			for _, moves := range s.rows {
-				visit(s.blocks[0].first, moves)
+			for _, moves := range s {
+				visit(moves)
 			}
 			return nil
 		})
 }
 
-// shocks are one standard deviation of the gradient in some blocks, for each of a few parts.
-type shocks struct {
-	blocks blocks
-	rows   [][]float64
-}
+// shocks are one standard deviation of the gradient, for each of a few parts.
+type shocks [][]float64
 
 // shocksAtOnce share the cost of reading the factor.
 const shocksAtOnce = 8
 
 func (f *Fitter) emitLuck(weights []float64, emit func(shocks) error) error {
-	clusters, s := float64(len(f.train)), shocks{blocks: f.curvature.blocks}
+	clusters := float64(len(f.train))
+	var s shocks
 	for row := range f.calculator.noise(f.train, f.model, weights) {
-		if len(s.rows) == shocksAtOnce {
+		if len(s) == shocksAtOnce {
 			if err := emit(s); err != nil {
 				return err
 			}
-			s.rows = nil
+			s = nil
 		}
-		s.rows = append(s.rows, floats.ScaleTo(row, math.Sqrt(clusters/(clusters-1)), row))
+		s = append(s, floats.ScaleTo(row, math.Sqrt(clusters/(clusters-1)), row))
 	}
 	return emit(s)
 }
 
-func (f *Fitter) emitBias(ridge float64, emit func(shocks) error) error {
-	for _, b := range f.curvature.blocks {
-		for _, family := range b.families {
-			var factors mat.Cholesky
-			if !factors.Factorize(family.penalty) {
-				return errUndetermined
+func (f *Fitter) emitBias(ridge Ridge, emit func(shocks) error) error {
+	for _, family := range f.prior {
+		var factors mat.Cholesky
+		if !factors.Factorize(family.penalty) {
+			return errUndetermined
+		}
+		root, spread := factors.RawU(), math.Sqrt(family.dispersion*family.strength(ridge))
+		for first := 0; first < family.size; first += shocksAtOnce {
+			var s shocks
+			for i := first; i < min(first+shocksAtOnce, family.size); i++ {
+				row := make([]float64, f.model.Parameters())
+				floats.Scale(spread, mat.Row(row[family.first:][:family.size], i, root))
+				s = append(s, row)
 			}
-			root, spread := factors.RawU(), math.Sqrt(family.dispersion*family.strength(ridge))
-			for first := 0; first < family.size; first += shocksAtOnce {
-				s := shocks{blocks: blocks{b}}
-				for i := first; i < min(first+shocksAtOnce, family.size); i++ {
-					row := make([]float64, b.size)
-					floats.Scale(spread, mat.Row(row[family.first-b.first:][:family.size], i, root))
-					s.rows = append(s.rows, row)
-				}
-				if err := emit(s); err != nil {
-					return err
-				}
+			if err := emit(s); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+// pull returns the gradient at the fitted parameters under a ridge. It is 0 if they are that ridge's best.
+func (f *Fitter) pull(ridge Ridge) []float64 {
+	_, byWeight := f.calculator.sumWithGradient(f.calculator.runs(f.train), f.model.weights(f.Slope, f.fitted))
+	gradient := f.model.gather(byWeight)
+	f.prior.charge(ridge, f.fitted, gradient)
+	return gradient
 }
 
 func addSquares(sums, values []float64) {

@@ -9,10 +9,12 @@ package fit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/sparchess/spar/tune/internal/sparse"
@@ -25,9 +27,14 @@ const (
 
 	// guideSample is enough positions for a curvature that only guides the descent.
 	guideSample = 1 << 17
+	// roughSample is enough for that if the model is small and its ridge is known.
+	roughSample = 1 << 15
 	// leastGuideRidge keeps the steps short where that sample saw nothing.
 	leastGuideRidge = 1.0 / 27
 )
+
+// ErrNothingToLearn is in the error for games that are too few, or whose results cannot be used.
+var ErrNothingToLearn = errors.New("nothing to learn")
 
 // A Problem is an evaluation to tune.
 type Problem struct {
@@ -53,12 +60,15 @@ type Settings struct {
 type Fitter struct {
 	Usage []sparse.Usage // by term, in the training games
 	Slope float64        // of the starting weights, in logits a centipawn
+	// OwnSlope is the one that suits the starting weights, even if K is given. It is 0 if none is known.
+	OwnSlope float64
+	// Uninformed says that K is to be fitted, and that the results gave no sign of it.
+	Uninformed bool
 
 	settings       Settings
 	model          *Model
 	calculator     *calculator
 	train, holdout buckets
-	uninformed     bool // the results gave no sign of the slope
 
 	// shown is a sample of the held-out games, with their results unblended.
 	shown        sample
@@ -66,51 +76,68 @@ type Fitter struct {
 
 	prior     prior
 	curvature *curvature
+	fitted    []float64 // the parameters that Fit found
 
 	passTime      time.Duration
 	passPositions int64
 }
 
-// New splits the games, fits the sigmoid and sets the targets. It uses up data.
+// New splits the games and fits the sigmoid. It uses up data.
 // Once ctx has ended, nothing that the fitter returns means anything.
 func New(ctx context.Context, p Problem, data *Corpus, s Settings) (*Fitter, error) {
 	const shownPositions = 1 << 19
 	train, holdout, ok := data.take().split(s.Holdout)
 	if !ok {
-		return nil, fmt.Errorf("too few games to fit some and hold others out: %d; a useful tuning needs hundreds", data.Games)
+		return nil, fmt.Errorf("%w: too few games to fit some and hold others out: %d; a useful tuning needs hundreds",
+			ErrNothingToLearn, data.Games())
 	}
 	f := &Fitter{
 		settings: s, model: p.Model, calculator: newCalculator(ctx, p.Layout, s.Loss, s.Workers),
 		train: train, holdout: holdout,
 	}
-	var err error
-	if f.Slope, err = f.fitStartSlope(); err != nil {
+	if err := f.fitStartSlope(); err != nil {
 		return nil, err
 	}
 	f.Usage = f.calculator.usage(train)
 	f.shown = holdout.sample(shownPositions)
 	f.shownResults = f.shown.targets()
-	if s.Lambda > 0 {
+	return f, ctx.Err()
+}
+
+// Prepare sets the targets and the prior of the problem that New was given. It comes before any fit.
+func (f *Fitter) Prepare(p Problem) error {
+	if f.settings.Lambda > 0 {
 		if err := f.blendScores(); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if f.prior, err = newPrior(p.Prior(f.Usage, f.Slope)); err != nil {
-		return nil, err
-	}
 	debug.FreeOSMemory() // The matrix is too large for the gaps that loading has left.
+	return f.shape(p, f.train.sample(guideSample))
+}
+
+// shape sets the prior, and measures the curvature at the start.
+func (f *Fitter) shape(p Problem, guide sample) (err error) {
+	if f.prior, err = newPrior(p.Prior(f.Usage, f.Slope)); err != nil {
+		return err
+	}
 	f.curvature = newCurvature(f.calculator, f.model, f.prior)
-	start := f.model.weights(f.Slope, make([]float64, f.model.Parameters()))
-	f.prior.calibrate(f.curvature.measure(train.sample(guideSample), start), f.calculator.noise(train, f.model, start))
-	return f, ctx.Err()
+	start := f.Start()
+	f.prior.calibrate(f.curvature.measure(guide, start), f.calculator.noise(f.train, f.model, start))
+	return f.calculator.cancelled()
+}
+
+// Start returns the starting weights in logits.
+func (f *Fitter) Start() []float64 {
+	return f.model.weights(f.Slope, make([]float64, f.model.Parameters()))
 }
 
 // guide factors the curvature at the start for a ridge. A large factor costs as
 // much as dozens of passes, so it serves the neighbouring ridges too.
-func (f *Fitter) guide(ridge float64) error {
+func (f *Fitter) guide(ridge Ridge) error {
 	const large, neighbouring = 1200, ridgeStep * 1.01
+	ridge = Ridge{max(ridge.Tables, leastGuideRidge), max(ridge.Scalars, leastGuideRidge)}
 	if last := f.curvature.ridge; last != nil {
-		if *last == ridge || f.model.Parameters() > large && max(*last/ridge, ridge / *last) < neighbouring {
+		if *last == ridge || f.model.Parameters() > large && ridge.within(neighbouring, *last) {
 			return nil
 		}
 	}
@@ -119,10 +146,10 @@ func (f *Fitter) guide(ridge float64) error {
 
 // descend fits data, from the parameters at origin. After each pass it calls seen with the
 // weights and their total loss, without the penalty.
-func (f *Fitter) descend(ctx context.Context, data buckets, ridge, tolerance float64, origin []float64,
+func (f *Fitter) descend(ctx context.Context, data buckets, ridge Ridge, tolerance float64, origin []float64,
 	seen func(weights []float64, loss float64),
 ) ([]float64, Stop, error) {
-	if err := f.guide(max(ridge, leastGuideRidge)); err != nil {
+	if err := f.guide(ridge); err != nil {
 		return nil, "", err
 	}
 	runs := f.calculator.runs(data)
@@ -142,14 +169,21 @@ func (f *Fitter) descend(ctx context.Context, data buckets, ridge, tolerance flo
 
 // Fit fits all the training games, and returns the weights in logits. It gives
 // passed the mean losses at each pass, of which the first is at the start.
-func (f *Fitter) Fit(ctx context.Context, ridge float64, passed func(train, holdout float64)) ([]float64, Stop, error) {
+func (f *Fitter) Fit(ctx context.Context, ridge Ridge, passed func(train, holdout float64)) ([]float64, Stop, error) {
 	parameters, stop, err := f.descend(ctx, f.train, ridge, finalTolerance, make([]float64, f.model.Parameters()), func(weights []float64, loss float64) {
 		passed(loss/float64(f.train.positions()), f.calculator.mean(f.holdout, weights))
 	})
 	if err != nil {
 		return nil, "", err
 	}
+	f.fitted = parameters
 	return f.model.weights(f.Slope, parameters), stop, nil
+}
+
+// Retreat takes the weights that Fit gave halfway back to their start, and returns them.
+func (f *Fitter) Retreat() []float64 {
+	floats.Scale(0.5, f.fitted)
+	return f.model.weights(f.Slope, f.fitted)
 }
 
 // Losses returns the mean losses of weights in logits.

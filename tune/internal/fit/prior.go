@@ -26,15 +26,13 @@ type prior []family
 type Family struct {
 	// Covariance is how far they are expected to move at a ridge of 1, in logits.
 	Covariance *mat.SymDense
-	// Loose marks large weights, such as piece values. When cross-validation picks
-	// a strong ridge, the others have little to learn, which is no reason to hold
-	// these back. Only a ridge beyond its range does that.
-	Loose bool
+	// Scalar marks weights that are no table, such as piece values. They have their own part of the [Ridge].
+	Scalar bool
 }
 
 type family struct {
 	first, size int
-	loose       bool
+	scalar      bool
 	penalty     *mat.SymDense // its part of R at a ridge of 1
 	// dispersion is the variance of the gradient over its curvature: large when
 	// many positions repeat one game's evidence. The penalty grows in step.
@@ -50,7 +48,7 @@ func newPrior(families []Family) (prior, error) {
 		if !factors.Factorize(given.Covariance) || factors.InverseTo(penalty) != nil {
 			return nil, errUndetermined
 		}
-		p = append(p, family{first: first, size: penalty.SymmetricDim(), loose: given.Loose, penalty: penalty})
+		p = append(p, family{first: first, size: penalty.SymmetricDim(), scalar: given.Scalar, penalty: penalty})
 		first += penalty.SymmetricDim()
 	}
 	return p, nil
@@ -76,15 +74,15 @@ func dispersion(bends, variances []float64, usual float64) float64 {
 	return max((usual+floats.Sum(variances))/(1+floats.Sum(bends)), leastDispersion)
 }
 
-func (f family) strength(ridge float64) float64 {
-	if f.loose {
-		ridge = max(min(ridge, 1), ridge/TopRidge)
+func (f family) strength(ridge Ridge) float64 {
+	if f.scalar {
+		return max(ridge.Scalars, leastRidge)
 	}
-	return max(ridge, leastRidge)
+	return max(ridge.Tables, leastRidge)
 }
 
 // charge returns the penalty on parameters, and adds its derivative to gradient.
-func (p prior) charge(ridge float64, parameters, gradient []float64) float64 {
+func (p prior) charge(ridge Ridge, parameters, gradient []float64) float64 {
 	pull := make([]float64, len(parameters))
 	for _, f := range p {
 		own := func(all []float64) blas64.Vector { return blas64.Vector{N: f.size, Inc: 1, Data: all[f.first:]} }

@@ -50,40 +50,38 @@ func fitSlope(scores []float64, results []float32, loss sparse.Loss) float64 {
 	return min(slope, MaxK*SlopePerK)
 }
 
-// fitStartSlope returns the slope for the starting weights, and refuses labels
-// that no tuning can use.
-func (f *Fitter) fitStartSlope() (float64, error) {
+// ErrInverted is in the error for results that run against the starting weights.
+var ErrInverted = errors.New("the results run against the starting weights: the side that they favour tends to lose")
+
+// ErrUselessScores is in the error for search scores that were to be blended in.
+var ErrUselessScores = errors.New("the search scores do not predict the results")
+
+// usualK is taken when the results give no sign of K.
+const usualK = 1
+
+// fitStartSlope sets the slopes of the starting weights, and refuses labels that no tuning can use.
+func (f *Fitter) fitStartSlope() error {
 	// In standard errors: less than faint is no evidence, and plain is beyond doubt.
 	const faint, plain = 1, 3
 	sample := f.train.sample(slopeSample)
 	results := sample.targets()
 	if f.train.uniform() && (f.settings.K == 0 || f.settings.Lambda == 0) {
 		words := map[float32]string{0: "won by the second player", 0.5: "a draw", 1: "won by the first player"}
-		return 0, fmt.Errorf("every game is %s, so the results teach nothing; tune on games with different results", cmp.Or(words[results[0]], fmt.Sprintf("labelled %v", results[0])))
+		result := cmp.Or(words[results[0]], fmt.Sprintf("labelled %v", results[0]))
+		return fmt.Errorf("%w: every game is %s; tune on games with different results", ErrNothingToLearn, result)
 	}
-	switch agreement := f.calculator.agreement(f.train, f.model.Start); {
-	case agreement < -plain:
-		return 0, errors.New("the results run against the starting weights: the side that they favour tends to lose; " +
-			"are the labels inverted, or for the side to move (--side-to-move)?")
-	case f.settings.K != 0:
-		return f.settings.K * SlopePerK, nil
-	case agreement < faint:
-		f.uninformed = true
-		f.settings.Warn("the starting weights do not predict these results, so K cannot be fitted and the weights stay near their start; " +
-			"are the games too few, or the labels inverted or for the side to move (--side-to-move)?")
-		return usualK * SlopePerK, nil
+	agreement := f.calculator.agreement(f.train, f.model.Start)
+	if agreement < -plain {
+		return fmt.Errorf("%w: %w", ErrNothingToLearn, ErrInverted)
 	}
-	slope := fitSlope(f.calculator.scores(sample, f.model.Start), results, f.settings.Loss)
-	if slope < weakK*SlopePerK {
-		f.settings.Warn("the starting weights barely predict the results; are the labels for the side to move (--side-to-move)?")
+	if agreement >= faint {
+		slope := fitSlope(f.calculator.scores(sample, f.model.Start), results, f.settings.Loss)
+		f.OwnSlope = max(slope, MinK*SlopePerK)
 	}
-	return max(slope, MinK*SlopePerK), nil
+	f.Uninformed = f.settings.K == 0 && f.OwnSlope == 0
+	f.Slope = cmp.Or(f.settings.K*SlopePerK, f.OwnSlope, usualK*SlopePerK)
+	return nil
 }
-
-const (
-	usualK = 1
-	weakK  = 0.1 // five Pawns up is then worth a score of only 57%
-)
 
 // blendScores mixes each position's search score into its target.
 func (f *Fitter) blendScores() error {
@@ -129,12 +127,12 @@ func (f *Fitter) scoreSlope() (float64, error) {
 	if len(scores) == 0 {
 		return 0, errors.New("the data has no search scores to blend in; use --lambda 0")
 	}
-	if f.settings.K != 0 || f.uninformed {
+	if f.settings.K != 0 || f.Uninformed {
 		return f.Slope, nil
 	}
 	slope := fitSlope(scores, results, f.settings.Loss)
 	if slope < MinK*SlopePerK {
-		return 0, errors.New("the search scores do not predict the results; are they for the side to move? --lambda 0 ignores them")
+		return 0, fmt.Errorf("%w: %w", ErrNothingToLearn, ErrUselessScores)
 	}
 	return slope, nil
 }

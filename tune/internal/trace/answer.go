@@ -9,12 +9,15 @@ import (
 
 // Answer is what a program says of one position, for the first player.
 type Answer struct {
+	Score float64
 	// Phase is the middlegame's share, from 0 to 1.
 	Phase float64
 	// Counts has each term at most once, and none that cancels.
 	Counts []Count
 	// Rest is the part of the program's score that the terms do not explain.
 	Rest float64
+	// Tilt is what the terms add up to in the middlegame, less their sum in the endgame.
+	Tilt float64
 }
 
 // Count is how often a term counts.
@@ -41,7 +44,7 @@ func (r *answerReader) read(line []byte) (err error) {
 	if len(phase) == 0 || bytes.IndexByte(phase, ':') >= 0 {
 		return errors.New(`want "SCORE PHASE INDEX:COUNT..."`)
 	}
-	if r.Rest, err = number("score", score); err != nil {
+	if r.Score, err = number("score", score); err != nil {
 		return err
 	}
 	if r.Phase, err = number("phase", phase); err != nil || r.Phase < 0 || r.Phase > 1 {
@@ -58,7 +61,8 @@ func (r *answerReader) read(line []byte) (err error) {
 			middlegame, endgame, kept = middlegame+c.Times*weights[0], endgame+c.Times*weights[1], append(kept, c)
 		}
 	}
-	r.Counts, r.Rest = kept, r.Rest-(endgame+r.Phase*(middlegame-endgame))
+	r.Counts, r.Tilt = kept, middlegame-endgame
+	r.Rest = r.Score - (endgame + r.Phase*r.Tilt)
 	return nil
 }
 

@@ -2,6 +2,10 @@ package trace
 
 import (
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,9 +62,9 @@ var someTerms = []Term{
 func TestAnswers(t *testing.T) {
 	reader := newAnswerReader(someTerms)
 	for line, want := range map[string]Answer{
-		"0 0 0:-1 1:12 3:9 0:-2":           {0, []Count{{0, -3}, {1, 12}, {3, 9}}, 198},
-		"100 0.75 0:1":                     {0.75, []Count{{0, 1}}, 15},
-		"\t-0.5  1e0 2:+0.5 1:1 2:1 1:-1 ": {1, []Count{{2, 1.5}}, -15.5},
+		"0 0 0:-1 1:12 3:9 0:-2":           {0, 0, []Count{{0, -3}, {1, 12}, {3, 9}}, 198, -93},
+		"100 0.75 0:1":                     {100, 0.75, []Count{{0, 1}}, 15, -20},
+		"\t-0.5  1e0 2:+0.5 1:1 2:1 1:-1 ": {-0.5, 1, []Count{{2, 1.5}}, -15.5, 0},
 	} {
 		if err := reader.read([]byte(line)); err != nil || !reflect.DeepEqual(reader.Answer, want) {
 			t.Errorf("%q: got %+v, %v", line, reader.Answer, err)
@@ -150,5 +154,57 @@ func TestSourceCompilesToTheWeights(t *testing.T) {
 				t.Errorf("got %s, %v", got, err)
 			}
 		})
+	}
+}
+
+func TestReservedNamesGiveValidSource(t *testing.T) {
+	names := strings.Fields(`namespace main std typename co_await static_assert and_eq char8_t size_t asm linux NULL errno
+		abs time index y1 fork SPAR_TERMS_H func type init range self crate fn impl match _ 9`)
+	if testenv.Full() {
+		names = append(names, strings.Fields(reservedInC)...)
+	}
+	var terms []Term
+	seen := map[string]bool{}
+	for _, name := range names {
+		if key := strings.ToLower(name); !seen[key] {
+			terms, seen[key] = append(terms, Term{Name: name}), true
+		}
+	}
+	const program = "#include <math.h>\n#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n%sint main(void) { return main_; }"
+	for compiler, c := range map[string]struct {
+		write        func([]Term) ([]byte, error)
+		file, layout string
+		args         []string
+	}{
+		"gcc":   {C, "w.c", program, []string{"-fsyntax-only", "-Werror"}},
+		"g++":   {C, "w.cpp", program, []string{"-fsyntax-only", "-Werror", "-std=gnu++20"}},
+		"rustc": {Rust, "w.rs", "%sfn main() {}", []string{"--emit=metadata"}},
+	} {
+		t.Run(compiler, func(t *testing.T) {
+			source, err := c.write(terms)
+			if err != nil {
+				t.Fatal(err)
+			}
+			build := exec.CommandContext(t.Context(), testenv.Program(t, compiler), append(c.args, c.file)...)
+			build.Dir = t.TempDir()
+			if err := os.WriteFile(filepath.Join(build.Dir, c.file), fmt.Appendf(nil, c.layout, source), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if output, err := build.CombinedOutput(); err != nil {
+				t.Errorf("%v: %s", err, output)
+			}
+		})
+	}
+	source, err := Go(terms, "main")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, "w.go", string(source)+"func main() {}", 0)
+	if err == nil {
+		_, err = new(types.Config).Check("main", files, []*ast.File{file}, nil)
+	}
+	if err != nil {
+		t.Error(err)
 	}
 }

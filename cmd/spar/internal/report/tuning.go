@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/sparchess/spar/internal/units"
@@ -13,31 +14,50 @@ import (
 // PrintTuning prints a tuning whose weights were saved at path.
 func PrintTuning(w io.Writer, result tune.Result, path string) {
 	pieces := NewTable("Piece", "Value", "95% interval")
+	var reasons []string
 	for _, piece := range result.Weights.Variant.Pieces() {
-		switch p, ok := result.Pieces[piece.Name]; {
-		case !ok:
+		p, valued := result.Pieces[piece.Name]
+		switch {
+		case !valued:
 		case p.Value == nil:
 			pieces.Add(piece.Name, "-", "-")
-		case p.CI95 == nil || piece.Kind == result.Weights.Variant.Pieces()[0].Kind:
+		case p.CI95 == nil || piece.Name == result.Unit:
 			pieces.Add(piece.Name, fmt.Sprintf("%.0f", *p.Value), "-")
 		default:
 			pieces.Add(piece.Name, fmt.Sprintf("%.0f", *p.Value), fmt.Sprintf("%.0f to %.0f", *p.Low, *p.High))
 		}
+		if p.Reason != "" && !slices.Contains(reasons, p.Reason) {
+			reasons = append(reasons, p.Reason)
+		}
 	}
-	fmt.Fprintln(w, pieces)
-	fmt.Fprint(w, fitTable(result, path))
+	if result.Unit != "" {
+		fmt.Fprintf(w, "%sValues are against the %s, by the games' results alone.\n", pieces, result.Unit)
+	}
+	for _, reason := range reasons {
+		fmt.Fprintf(w, "Some are missing: %s.\n", Printable(reason))
+	}
+	fmt.Fprintf(w, "\n%s", fitTable(result, path))
 }
 
 // PrintTrace prints the tuning of a tracer's terms, which were saved at path.
 func PrintTrace(w io.Writer, result tune.TraceResult, path string) {
 	const shown, z95 = 16, 1.96
+	margin := func(standard *float64) string {
+		if standard == nil {
+			return "-"
+		}
+		return fmt.Sprintf("%.0f", z95**standard)
+	}
 	terms := NewTable("Term", "Middlegame", "±95%", "Endgame", "±95%")
 	for _, t := range result.Terms[:min(shown, len(result.Terms))] {
-		terms.Add(t.Term, fmt.Sprint(t.Middlegame), fmt.Sprintf("%.0f", z95*t.MiddlegameError), fmt.Sprint(t.Endgame), fmt.Sprintf("%.0f", z95*t.EndgameError))
+		terms.Add(t.Term, fmt.Sprint(t.Middlegame), margin(t.MiddlegameError), fmt.Sprint(t.Endgame), margin(t.EndgameError))
 	}
 	fmt.Fprint(w, terms)
 	if more := len(result.Terms) - shown; more > 0 {
 		fmt.Fprintf(w, "and %s more, which --errors lists\n", units.Count(more))
+	}
+	if result.NoErrors != "" {
+		fmt.Fprintf(w, "There are no errors: %s.\n", Printable(result.NoErrors))
 	}
 	fmt.Fprintln(w)
 	table := fitTable(result.Result, path)
@@ -51,24 +71,33 @@ func fitTable(result tune.Result, path string) *Table {
 	table.Add("Positions", fmt.Sprintf("%s of %s games, %s held out",
 		units.Count(result.Positions), units.Count(result.Games), units.Count(result.HoldoutPositions)))
 	table.Add("K", fmt.Sprintf("%.3f", result.K))
-	table.Add("Ridge", fmt.Sprintf("%.3g", result.Ridge))
+	table.Add("Ridge", fmt.Sprintf("%.3g for tables, %.3g for scalars", result.Ridge, result.ScalarRidge))
 	table.Add("Training loss", fmt.Sprintf("%.6f", result.TrainLoss))
 	table.Add("Held-out loss", fmt.Sprintf("%.6f, from %.6f", result.HoldoutLoss, result.HoldoutLossBefore))
 	table.Add("Stop", fmt.Sprintf("%s after %d passes", result.Stop, result.Passes))
 	table.Add("Time", units.Seconds(result.Seconds))
+	if !result.Tuned {
+		path += " (not tuned: these are the starting weights)"
+	}
 	table.Add("Weights", path)
 	return table
 }
 
-// WriteEstimates writes the tuned terms as CSV.
+// WriteEstimates writes the tuned terms as CSV, where an unknown error is empty.
 func WriteEstimates(w io.Writer, terms []tune.TermEstimate) error {
+	cell := func(standard *float64) string {
+		if standard == nil {
+			return ""
+		}
+		return fmt.Sprint(*standard)
+	}
 	rows := [][]string{{"term", "middlegame", "middlegame_error", "endgame", "endgame_error", "observations"}}
 	for _, t := range terms {
 		if strings.IndexAny(t.Term, "=+-@") == 0 {
 			t.Term = "'" + t.Term // A spreadsheet would run it as a formula.
 		}
-		rows = append(rows, []string{t.Term, fmt.Sprint(t.Middlegame), fmt.Sprint(t.MiddlegameError),
-			fmt.Sprint(t.Endgame), fmt.Sprint(t.EndgameError), fmt.Sprint(t.Observations)})
+		rows = append(rows, []string{t.Term, fmt.Sprint(t.Middlegame), cell(t.MiddlegameError),
+			fmt.Sprint(t.Endgame), cell(t.EndgameError), fmt.Sprint(t.Observations)})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

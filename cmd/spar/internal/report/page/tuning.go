@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/rules"
@@ -11,13 +12,16 @@ import (
 // This file has the cards that describe one fit.
 
 func pieceValuesCard(variant *rules.Variant, values map[string]tune.PieceValue) card {
-	var names []string
+	var names, reasons []string
 	var points []point
 	table := report.NewTable("Piece", "Value (95% interval)", "In material")
 	for _, piece := range variant.Pieces() {
 		value, valued := values[piece.Name]
 		if !valued {
 			continue
+		}
+		if value.Reason != "" && !slices.Contains(reasons, value.Reason) {
+			reasons = append(reasons, value.Reason)
 		}
 		p := missing
 		if value.Value != nil {
@@ -29,12 +33,16 @@ func pieceValuesCard(variant *rules.Variant, values map[string]tune.PieceValue) 
 		names, points = append(names, report.Capitalize(piece.Name)), append(points, p)
 		table.Add(report.Capitalize(piece.Name), value.String(), fmt.Sprint(piece.Value))
 	}
-	c := compare("Pawn = 100", names, nil, [][]point{points})
+	unit := variant.Pieces()[0]
+	name := report.Capitalize(unit.Name)
+	c := compare(fmt.Sprintf("%s = %d", name, unit.Value), names, nil, [][]point{points})
 	c.include(0)
-	return card{
-		Title: "Piece values", Chart: c.draw(), Table: table,
-		Caption: "With a Pawn as 100, and the mean of the piece's square table included. Material is the untuned baseline.",
+	caption := fmt.Sprintf("With a %s as %d, and the mean of the piece's square table included. "+
+		"Material is the untuned baseline.", name, unit.Value)
+	for _, reason := range reasons {
+		caption += " Some figures are missing: " + reason + "."
 	}
+	return card{Title: "Piece values", Chart: c.draw(), Table: table, Caption: caption}
 }
 
 // lossCard counts the history in steps of a name, from first.
