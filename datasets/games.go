@@ -38,13 +38,12 @@ func (s *Source) gatherGames(ctx context.Context) (sorts bool) {
 // It goes by the rows alone, so its verdict survives an import and an export.
 type gameTally struct {
 	rows, runs int64
-	// lone counts the runs of one row, resumed those that could continue the run
-	// before them, and falls those whose number is lower than that run's.
+	// lone counts the runs of one row, resumed those that begin at a later ply than the
+	// run before them ends, and falls those whose number is lower than that run's.
 	lone, resumed, falls int64
 
 	game    int64
 	ply     int
-	result  float32
 	runRows int
 }
 
@@ -56,13 +55,13 @@ func (t *gameTally) add(row *Row) {
 			t.falls++
 		}
 		// A file without move numbers has only the plies 0 and 1.
-		if t.rows > 0 && row.Result == t.result && row.Ply > max(t.ply, 1) {
+		if t.rows > 0 && row.Ply > max(t.ply, 1) {
 			t.resumed++
 		}
 	}
 	t.rows++
 	t.runRows++
-	t.game, t.ply, t.result = row.Game, row.Ply, row.Result
+	t.game, t.ply = row.Game, row.Ply
 }
 
 func (t *gameTally) endRun() {

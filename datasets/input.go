@@ -67,7 +67,8 @@ const (
 	scanning pass = iota // the last use of a pipe
 	probing              // for the first batch
 	counting             // for the sizes of batches, which are not decoded
-	ordering             // for the numbers of a table's games
+	ordering             // for the numbers of a table's games and plies
+	grouping             // for the numbers of its games alone
 )
 
 // read hands emit the input's batches in order.
@@ -93,7 +94,11 @@ func (in *input) checkOrder(ctx context.Context, options *ReadOptions, order *fo
 	if in.order != unchecked {
 		return
 	}
-	err := in.split(ctx, options, ordering, func(b foreign.Batch) error {
+	pass := ordering
+	if order.Together {
+		pass = grouping
+	}
+	err := in.split(ctx, options, pass, func(b foreign.Batch) error {
 		if !order.Holds(b) {
 			return errStop
 		}
@@ -132,7 +137,8 @@ func (in *input) split(ctx context.Context, options *ReadOptions, pass pass, emi
 	s := &foreign.Splitter{
 		Variant: options.Variant, Format: string(options.Format),
 		ScoresOnly: options.ScoresOnly, ScoresFirstPlayer: options.ScoresFirstPlayer,
-		SizesOnly: pass == counting || pass == ordering, OrderOnly: pass == ordering,
+		SizesOnly: pass == counting || pass == ordering || pass == grouping,
+		OrderOnly: pass == ordering || pass == grouping, GamesOnly: pass == grouping,
 		Emit: func(b foreign.Batch) error {
 			if err := ctx.Err(); err != nil {
 				return err

@@ -22,6 +22,8 @@ type Verification struct {
 	Shards    int    `json:"shards"`
 	// Complete is false if a dataset has games that are still to be played.
 	Complete bool `json:"complete"`
+	// GamesUnknown is as in [Stats].
+	GamesUnknown bool `json:"games_unknown"`
 }
 
 // Verify checks every shard of a dataset against its hash, the schema and the
@@ -55,6 +57,7 @@ func Verify(ctx context.Context, src *Source, options JobOptions) (Verification,
 	})
 	if err == nil && v.firstFault == nil {
 		err = tally.finish()
+		v.GamesUnknown = src.UnknownGames() != ""
 	}
 	if len(v.otherFaults) > 0 {
 		v.firstFault = fmt.Errorf("%w (also at fault: %s)", v.firstFault, listSome(v.otherFaults))

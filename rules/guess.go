@@ -117,7 +117,7 @@ func hasWholeShuffledRank(board string) bool {
 func (v *Variant) ParseFileFEN(fen string) (Position, error) {
 	position, err := v.ParseFEN(fen)
 	if err != nil && v == variantTable[chess][0] && needsChess960(fen) {
-		err = fmt.Errorf("%w; remove a stale right, or if the file is Chess960, say --variant chess+960", err)
+		err = fmt.Errorf("%w; remove a stale right, or for Chess960 say --variant chess+960", err)
 	}
 	return position, err
 }

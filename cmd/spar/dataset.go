@@ -94,7 +94,7 @@ func newDatasetVerifyCommand(con *console) *cobra.Command {
 			return err
 		}
 		return con.print(sound, func(w io.Writer) {
-			fmt.Fprintf(w, "No faults in %s of %s.\n", positionsInGames(sound.Positions, sound.Games), sound.Variant)
+			fmt.Fprintf(w, "No faults in %s of %s.\n", dataSize(sound.Positions, sound.Games, sound.GamesUnknown), sound.Variant)
 		})
 	})
 	return cmd
@@ -116,10 +116,7 @@ func newDatasetImportCommand(con *console) *cobra.Command {
 			return err
 		}
 		return con.print(result, func(w io.Writer) {
-			size := positionsInGames(result.Positions, result.Games)
-			if result.GamesUnknown {
-				size = counted(result.Positions, "position")
-			}
+			size := dataSize(result.Positions, result.Games, result.GamesUnknown)
 			fmt.Fprintf(w, "Imported %s of %s into %s.\n", size, result.Variant, out)
 		})
 	})
@@ -135,6 +132,14 @@ func requireOut(out string) error {
 
 func positionsInGames(positions, games int64) string {
 	return counted(positions, "position") + " in " + counted(games, "game")
+}
+
+// dataSize leaves out a count of games that is not known.
+func dataSize(positions, games int64, gamesUnknown bool) string {
+	if gamesUnknown {
+		return counted(positions, "position")
+	}
+	return positionsInGames(positions, games)
 }
 
 // counted gives "1 game" or "1,000 games".

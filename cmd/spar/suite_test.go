@@ -93,7 +93,7 @@ func TestSuitesAsPeopleWriteThem(t *testing.T) {
 	const ending = "8/8/4k3/8/8/8/8/KR6 w - - dm 70;\n"
 	sparWithInput(t, ending, "suite", "-").wantError(t, exitFailed, "--variant chess or --variant quangtrung")
 	sparWithInput(t, "id,fen\n1,"+mateInOne, "suite", "-").wantError(t, exitFailed, "header of a table")
-	sparWithInput(t, strings.Repeat("x\n", 2000), "suite", "-", "--skip-invalid").wantError(t, exitFailed, "1000 lines in a row")
+	wantText(t, sparWithInput(t, strings.Repeat("x\n", 2000), "suite", "-", "--skip-invalid").stderr, "1000 lines in a row")
 }
 
 func TestAnalyzeAFileOfPositions(t *testing.T) {

@@ -31,7 +31,7 @@ func TestGamesGoByTheirTitles(t *testing.T) {
 
 func TestAStaleRightNamesNoChess960(t *testing.T) {
 	_, err := read(`[FEN "1r2k2r/ppp2ppp/8/8/8/8/PPP2PPP/3R2K1 w q - 0 1"] *`)
-	if err == nil || !strings.Contains(err.Error(), "a.pgn:1: ") || !strings.Contains(err.Error(), "stale right") {
+	if err == nil || !strings.Contains(err.Error(), "f.pgn:1: ") || !strings.Contains(err.Error(), "stale right") {
 		t.Errorf("got %v", err)
 	}
 }

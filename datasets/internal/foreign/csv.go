@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/csv"
 	"errors"
@@ -19,6 +20,9 @@ import (
 // splitHeader splits a line that names a fen column, and finds its separator.
 func splitHeader(line string) (titles []string, separator rune, ok bool) {
 	for _, separator := range separators {
+		if !strings.ContainsRune(line, separator) {
+			continue
+		}
 		r := newCSVReader(strings.NewReader(line), separator)
 		titles, err := r.Read()
 		if err == nil && len(titles) > 1 && slices.ContainsFunc(titles, record.IsFENTitle) {
@@ -54,6 +58,9 @@ func (s *Splitter) splitCSV(lines *textin.Lines, titles []string, separator rune
 		return lines.Errorf("%w", err)
 	}
 	feed := &feed{lines: lines}
+	if s.GamesOnly && header[record.Game] >= 0 {
+		feed.drop = repeatsField(header[record.Game], byte(separator))
+	}
 	r := &csvReader{
 		feed: feed, csv: newCSVReader(feed, separator),
 		header: header, constants: constants, width: len(titles), fenTitle: titles[header[record.FEN]],
@@ -110,6 +117,25 @@ func (r *csvReader) fill(rec *record.Record, fields []string) error {
 	return nil
 }
 
+// repeatsField returns a quick test of whether a row surely has the same field in
+// one place as the row before it.
+func repeatsField(place int, separator byte) func(row []byte) bool {
+	var last []byte
+	return func(row []byte) bool {
+		if bytes.IndexByte(row, '"') >= 0 {
+			last = last[:0]
+			return false
+		}
+		for range place {
+			_, row, _ = bytes.Cut(row, []byte{separator})
+		}
+		field, _, _ := bytes.Cut(row, []byte{separator})
+		repeats := len(field) > 0 && bytes.Equal(field, last)
+		last = append(last[:0], field...)
+		return repeats
+	}
+}
+
 // hashedCell finds a row that only looks like a comment: its first cell is a mate
 // score or a spreadsheet's error.
 var hashedCell = regexp.MustCompile(`^"?#([+-]?\d+|N/A|[A-Z/0]+[!?])"?[,;|\t]`)
@@ -118,6 +144,7 @@ var hashedCell = regexp.MustCompile(`^"?#([+-]?\d+|N/A|[A-Z/0]+[!?])"?[,;|\t]`)
 // step, and drops the filler between rows.
 type feed struct {
 	lines    *textin.Lines
+	drop     func(row []byte) bool // if set, it is shown the first line of each row
 	pending  string
 	rowLine  int // where the current row began
 	rowBytes int
@@ -127,6 +154,9 @@ func (f *feed) Read(p []byte) (int, error) {
 	for f.pending == "" {
 		if !f.lines.Scan() {
 			return 0, cmp.Or(f.lines.Err(), io.EOF)
+		}
+		if f.rowBytes == 0 && f.drop != nil && f.drop(f.lines.Bytes()) {
+			continue
 		}
 		line := f.lines.Text()
 		switch {

@@ -73,7 +73,9 @@ type Splitter struct {
 	// SizesOnly and OrderOnly say that the batches will only be measured, or
 	// shown to a [GameOrder].
 	SizesOnly, OrderOnly bool
-	Emit                 func(Batch) error
+	// GamesOnly lets them also lack a row that has the game of the row before.
+	GamesOnly bool
+	Emit      func(Batch) error
 
 	next int64 // numbers the entries, or the games, through all of an archive
 }

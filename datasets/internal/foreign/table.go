@@ -73,6 +73,9 @@ type tableCutter struct {
 // add adds a row, or what is wrong with it.
 func (c *tableCutter) add(rec *record.Record, at place, bad error) error {
 	b := &c.batch
+	if rows := b.rows(); c.splitter.GamesOnly && rows > 0 && rec[record.Game] == record.At(b.cells, rows-1)[record.Game] {
+		return nil
+	}
 	if rows := b.rows(); rows > 0 && b.bytes > maxTableBytes || rows >= BatchRows &&
 		(rec[record.Game].Kind != table.Null || endsBefore(rows, record.At(b.cells, rows-1)[record.FEN].Text, rec[record.FEN].Text)) {
 		if err := c.flush(); err != nil {
