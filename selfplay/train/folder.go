@@ -94,12 +94,14 @@ func (s *state) result(f folder) Result {
 	r := Result{
 		Variant: s.Recipe.Variant, Seed: s.Recipe.Seed,
 		Weights: f.best(s.extension(best)), Best: best, Network: s.extension(best) == eval.NetworkExtension,
-		Generations: s.generations(), History: s.History, Final: s.Final, Rivals: s.Rivals, Seconds: s.FinalSeconds,
+		Generations: s.generations(), Final: s.Final, Rivals: s.Rivals, Seconds: s.FinalSeconds,
 	}
 	if s.Final != nil {
 		r.Elo, r.Elo95 = s.Final.Elo, s.Final.Elo95
 	}
 	for _, g := range s.History {
+		g.Pieces = g.truePieces(s.Recipe.Tune.Lambda)
+		r.History = append(r.History, g)
 		r.Games, r.Positions, r.Seconds = r.Games+g.Games, r.Positions+g.Positions, r.Seconds+g.Seconds
 	}
 	return r
@@ -186,7 +188,7 @@ func (summary *Summary) read(f folder, s *state, g Generation) error {
 	} else {
 		fit = &tune.Result{Weights: candidate}
 		err = safefile.LoadState(f.fit(g.Number), format, fit)
-		warnings = fit.Warnings
+		warnings, fit.Pieces = fit.Warnings, g.truePieces(s.Recipe.Tune.Lambda)
 	}
 	if g.isLegacy() {
 		for _, warning := range warnings {

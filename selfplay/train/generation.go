@@ -97,7 +97,7 @@ func (r *run) tune(ctx context.Context, g *Generation, folders []string) (*eval.
 	// A game that is held out stays so, or it would test weights that had learnt from it.
 	options := tune.Options{
 		Seed: *r.seedFor(Tuning, 1), FirstInput: int(g.Number) - len(folders),
-		Workers: r.options.Workers, Gated: true, Warn: r.warnIn(Tuning, g.Number),
+		Workers: r.options.Workers, Gated: true, NoValues: r.Recipe.Untested, Warn: r.warnIn(Tuning, g.Number),
 		Progress: func(p tune.Progress) { r.report(Progress{Generation: g.Number, Step: Tuning, Tune: p}) },
 	}
 	fit := r.fitLinear

@@ -1,6 +1,8 @@
 package train
 
 import (
+	"maps"
+
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/tune"
 )
@@ -48,7 +50,7 @@ type Generation struct {
 	NoCandidate string `json:"no_candidate,omitempty"`
 	// Network is set if the candidate is one. It then has no Pieces.
 	Network bool `json:"network,omitempty"`
-	// The losses and piece values are those of the candidate's tuning.
+	// The losses are those of the candidate's tuning. Pieces rests on the results of the same games.
 	TrainLoss         float64                    `json:"train_loss,omitzero"`
 	HoldoutLossBefore float64                    `json:"holdout_loss_before,omitzero"`
 	HoldoutLoss       float64                    `json:"holdout_loss,omitzero"`
@@ -62,5 +64,21 @@ type Generation struct {
 	Seconds   float64 `json:"seconds"`
 }
 
-// isLegacy reports whether a release that kept its warnings in tune.json made the generation.
+// isLegacy reports whether an earlier release made the generation. Those kept their
+// warnings in tune.json, and read the piece values off the candidate.
 func (g Generation) isLegacy() bool { return g.DistinctGames == 0 }
+
+// truePieces returns the piece values without the intervals that are too narrow,
+// given the share of search scores in the tuning's targets.
+func (g Generation) truePieces(lambda float64) map[string]tune.PieceValue {
+	if !g.isLegacy() || lambda == 0 {
+		return g.Pieces
+	}
+	pieces := maps.Clone(g.Pieces)
+	for name, piece := range pieces {
+		if isUnit := piece.CI95 != nil && *piece.CI95 == 0; !isUnit {
+			pieces[name] = tune.PieceValue{Value: piece.Value, Reason: "an earlier release fitted it to the engine's own scores"}
+		}
+	}
+	return pieces
+}

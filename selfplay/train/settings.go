@@ -145,8 +145,8 @@ type Options struct {
 	// Rivals are weights, by name, that the best also meets at the close. A name
 	// becomes part of a folder's.
 	Rivals map[string]*eval.Weights
-	// Untested accepts every candidate, and plays no gating or closing match. It is
-	// for a caller that needs many runs to end alike.
+	// Untested accepts every candidate, plays no gating or closing match, and finds no
+	// piece values. It is for a caller that needs many runs to end alike.
 	Untested bool
 	// Seed is nil to take the folder's, or else to draw one.
 	Seed *uint64

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
@@ -241,6 +242,36 @@ func TestDamageIsNeverReadInSilence(t *testing.T) {
 				t.Errorf("%s, intact %v: got %v", name, intact, err)
 			}
 		}
+	}
+}
+
+func TestAnUntestedRunAcceptsAllAndPlaysNoMatch(t *testing.T) {
+	options := optionsIn(t.TempDir())
+	options.Untested = true
+	options.Progress = func(p train.Progress) {
+		if p.Step == train.Gating || p.Step == train.Closing {
+			t.Fatalf("a match was played: %+v", p)
+		}
+	}
+	if result := mustRun(t, smallPlan(2), options); result.Best != 2 || result.Final != nil {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestRepeatedGamesCountOnce(t *testing.T) {
+	options, plan := optionsIn(t.TempDir()), smallPlan(1)
+	options.Untested, plan.Selfplay.Games, plan.Selfplay.Openings.RandomPlies = true, 200, new(1)
+	var err error
+	if options.Start, err = configs.Weights(configs.Tuned, sixPoint(), nil); err != nil {
+		t.Fatal(err)
+	}
+	g := mustRun(t, plan, options).History[0]
+	summary, err := train.Load(options.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if g.DistinctGames > g.Games/4 || summary.Fit.Games > g.DistinctGames {
+		t.Errorf("%d of %d games are distinct, and the fit counts %d", g.DistinctGames, g.Games, summary.Fit.Games)
 	}
 }
 

@@ -53,12 +53,19 @@ func PrintRun(w io.Writer, variant *rules.Variant, plan train.Plan, result train
 	} else {
 		best := result.History[result.Best-1]
 		table.Add("Best", fmt.Sprintf("generation %d", best.Number))
+		table.Add("Held-out loss", fmt.Sprintf("%.4f", best.HoldoutLoss))
+		if len(best.Pieces) > 0 {
+			table.Add("Piece values", "in the games that it learnt from, with 95% intervals")
+		}
 		for _, piece := range variant.Pieces() {
-			if value, ok := best.Pieces[piece.Name]; ok {
+			value, ok := best.Pieces[piece.Name]
+			switch {
+			case value.Reason != "":
+				table.Add("  "+Capitalize(piece.Name), value.String()+": "+value.Reason)
+			case ok:
 				table.Add("  "+Capitalize(piece.Name), value.String())
 			}
 		}
-		table.Add("Held-out loss", fmt.Sprintf("%.4f", best.HoldoutLoss))
 	}
 	if lack := LackOfNetwork(plan, result); lack != "" {
 		table.Add("Network", "none: "+lack)
