@@ -159,9 +159,9 @@ func (m *traceModel) covariance(group []int, usage []sparse.Usage, slope float64
 		mean += slope * (m.Start[2*term] + m.Start[2*term+1]) / float64(2*len(group))
 	}
 	usual := (size + 1) / (seen + 1)
-	own, shared := entrySpread/usual, tableSpread/usual
+	own, shared, correlation := entrySpread/usual, tableSpread/usual, termCorrelation
 	if len(group) == 1 {
-		own, shared = 0, singleSpread/usual
+		own, shared, correlation = 0, singleSpread/usual, pieceCorrelation
 	}
 	if m.blank {
 		shared = math.Hypot(shared, blankSpread/usual/math.Sqrt(float64(len(group))))
@@ -177,7 +177,7 @@ func (m *traceModel) covariance(group []int, usage []sparse.Usage, slope float64
 				value += square(own)
 			}
 			if a.half != b.half {
-				value *= termCorrelation
+				value *= correlation
 			}
 			covariance.SetSym(j, i, value)
 		}

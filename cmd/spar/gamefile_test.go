@@ -32,7 +32,7 @@ func TestSavedWorkOpensWithoutItsGameFile(t *testing.T) {
 				mustSpar(t, strings.Fields(strings.NewReplacer("GAME", game, "DIR", dir, "SPAR", sparPath(t)).Replace(line))...)
 			}
 			run("rules --variant GAME")
-			run("selfplay --variant GAME --games 30 --nodes 30 --max-plies 60 --seed 1 --out DIR/data")
+			run("selfplay --variant GAME --games 30 --nodes 30 --max-plies 60 --win-score 200 --seed 1 --out DIR/data")
 			run("tournament --variant GAME --engine material --engine cmd=SPAR,arg=uci --games 2 --nodes 30 --max-plies 40 --strict --out DIR/match")
 			run("spsa --variant GAME --games 16 --match-games 0 --nodes 30 --max-plies 20 --out DIR/spsa")
 			run("study --variant GAME --weights material --alone --games 4 --nodes 10 --first-move-games 0 --odds-games 8 --max-plies 20 --out DIR/study")

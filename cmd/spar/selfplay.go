@@ -41,6 +41,7 @@ or damaged, and with more games extends the dataset.
 	flags.Int64Var(&settings.ShardGames, "shard-games", 0, "put `N` games in each file (default: at most about a minute's work)")
 	cmd.MarkFlagsMutuallyExclusive("nodes", "depth")
 	addOpeningFlags(cmd, &settings.Openings)
+	settings.Adjudication.WinScore = selfplay.DataWinScore
 	addAdjudicationFlags(cmd, &settings.Adjudication)
 	addVariantFlag(cmd, &config.Variant)
 	engine.add(cmd)
@@ -52,6 +53,9 @@ or damaged, and with more games extends the dataset.
 		err = run.apply(cmd, settings, nil)
 		if err = cmp.Or(requireOut(options.Dir), chooseSelfplayLimit(cmd, settings), refuseZero(cmd, "timeout"), err); err != nil {
 			return err
+		}
+		if !cmd.Flags().Changed("win-score") && !config.Has("selfplay.adjudication.win_score") {
+			settings.Adjudication.WinScore = selfplay.WinScoreFor(options.Dir)
 		}
 		if cmd.Flags().Changed("engine") {
 			options.Engine, options.Timeout = new(selfplay.Engine), engine.patience()

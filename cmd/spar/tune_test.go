@@ -57,13 +57,25 @@ func TestTuneFromAFileWithAConfig(t *testing.T) {
 func TestTuneFromADataset(t *testing.T) {
 	dir := t.TempDir()
 	data, out := filepath.Join(dir, "data"), filepath.Join(dir, "new.toml")
-	mustSpar(t, "selfplay", "--variant", "princes+sixpoint", "--weights", "material", "--games", "60", "--depth", "1", "--seed", "1", "--out", data)
+	mustSpar(t, "selfplay", "--variant", "princes+sixpoint", "--weights", "material", "--games", "150", "--nodes", "50", "--seed", "1", "--out", data)
 	got := spar(t, "tune", data, "--weights", "material", "--symmetric", "--ridge", "1", "--lambda", "0.5", "--out", out)
 	if got.code != exitDone || !strings.Contains(got.stdout, "chariot") || !strings.Contains(got.stderr, "too little data") {
 		t.Fatalf("got %+v", got)
 	}
 	if w, err := eval.Load(out); err != nil || !slices.Contains(w.Groups(), eval.Lead) {
 		t.Errorf("the lead was not tuned: %v", err)
+	}
+}
+
+// A short search fails to mate, and its draws would teach that a Queen is worthless in the endgame.
+func TestDefaultGamesOfAWeakEngineTeachSaneValues(t *testing.T) {
+	t.Parallel()
+	data := filepath.Join(t.TempDir(), "data")
+	mustSpar(t, strings.Fields("selfplay --variant chess --weights material --games 600 --nodes 100 --seed 1 --out "+data)...)
+	result := sparJSON[tune.Result](t, "tune", data, "--weights", "material", "--terms", "pieces", "--out", data+".toml")
+	rook, queen := result.Terms[3], result.Terms[4]
+	if !result.Tuned || queen.Endgame < 700 || rook.Endgame < 350 || rook.Endgame > queen.Endgame {
+		t.Errorf("tuned %v: %+v, %+v", result.Tuned, rook, queen)
 	}
 }
 
@@ -102,8 +114,7 @@ func TestControlPieceValuesOfSelfPlayAgreeAcrossSeeds(t *testing.T) {
 	values, errors := map[string][]float64{}, map[string][]float64{}
 	for seed := range seeds {
 		data := filepath.Join(t.TempDir(), "data")
-		mustSpar(t, "selfplay", "--variant", "chess", "--games", games, "--nodes", nodes, "--win-score", "500",
-			"--seed", strconv.Itoa(seed), "--out", data)
+		mustSpar(t, "selfplay", "--variant", "chess", "--games", games, "--nodes", nodes, "--seed", strconv.Itoa(seed), "--out", data)
 		result := sparJSON[tune.Result](t, "tune", data, "--lambda", "0.6", "--ridge", "0.5", "--symmetric", "--out", data+".toml")
 		for name, piece := range result.Pieces {
 			if name != result.Unit && piece.CI95 != nil {

@@ -18,6 +18,9 @@ func enter(t *testing.T, text string, files map[string]string) Identity {
 			t.Fatal(err)
 		}
 	}
+	if err := os.WriteFile(filepath.Join(dir, "program"), []byte("#!/bin/sh\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
 	spec, err := ParseSpec(strings.ReplaceAll(text, "DIR", dir), "dir="+dir+",cmd=program")
 	if err != nil {
 		t.Fatal(err)

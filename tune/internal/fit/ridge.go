@@ -108,7 +108,12 @@ func (s *ridgeSearch) walk(ctx context.Context, least float64, step func(Ridge) 
 
 // try judges a ridge by cross-validation, and reports whether it is the best so far.
 func (s *ridgeSearch) try(ctx context.Context, ridge Ridge) (better bool, err error) {
-	const leastGain = 1e-5 // as a share of the loss; less is not worth another trial
+	// The least gain, as a share of the loss, that is worth another trial. Scalars are loosened
+	// only for more, since a Queen's two values can drift far apart and hardly move the loss.
+	leastGain := 1e-5
+	if ridge.Scalars < s.best.Scalars {
+		leastGain = 1e-3
+	}
 	var loss, positions float64
 	for fold, origin := range s.fitted {
 		leftOut, rest := s.train.fold(fold, s.folds)
