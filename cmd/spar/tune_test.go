@@ -57,7 +57,7 @@ func TestTuneFromAFileWithAConfig(t *testing.T) {
 func TestTuneFromADataset(t *testing.T) {
 	dir := t.TempDir()
 	data, out := filepath.Join(dir, "data"), filepath.Join(dir, "new.toml")
-	mustSpar(t, "selfplay", "--variant", "princes+sixpoint", "--weights", "material", "--games", "150", "--nodes", "50", "--seed", "1", "--out", data)
+	mustSpar(t, "selfplay", "--variant", "princes+sixpoint", "--games", "300", "--nodes", "50", "--seed", "1", "--out", data)
 	got := spar(t, "tune", data, "--weights", "material", "--symmetric", "--ridge", "1", "--lambda", "0.5", "--out", out)
 	if got.code != exitDone || !strings.Contains(got.stdout, "chariot") || !strings.Contains(got.stderr, "too little data") {
 		t.Fatalf("got %+v", got)
