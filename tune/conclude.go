@@ -26,9 +26,9 @@ func (m *model) adopt(t *tuning, f *fit.Fitter, weights []float64, result *Resul
 
 // rescale centres the tables of fitted weights, and finds the slope that turns them into centipawns.
 func (m *model) rescale(t *tuning, f *fit.Fitter, fitted []float64) (centred []float64, slope float64, anchored bool) {
-	appraiser := newAppraiser(m, f.Usage)
-	centred = appraiser.centre(fitted)
-	slope, anchored = appraiser.anchoredSlope(centred)
+	pieces := newPieceSet(m, f.Usage)
+	centred = pieces.centre(fitted)
+	slope, anchored = pieces.anchoredSlope(centred)
 	if !anchored || t.settings.K != 0 || m.freezesScale() {
 		return centred, f.Slope, false
 	}
@@ -43,7 +43,7 @@ func (m *model) describe(ctx context.Context, t *tuning, f *fit.Fitter, fitted [
 		if err != nil {
 			return err
 		}
-		standard = newAppraiser(m, f.Usage).standardErrors(errors, centred, anchored)
+		standard = newPieceSet(m, f.Usage).standardErrors(errors, centred, anchored)
 	}
 	for _, term := range m.Free {
 		weights := result.Weights.Values[term]
@@ -131,10 +131,12 @@ func (m *model) note(s Settings, r *Result) string {
 			values = append(values, piece.Name+" "+value.String())
 		}
 	}
-	making := fmt.Sprintf("Tuned on %d positions of %d games: %s loss, lambda %v, ridge %.3g, K %.3f, seed %d.\n"+
-		"Held-out loss %.6f, from %.6f.", r.Positions, r.Games, s.Loss, s.Lambda, r.Ridge, r.K, r.Seed, r.HoldoutLoss, r.HoldoutLossBefore)
+	making := fmt.Sprintf("Tuned on %d positions of %d games: %s loss, lambda %v, ridge %.3g, K %.3f, seed %d.\n",
+		r.Positions, r.Games, s.Loss, s.Lambda, r.Ridge, r.K, r.Seed)
+	making += fmt.Sprintf("Held-out loss %.6f, from %.6f.", r.HoldoutLoss, r.HoldoutLossBefore)
 	if !r.Tuned {
-		making = fmt.Sprintf("Not tuned: these are the starting weights, which a fit to %d games did not improve.", r.Games)
+		making = fmt.Sprintf("Not tuned: these are the starting weights, which a fit to %d games did not improve.",
+			r.Games)
 	}
 	if len(values) == 0 {
 		return making
@@ -152,7 +154,8 @@ func (t *tuning) warnOfDoubts(f *fit.Fitter, r *Result) {
 		t.warn(fmt.Sprintf("left out %d games that repeat earlier ones", r.RepeatedGames))
 	}
 	if t.unknownGames != "" {
-		t.warn(t.unknownGames + ", so there are no intervals, and the held-out positions may share games with the others")
+		t.warn(t.unknownGames + ", so there are no intervals, " +
+			"and the held-out positions may share games with the others")
 	}
 	weights := int64(t.problem.Model.Parameters())
 	vague := false
@@ -169,8 +172,9 @@ func (t *tuning) warnOfDoubts(f *fit.Fitter, r *Result) {
 		t.warn("too little data to pin down the piece values; add games")
 	}
 	if own := f.OwnSlope; r.Tuned && own != 0 && max(own/f.Slope, f.Slope/own) > otherScale {
-		t.warn(fmt.Sprintf("K is fixed at %.3g and the starting weights have %.3g, so the weights that move take another scale than "+
-			"those that stay; leave K out to keep one scale", f.Slope/fit.SlopePerK, own/fit.SlopePerK))
+		t.warn(fmt.Sprintf("K is fixed at %.3g and the starting weights have %.3g, "+
+			"so the weights that move take another scale than those that stay; leave K out to keep one scale",
+			f.Slope/fit.SlopePerK, own/fit.SlopePerK))
 	}
 	if r.Stop == PassLimit {
 		t.warn(fmt.Sprintf("the fit had not converged after %d passes; raise --max-passes", r.Passes))

@@ -16,6 +16,7 @@ import (
 )
 
 func TestWeightsThatPredictWorseAreLeftToAMatchOrNotOffered(t *testing.T) {
+	slow(t)
 	truth := knownWeights(true)
 	rows := labelByChance(repeat(wander(1, 300, 1), 4), truth, 1)
 	settings := DefaultSettings()
@@ -44,6 +45,7 @@ func TestWeightsThatPredictWorseAreLeftToAMatchOrNotOffered(t *testing.T) {
 }
 
 func TestTheRidgeHoldsGoodScalars(t *testing.T) {
+	slow(t)
 	truth, games := knownWeights(false), repeat(wander(1, 300, 1), 4)
 	settings := piecesOnly()
 	settings.K = trueK
@@ -63,13 +65,15 @@ func TestTheRidgeHoldsGoodScalars(t *testing.T) {
 }
 
 func TestPieceValuesOweNothingToTheStartOrTheScores(t *testing.T) {
+	slow(t)
 	text := asText(labelByChance(repeat(wander(1, 800, 1), 4), knownWeights(false), 1))
-	want, err := PieceValues(t.Context(), openText(t, text), Options{})
+	settings := DefaultSettings()
+	settings.Symmetric, settings.Ridge = true, new(1.0)
+	want, err := tuneText(t, text, settings, Options{})
 	if err != nil || want.Unit != "pawn" || want.Pieces["rook"].CI95 == nil {
 		t.Fatalf("got %+v, %v", want, err)
 	}
-	settings := DefaultSettings()
-	settings.Lambda, settings.Ridge, settings.Symmetric, settings.Freeze = 1, new(1e6), true, []string{"pieces.rook"}
+	settings.Lambda, settings.Ridge, settings.Freeze = 1, new(1e6), []string{"pieces.rook"}
 	for _, noValues := range []bool{false, true} {
 		got, err := Run(t.Context(), openText(t, text), mistaken(), settings, Options{NoValues: noValues})
 		if err != nil || reflect.DeepEqual(got.Pieces, want.Pieces) == noValues {
@@ -92,6 +96,7 @@ func TestRepeatedGamesCountOnce(t *testing.T) {
 }
 
 func TestShuffledGamesKeepTheirIntervalsOnlyIfNamed(t *testing.T) {
+	slow(t)
 	rows := labelByChance(repeat(wander(1, 400, 1), 6), knownWeights(false), 1)
 	want := mustTune(t, rows, eval.Material(chess), piecesOnly())
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
@@ -137,7 +142,7 @@ func TestValuesWithoutPawnsAreAgainstTheCheapestPiece(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer source.Close()
-	result, err := PieceValues(t.Context(), source, Options{})
+	result, err := Run(t.Context(), source, eval.Material(variant), DefaultSettings(), Options{})
 	if err != nil || result.Unit != "ferz" {
 		t.Fatalf("got %+v, %v", result, err)
 	}

@@ -48,6 +48,7 @@ func mistaken() *eval.Weights {
 // holds it there. A game's positions share one label, so treating them as independent would
 // give intervals about a third as wide as these.
 func TestControlPieceValuesCoverTheTruth(t *testing.T) {
+	slow(t)
 	truth, games := knownWeights(false), repeat(wander(1, 1500, 1), 8)
 	opinions := labelExactly(repeat(wander(1, 1500, 1), 8), mistaken())
 	settings := piecesOnly()
@@ -78,6 +79,7 @@ func TestControlPieceValuesCoverTheTruth(t *testing.T) {
 
 // A strong ridge keeps the tables at zero, which is not the truth. Their errors must own to that.
 func TestControlErrorsOfTablesCoverTheTruth(t *testing.T) {
+	slow(t)
 	truth, games := knownWeights(true), repeat(wander(1, 6000, 1), 2)
 	for name, ridge := range map[string]*float64{"chosen ridge": nil, "ridge 700": new(700.0)} {
 		settings := DefaultSettings()
@@ -103,6 +105,7 @@ func TestControlErrorsOfTablesCoverTheTruth(t *testing.T) {
 
 // Errors that took a game's three positions for independent would cover about 74%.
 func TestControlErrorsOfATraceCoverTheTruth(t *testing.T) {
+	slow(t)
 	truth, games := knownWeights(false), repeat(wander(1, 700, 1), 3)
 	settings := DefaultSettings()
 	settings.K, settings.Terms = trueK, []string{"value"}

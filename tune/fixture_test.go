@@ -213,7 +213,7 @@ type recorder struct {
 	rows []row
 }
 
-func (r *recorder) load(ctx context.Context, in *intake) (fit.Problem, error) {
+func (r *recorder) load(ctx context.Context, in *loader) (fit.Problem, error) {
 	keep := in.scan.Keep
 	in.scan.Keep = func(next *row) bool {
 		if !keep(next) {
@@ -223,6 +223,15 @@ func (r *recorder) load(ctx context.Context, in *intake) (fit.Problem, error) {
 		return true
 	}
 	return r.evaluation.load(ctx, in)
+}
+
+// slow marks a test that -short skips, and that otherwise runs beside the other slow ones.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+	t.Parallel()
 }
 
 func piecesOnly() Settings {

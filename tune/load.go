@@ -29,28 +29,32 @@ func (t *tuning) usable(row *datasets.Row) bool {
 	return row.Quiet || t.settings.Resolve && !row.Score.IsDecisive()
 }
 
-// A choice is the rows of a source that a tuning uses.
-type choice struct {
+// A selection is the rows of a source that a tuning uses.
+type selection struct {
 	size     datasets.Size // of the whole source
 	keep     func(*datasets.Row) bool
 	expected int64 // positions, at most
 }
 
 // choose picks the usable positions of source, or of a sample of its games.
-func (t *tuning) choose(ctx context.Context, source *datasets.Source) (choice, error) {
+func (t *tuning) choose(ctx context.Context, source *datasets.Source) (selection, error) {
 	size, err := source.Count(ctx)
-	if err == nil && size.Positions == 0 {
-		err = errors.New("the data holds no positions")
+	if err != nil {
+		return selection{}, err
+	}
+	if size.Positions == 0 {
+		return selection{}, errors.New("the data holds no positions")
 	}
 	limit := t.settings.MaxPositions
-	if err != nil || limit == 0 || limit >= size.Positions {
-		return choice{size, t.usable, size.Positions}, err
+	if limit == 0 || limit >= size.Positions {
+		return selection{size, t.usable, size.Positions}, nil
 	}
 	cutoff, err := t.sampleCutoff(ctx, source, size)
-	return choice{size, func(row *datasets.Row) bool {
+	sampled := func(row *datasets.Row) bool {
 		_, rank := t.assign(row)
 		return rank < cutoff && t.usable(row)
-	}, limit}, err
+	}
+	return selection{size, sampled, limit}, err
 }
 
 // load packs the chosen positions for the fitter.
@@ -60,8 +64,13 @@ func (t *tuning) load(ctx context.Context, source *datasets.Source) (*fit.Corpus
 		return nil, err
 	}
 	size, expected, data := chosen.size, chosen.expected, new(fit.Corpus)
-	in := &intake{t, source, t.scanOptions(Loading, size, chosen.keep), expected, newMemoryBudget(t.options.MemoryBytes, expected), data}
-	if t.problem, err = t.evaluation.load(ctx, in); err != nil {
+	in := &loader{
+		tuning: t, source: source, expected: expected, data: data,
+		scan:   t.scanOptions(Loading, size, chosen.keep),
+		budget: newMemoryBudget(t.options.MemoryBytes, expected),
+	}
+	t.problem, err = t.evaluation.load(ctx, in)
+	if err != nil {
 		return nil, err
 	}
 	t.unknownGames = source.UnknownGames()
@@ -73,7 +82,8 @@ func (t *tuning) load(ctx context.Context, source *datasets.Source) (*fit.Corpus
 	case t.options.Gated:
 		return nil, fmt.Errorf("%w: none of the %d positions is quiet", ErrNothingToLearn, size.Positions)
 	default:
-		return nil, fmt.Errorf("none of the %d positions is valid and quiet; --resolve uses those that are not quiet", size.Positions)
+		return nil, fmt.Errorf("none of the %d positions is valid and quiet; --resolve uses those that are not quiet",
+			size.Positions)
 	}
 }
 
@@ -102,20 +112,22 @@ func (t *tuning) sampleCutoff(ctx context.Context, source *datasets.Source, size
 		rows(func(*datasets.Row) bool { return true })
 		return none, nil
 	}
-	if _, err := datasets.Scan(ctx, source, t.scanOptions(Sampling, size, count), drain, func(struct{}) error { return nil }); err != nil {
+	ignore := func(struct{}) error { return nil }
+	if _, err := datasets.Scan(ctx, source, t.scanOptions(Sampling, size, count), drain, ignore); err != nil {
 		return 0, err
 	}
 	room := t.settings.MaxPositions
 	for rank := range positions {
-		if room -= positions[rank].Load(); room < 0 {
+		room -= positions[rank].Load()
+		if room < 0 {
 			return rank, nil
 		}
 	}
 	return ranks, nil
 }
 
-// An intake is the rows that a tuning uses, and the corpus that they go into.
-type intake struct {
+// A loader has the rows that a tuning uses, and the corpus that they go into.
+type loader struct {
 	*tuning
 	source   *datasets.Source
 	scan     datasets.ScanOptions
@@ -136,7 +148,7 @@ func (t *tuning) label(row *datasets.Row) fit.Label {
 	return label
 }
 
-func (in *intake) merge(b *fit.Batch) error {
+func (in *loader) merge(b *fit.Batch) error {
 	in.data.Merge(b)
 	return in.budget.check(in.data.Positions, in.data.Bytes)
 }

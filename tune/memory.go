@@ -47,6 +47,7 @@ func (b memoryBudget) allow(each float64, reserve int64) error {
 	// Advise a round number, with room for a sample whose positions are larger.
 	fits := max(0.9*(b.bytes-float64(reserve))/each, 1)
 	unit := math.Pow(10, max(math.Floor(math.Log10(fits))-1, 0))
-	return fmt.Errorf("%d positions need about %.0f MB of memory and %.0f MB is free; sample them with --max-positions %.0f",
+	return fmt.Errorf("%d positions need about %.0f MB of memory and %.0f MB is free; "+
+		"sample them with --max-positions %.0f",
 		b.expected, need/1e6, b.bytes/1e6, math.Floor(fits/unit)*unit)
 }

@@ -27,7 +27,7 @@ type model struct {
 	frozen  []bool // by term
 
 	extractor *eval.Extractor
-	settler   *settler // nil unless Settings.Resolve
+	resolver  *resolver // nil unless Settings.Resolve
 }
 
 func newModel(start *eval.Weights, s Settings, warn func(string)) (*model, error) {
@@ -44,7 +44,8 @@ func newModel(start *eval.Weights, s Settings, warn func(string)) (*model, error
 	}
 	for _, group := range start.Groups() {
 		if !slices.Contains(m.groups, group) {
-			warn(fmt.Sprintf("the starting weights' %s terms are not among the chosen ones, so the new weights lack them", group))
+			warn(fmt.Sprintf("the starting weights' %s terms are not among the chosen ones, "+
+				"so the new weights lack them", group))
 		}
 	}
 	m.Model = fit.NewModel(m.flatten(start))
@@ -52,12 +53,13 @@ func newModel(start *eval.Weights, s Settings, warn func(string)) (*model, error
 		warn("the starting weights are all zero, so the tuning starts from material instead")
 		m.Start = m.flatten(eval.Material(m.variant))
 	}
-	if m.assignParameters(s.Symmetric && !m.variant.IsLopsided()); len(m.Free) == 0 {
+	m.assignParameters(s.Symmetric && !m.variant.IsLopsided())
+	if len(m.Free) == 0 {
 		return nil, setting.Invalid("freeze", "leaves nothing to tune")
 	}
 	m.extractor = eval.NewExtractor(m.variant, m.groups)
 	if s.Resolve {
-		m.settler = newSettler(m.round(m.Start, 1))
+		m.resolver = newResolver(m.round(m.Start, 1))
 	}
 	return m, nil
 }
@@ -128,7 +130,7 @@ func (m *model) problem() (fit.Problem, error) {
 	return fit.Problem{Model: m.Model, Layout: layout, Prior: m.families}, err
 }
 
-func (m *model) load(ctx context.Context, in *intake) (fit.Problem, error) {
+func (m *model) load(ctx context.Context, in *loader) (fit.Problem, error) {
 	problem, err := m.problem()
 	if err != nil {
 		return problem, err
@@ -148,7 +150,7 @@ func (m *model) load(ctx context.Context, in *intake) (fit.Problem, error) {
 
 func (m *model) pack(t *tuning, rows iter.Seq[*datasets.Row], b *fit.Batch) {
 	var features []eval.Feature
-	for row, position := range m.settler.positions(rows) {
+	for row, position := range m.resolver.positions(rows) {
 		var phase eval.Phase
 		features, phase = m.extractor.Features(position, features[:0])
 		b.Begin(t.label(row))

@@ -62,7 +62,9 @@ type Baseline struct {
 //
 // On one kind of processor, the same data, settings and seed give the same
 // network, whatever the number of workers or of interruptions.
-func TrainNetwork(ctx context.Context, source *datasets.Source, start *eval.Weights, settings NetworkSettings, options NetworkOptions) (NetworkResult, error) {
+func TrainNetwork(
+	ctx context.Context, source *datasets.Source, start *eval.Weights, settings NetworkSettings, options NetworkOptions,
+) (NetworkResult, error) {
 	began := time.Now()
 	start, err := start.For(source.Variant())
 	if err != nil {
@@ -87,35 +89,47 @@ func TrainNetwork(ctx context.Context, source *datasets.Source, start *eval.Weig
 		RepeatedGames: data.repeatedGames, LoadSeconds: time.Since(began).Seconds(),
 	}
 
-	work := checkpoint{Training: fmt.Sprintf("%+v %v %x", recipe, settings.Mirror, data.checksum), State: neural.Random(recipe.Shape, recipe.Seed)}
-	switch n := start.Network; {
-	case n == nil || options.Afresh:
-	case n.Hidden() == settings.Hidden:
-		work.Training, work.State = work.Training+start.Hash(), neural.FromQuantised(recipe.Shape, recipe.Scales, n.Parameters())
-	default:
-		t.warn(fmt.Sprintf("the starting network has %d hidden neurons, not %d, so training starts afresh", n.Hidden(), settings.Hidden))
-	}
+	work := t.firstCheckpoint(recipe, start, options.Afresh)
+	work.Training = fmt.Sprintf("%+v %v %x", recipe, settings.Mirror, data.checksum) + work.Training
 	work.resume(options.Checkpoint, t.warn)
 	parameters, err := t.trainEpochs(ctx, recipe, data, &work, options.Checkpoint)
 	if err != nil {
 		return NetworkResult{}, err
 	}
 
-	if result.Weights, err = eval.NewNetwork(start.Variant, settings.Hidden, parameters); err != nil {
+	result.Weights, err = eval.NewNetwork(start.Variant, settings.Hidden, parameters)
+	if err != nil {
 		return NetworkResult{}, fmt.Errorf("%w; train it with a lower --rate or more --decay", err)
 	}
-	result.Weights.Note = fmt.Sprintf("Trained for %d epochs on %d positions: lambda %v, seed %d.", settings.Epochs, result.Positions, settings.Lambda, options.Seed)
+	result.Weights.Note = fmt.Sprintf("Trained for %d epochs on %d positions: lambda %v, seed %d.",
+		settings.Epochs, result.Positions, settings.Lambda, options.Seed)
 	saved := neural.NewTrainer(recipe, neural.FromQuantised(recipe.Shape, recipe.Scales, parameters), t.options.Workers)
-	if result.HoldoutLoss, err = saved.Loss(ctx, data.holdout); err != nil {
+	result.HoldoutLoss, err = saved.Loss(ctx, data.holdout)
+	if err != nil {
 		return NetworkResult{}, err
 	}
 	if err := result.judge(data.losses, options); err != nil {
 		return NetworkResult{}, err
 	}
 	result.History, result.TrainLoss = work.History, work.History[len(work.History)-1].TrainLoss
-	result.PositionsPerSecond = float64(settings.Epochs) * float64(data.train.Len()) / max(work.Spent, time.Nanosecond).Seconds()
+	trained := float64(settings.Epochs) * float64(data.train.Len())
+	result.PositionsPerSecond = trained / max(work.Spent, time.Nanosecond).Seconds()
 	result.Seconds, result.Warnings = time.Since(began).Seconds(), t.warnings
 	return result, nil
+}
+
+// firstCheckpoint returns the state before training. Its Training is the hash of the network that it goes on from.
+func (t *tuning) firstCheckpoint(recipe neural.Recipe, start *eval.Weights, afresh bool) checkpoint {
+	switch n := start.Network; {
+	case n == nil || afresh:
+	case n.Hidden() == recipe.Hidden:
+		state := neural.FromQuantised(recipe.Shape, recipe.Scales, n.Parameters())
+		return checkpoint{Training: start.Hash(), State: state}
+	default:
+		t.warn(fmt.Sprintf("the starting network has %d hidden neurons, not %d, so training starts afresh",
+			n.Hidden(), recipe.Hidden))
+	}
+	return checkpoint{State: neural.Random(recipe.Shape, recipe.Seed)}
 }
 
 // judge sets what the network is compared with, and refuses one that is worse than its start.
@@ -135,12 +149,15 @@ func (r *NetworkResult) judge(others losses, options NetworkOptions) error {
 }
 
 // trainEpochs does the epochs that work still lacks, and returns the quantised network.
-func (t *tuning) trainEpochs(ctx context.Context, recipe neural.Recipe, data *sampleSets, work *checkpoint, path string) ([]int16, error) {
+func (t *tuning) trainEpochs(
+	ctx context.Context, recipe neural.Recipe, data *sampleSets, work *checkpoint, path string,
+) ([]int16, error) {
 	trainer, each := neural.NewTrainer(recipe, work.State, t.options.Workers), int64(data.train.Len())
+	total := int64(recipe.Epochs) * each
 	for trainer.Epochs < recipe.Epochs {
 		began, before := time.Now(), int64(trainer.Epochs)*each
 		trainLoss, err := trainer.Epoch(ctx, data.train, func(done int, loss float64) {
-			t.progress(Progress{Stage: Training, Done: before + int64(done), Total: int64(recipe.Epochs) * each, Loss: loss})
+			t.progress(Progress{Stage: Training, Done: before + int64(done), Total: total, Loss: loss})
 		})
 		if err != nil {
 			return nil, err

@@ -40,14 +40,25 @@ func (c *checkpoint) resume(path string, warn func(string)) {
 	if path == "" || errors.Is(err, fs.ErrNotExist) {
 		return
 	}
-	var saved checkpoint
+	saved, whole := decodeCheckpoint(data)
 	switch {
-	case len(data) < sha256.Size, sha256.Sum256(data[sha256.Size:]) != [sha256.Size]byte(data),
-		gob.NewDecoder(bytes.NewReader(data[sha256.Size:])).Decode(&saved) != nil:
+	case !whole:
 		warn(path + " is damaged, so training starts again")
 	case saved.Training != c.Training:
 		warn(path + " was made from other data or settings, so training starts again")
 	default:
 		*c = saved
 	}
+}
+
+func decodeCheckpoint(data []byte) (c checkpoint, whole bool) {
+	if len(data) < sha256.Size {
+		return c, false
+	}
+	sum, body := [sha256.Size]byte(data), data[sha256.Size:]
+	if sha256.Sum256(body) != sum {
+		return c, false
+	}
+	err := gob.NewDecoder(bytes.NewReader(body)).Decode(&c)
+	return c, err == nil
 }

@@ -52,7 +52,9 @@ type sampler struct {
 }
 
 // loadSamples reads the quiet positions of source, leaving reserve bytes free.
-func (t *tuning) loadSamples(ctx context.Context, source *datasets.Source, start *eval.Weights, settings NetworkSettings, reserve int64) (*sampleSets, error) {
+func (t *tuning) loadSamples(
+	ctx context.Context, source *datasets.Source, start *eval.Weights, settings NetworkSettings, reserve int64,
+) (*sampleSets, error) {
 	const (
 		leastHeldOut = 10  // games, on average, however small the share
 		usualPlies   = 100 // of a game, where the data does not count its games
@@ -65,35 +67,45 @@ func (t *tuning) loadSamples(ctx context.Context, source *datasets.Source, start
 	if err := budget.allow(sampleBytes, reserve); err != nil {
 		return nil, err
 	}
-	games := float64(cmp.Or(chosen.size.Games, 1+chosen.size.Positions/usualPlies)) * float64(chosen.expected) / float64(chosen.size.Positions)
-	s := sampler{t, settings.Sigmoid, min(max(settings.Holdout, leastHeldOut/games), maxHoldout), eval.NewEvaluator(start), eval.InputsOf(start.Variant).LeadStep}
+	allGames := cmp.Or(chosen.size.Games, 1+chosen.size.Positions/usualPlies)
+	games := float64(allGames) * float64(chosen.expected) / float64(chosen.size.Positions)
+	s := sampler{
+		tuning:   t,
+		sigmoid:  settings.Sigmoid,
+		holdout:  min(max(settings.Holdout, leastHeldOut/games), maxHoldout),
+		start:    eval.NewEvaluator(start),
+		leadStep: eval.InputsOf(start.Variant).LeadStep,
+	}
 
-	pile := &samplePile{all: make([]sample, chosen.expected), seen: map[uint64]bool{}}
+	store := &sampleStore{all: make([]sample, chosen.expected), seen: map[uint64]bool{}}
 	merge := func(b *sampleBatch) error {
-		if err := pile.add(b); err != nil {
+		if err := store.add(b); err != nil {
 			return err
 		}
-		crowdedShare := float64(pile.armies.count) / float64(max(pile.trained+pile.held, memorySample))
+		crowdedShare := float64(store.armies.count) / float64(max(store.trained+store.held, memorySample))
 		return budget.allow(sampleBytes+crowdedShare*armyBytes, reserve)
 	}
-	if _, err := datasets.Scan(ctx, source, t.scanOptions(Loading, chosen.size, chosen.keep), s.pack, merge); err != nil {
+	scan := t.scanOptions(Loading, chosen.size, chosen.keep)
+	if _, err := datasets.Scan(ctx, source, scan, s.pack, merge); err != nil {
 		return nil, err
 	}
-	switch used := pile.trained + pile.held; {
+	switch used := store.trained + store.held; {
 	case used == 0:
-		return nil, fmt.Errorf("none of the %d positions is valid, quiet and within --max-positions", chosen.size.Positions)
-	case pile.trained == 0 || pile.held == 0:
+		return nil, fmt.Errorf("none of the %d positions is valid, quiet and within --max-positions",
+			chosen.size.Positions)
+	case store.trained == 0 || store.held == 0:
 		return nil, fmt.Errorf("%w: there are too few games to train on some and hold out others", ErrNothingToLearn)
-	case pile.unscored > 0 && settings.Lambda > 0:
-		t.warn(fmt.Sprintf("%d of %d positions have no search score, so their target is the result alone", pile.unscored, used))
+	case store.unscored > 0 && settings.Lambda > 0:
+		t.warn(fmt.Sprintf("%d of %d positions have no search score, so their target is the result alone",
+			store.unscored, used))
 	}
-	held := float64(pile.held)
+	held := float64(store.held)
 	return &sampleSets{
-		train:         newSamples(start.Variant, settings.Mirror, pile.all[:pile.trained], &pile.armies),
-		holdout:       newSamples(start.Variant, false, pile.all[len(pile.all)-pile.held:], &pile.armies),
-		losses:        losses{pile.losses.start / held, pile.losses.evenGuess / held},
-		repeatedGames: pile.repeatedGames,
-		checksum:      pile.checksum,
+		train:         newSamples(start.Variant, settings.Mirror, store.all[:store.trained], &store.armies),
+		holdout:       newSamples(start.Variant, false, store.all[len(store.all)-store.held:], &store.armies),
+		losses:        losses{store.losses.start / held, store.losses.evenGuess / held},
+		repeatedGames: store.repeatedGames,
+		checksum:      store.checksum,
 	}, nil
 }
 

@@ -43,7 +43,8 @@ func newSample(p *rules.Position, target float64, leadStep int) (s sample, piece
 	if mover == rules.Second {
 		target, lead = 1-target, -lead
 	}
-	s.target, s.lead = uint16(math.Round(target*math.MaxUint16)), int8(min(max(lead, math.MinInt8), math.MaxInt8))
+	s.target = uint16(math.Round(target * math.MaxUint16))
+	s.lead = int8(min(max(lead, math.MinInt8), math.MaxInt8))
 
 	var board [rules.MaxSquares]rules.Piece
 	var occupied [2]uint64
@@ -88,12 +89,12 @@ type samples struct {
 	list   []sample
 	armies *armyList
 	inputs eval.Inputs
-	// facts is indexed by whether the board is mirrored, by square and by piece.
-	facts *[2][128][16]neural.Fact
+	// features is indexed by whether the board is mirrored, by square and by piece.
+	features *[2][128][16]neural.Feature
 }
 
 func newSamples(v *rules.Variant, mirror bool, list []sample, armies *armyList) *samples {
-	s := &samples{list, armies, eval.InputsOf(v), new([2][128][16]neural.Fact)}
+	s := &samples{list, armies, eval.InputsOf(v), new([2][128][16]neural.Feature)}
 	for square := range rules.Square(s.inputs.Plane) {
 		shown := [2]rules.Square{square, square}
 		if mirror && !v.IsLopsided() && square.File() < v.Files() {
@@ -103,7 +104,8 @@ func newSamples(v *rules.Variant, mirror bool, list []sample, armies *armyList) 
 			for side := rules.First; side <= rules.Second; side++ {
 				piece := rules.PieceOf(side, info.Kind)
 				for i, at := range shown {
-					s.facts[i][square][piece] = neural.Fact{uint16(s.inputs.Piece(rules.First, piece, at)), uint16(s.inputs.Piece(rules.Second, piece, at))}
+					own, other := s.inputs.Piece(rules.First, piece, at), s.inputs.Piece(rules.Second, piece, at)
+					s.features[i][square][piece] = neural.Feature{uint16(own), uint16(other)}
 				}
 			}
 		}
@@ -122,25 +124,26 @@ func (s *samples) Read(to *neural.Examples, indices []int, salt uint64) {
 			fetched[i] = s.list[index]
 		}
 		for i := range fetched[:count] {
-			s.unpack(to, &fetched[i], &s.facts[salt>>i&1])
+			s.unpack(to, &fetched[i], &s.features[salt>>i&1])
 		}
 	}
 }
 
-func (s *samples) unpack(to *neural.Examples, from *sample, table *[128][16]neural.Fact) {
+func (s *samples) unpack(to *neural.Examples, from *sample, table *[128][16]neural.Feature) {
 	pieces := from.pieces[:]
 	if from.crowded() {
 		pieces = s.armies.at(from.place())[:]
 	}
-	facts, count := to.Room(rules.MaxSquares+1), uint(0)
+	features, count := to.Room(rules.MaxSquares+1), uint(0)
 	for word, squares := range [2]uint64{from.low, uint64(from.high)} {
 		for ; squares != 0; squares, count = squares&(squares-1), count+1 {
-			facts[count] = table[(64*word+bits.TrailingZeros64(squares))&127][pieces[count/2]>>(count%2*4)&15]
+			features[count] = table[(64*word+bits.TrailingZeros64(squares))&127][pieces[count/2]>>(count%2*4)&15]
 		}
 	}
 	if own, ok := s.inputs.Lead(rules.First, int(from.lead)*s.inputs.LeadStep); ok {
 		other, _ := s.inputs.Lead(rules.Second, int(from.lead)*s.inputs.LeadStep)
-		facts[count], count = neural.Fact{uint16(own), uint16(other)}, count+1
+		features[count] = neural.Feature{uint16(own), uint16(other)}
+		count++
 	}
 	to.Add(int(count), float32(from.target)/math.MaxUint16)
 }

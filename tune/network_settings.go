@@ -35,7 +35,10 @@ const smallestBatch = 64
 
 // DefaultNetworkSettings returns settings that suit a few million positions.
 func DefaultNetworkSettings() NetworkSettings {
-	return NetworkSettings{Hidden: 128, Epochs: 10, Batch: 8192, Rate: 0.008, Decay: 0.05, Lambda: 0.9, Sigmoid: 200, Mirror: true, Holdout: 0.02}
+	return NetworkSettings{
+		Hidden: 128, Epochs: 10, Batch: 8192, Rate: 0.008, Decay: 0.05,
+		Lambda: 0.9, Sigmoid: 200, Mirror: true, Holdout: 0.02,
+	}
 }
 
 // Validate returns an error that names the first impossible setting.
@@ -43,7 +46,8 @@ func (s NetworkSettings) Validate() error {
 	const mostEpochs, largestBatch, steepest, flattest = 10_000, 1 << 18, 10, 10_000
 	switch {
 	case s.Hidden < neural.Width || s.Hidden > eval.MaxHidden || s.Hidden%neural.Width != 0:
-		return setting.Invalid("hidden", "must be a multiple of %d up to %d, not %d", neural.Width, eval.MaxHidden, s.Hidden)
+		return setting.Invalid("hidden", "must be a multiple of %d up to %d, not %d",
+			neural.Width, eval.MaxHidden, s.Hidden)
 	case !within(s.Rate, 0, 1) || s.Rate == 0:
 		return setting.Invalid("rate", "must be above 0 and at most 1, not %v", s.Rate)
 	case !within(s.Decay, 0, 1):

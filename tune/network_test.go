@@ -23,6 +23,7 @@ func smallNetwork() NetworkSettings {
 }
 
 func TestANetworkLearnsItsTeachersScores(t *testing.T) {
+	slow(t)
 	truth := knownWeights(true)
 	source := openText(t, asText(labelExactly(wander(1, 4000, 3), truth)))
 	result, err := TrainNetwork(t.Context(), source, eval.Material(chess), smallNetwork(), NetworkOptions{})

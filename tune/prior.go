@@ -21,7 +21,7 @@ const (
 	squareSpread       = 0.035 // a square's own
 	termSpread         = 0.2   // of the score, from any other term at its usual count
 
-	likenessRange = 1.7 // in squares
+	kernelWidth = 1.7 // of the Gaussian that relates squares, in squares
 
 	// The correlation between a term's middlegame and endgame changes.
 	pieceCorrelation = 0.8
@@ -35,7 +35,8 @@ func (m *model) families(usage []sparse.Usage, _ float64) (families []fit.Family
 		for size < len(terms) && related(first, m.terms[terms[size]]) {
 			size++
 		}
-		families = append(families, fit.Family{Covariance: m.covariance(terms[:size], usage), Scalar: first.Group == eval.Pieces})
+		covariance := m.covariance(terms[:size], usage)
+		families = append(families, fit.Family{Covariance: covariance, Scalar: first.Group == eval.Pieces})
 		terms = terms[size:]
 	}
 	return families
@@ -72,9 +73,10 @@ func (m *model) covariance(terms []int, usage []sparse.Usage) *mat.SymDense {
 }
 
 func squareCovariance(a, b rules.Square, files int) float64 {
-	likeness := func(distance int) float64 { return math.Exp(-square(float64(distance)/likenessRange) / 2) }
+	kernel := func(distance int) float64 { return math.Exp(-square(float64(distance)/kernelWidth) / 2) }
 	fromEdge := func(s rules.Square) int { return min(s.File(), files-1-s.File()) }
-	covariance := likeness(a.Rank()-b.Rank()) * (square(rankSpread) + square(areaSpread)*likeness(fromEdge(a)-fromEdge(b)))
+	byRank, byFile := kernel(a.Rank()-b.Rank()), kernel(fromEdge(a)-fromEdge(b))
+	covariance := byRank * (square(rankSpread) + square(areaSpread)*byFile)
 	if a == b {
 		covariance += square(squareSpread)
 	}

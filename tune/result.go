@@ -7,14 +7,11 @@ import (
 	"github.com/sparchess/spar/tune/internal/fit"
 )
 
-// Stop is why a fit ended.
-type Stop string
-
-// The reasons for stopping.
+// The values of Result.Stop, which says why the fit ended.
 const (
-	Converged Stop = "converged"  // nothing measurable is left to gain
-	Stalled   Stop = "stalled"    // the line search found no lower loss
-	PassLimit Stop = "max-passes" // Settings.MaxPasses ran out first
+	Converged = string(fit.Converged) // nothing measurable is left to gain
+	Stalled   = string(fit.Stalled)   // the line search found no lower loss
+	PassLimit = string(fit.PassLimit) // Settings.MaxPasses ran out first
 )
 
 // Result is the new weights and the evidence for them. Losses are means over
@@ -45,7 +42,7 @@ type Result struct {
 	HoldoutLossBefore float64 `json:"holdout_loss_before"` // of the starting weights, with their own K
 	HoldoutLoss       float64 `json:"holdout_loss"`
 	Passes            int     `json:"passes"` // of the final fit
-	Stop              Stop    `json:"stop"`
+	Stop              string  `json:"stop"`
 
 	Seconds     float64 `json:"seconds"`
 	LoadSeconds float64 `json:"load_seconds"`

@@ -12,43 +12,18 @@ import (
 	"github.com/sparchess/spar/tune/internal/sparse"
 )
 
-// Loss is a measure of how far a predicted result misses the real one.
-type Loss string
-
-// The losses.
+// The values of Settings.Loss, which measures how far a predicted result misses the real one.
 const (
-	SquaredError Loss = "squared"       // as in Texel's method
-	CrossEntropy Loss = "cross-entropy" // as in logistic regression
+	SquaredError = "squared"       // as in Texel's method
+	CrossEntropy = "cross-entropy" // as in logistic regression
 )
 
-func (l Loss) sparse() sparse.Loss {
-	if l == CrossEntropy {
-		return sparse.CrossEntropy
-	}
-	return sparse.SquaredError
-}
-
-// Method is one of gonum's optimisers. All reach the same optimum.
-type Method string
-
-// The methods.
+// The values of Settings.Method, which are gonum's optimisers. All reach the same optimum.
 const (
-	LBFGS             Method = "lbfgs"
-	BFGS              Method = "bfgs"
-	ConjugateGradient Method = "cg"
+	LBFGS             = "lbfgs"
+	BFGS              = "bfgs"
+	ConjugateGradient = "cg"
 )
-
-func (m Method) gonum() optimize.Method {
-	switch m {
-	case BFGS:
-		return &optimize.BFGS{}
-	case ConjugateGradient:
-		// Its default line search, MoreThuente, can loop without end.
-		return &optimize.CG{Linesearcher: &optimize.Bisection{CurvatureFactor: 0.4}, InitialStep: optimize.ConstantStepSize{Size: 1}}
-	default:
-		return &optimize.LBFGS{}
-	}
-}
 
 // Settings say what to tune and how. Start from [DefaultSettings].
 type Settings struct {
@@ -65,7 +40,7 @@ type Settings struct {
 
 	// Lambda is the share of the search score in the target; 0 is results alone.
 	Lambda float64 `toml:"lambda" json:"lambda"`
-	Loss   Loss    `toml:"loss" json:"loss"`
+	Loss   string  `toml:"loss" json:"loss"`
 	// K fixes the sigmoid 1/(1+10^(-K*score/400)), and with it the scale of the
 	// weights. With 0, K is fitted and the weights get the scale of eval.Material.
 	K float64 `toml:"k" json:"k"`
@@ -81,7 +56,7 @@ type Settings struct {
 	// of every position before it is used.
 	Resolve bool `toml:"resolve" json:"resolve"`
 
-	Method    Method `toml:"method" json:"method"`
+	Method    string `toml:"method" json:"method"`
 	MaxPasses int    `toml:"max_passes" json:"max_passes"`
 }
 
@@ -108,7 +83,7 @@ func (s Settings) Validate() error {
 		return setting.Invalid("holdout", "must be above 0 and at most %v, not %v", maxHoldout, s.Holdout)
 	case s.MaxPositions < 0:
 		return setting.Invalid("max_positions", "must be positive, or 0 for all, not %d", s.MaxPositions)
-	case !slices.Contains([]Method{LBFGS, BFGS, ConjugateGradient}, s.Method):
+	case !slices.Contains([]string{LBFGS, BFGS, ConjugateGradient}, s.Method):
 		return setting.Invalid("method", "must be %s, %s or %s, not %q", LBFGS, BFGS, ConjugateGradient, s.Method)
 	case s.MaxPasses < 2:
 		return setting.Invalid("max_passes", "must be at least 2, not %d", s.MaxPasses)
@@ -124,6 +99,28 @@ func (s Settings) Check(start *eval.Weights) error {
 	}
 	_, err := newModel(start, s, func(string) {})
 	return err
+}
+
+func (s Settings) loss() sparse.Loss {
+	if s.Loss == CrossEntropy {
+		return sparse.CrossEntropy
+	}
+	return sparse.SquaredError
+}
+
+func (s Settings) method() optimize.Method {
+	switch s.Method {
+	case BFGS:
+		return &optimize.BFGS{}
+	case ConjugateGradient:
+		return &optimize.CG{
+			// The default line search, MoreThuente, can loop without end.
+			Linesearcher: &optimize.Bisection{CurvatureFactor: 0.4},
+			InitialStep:  optimize.ConstantStepSize{Size: 1},
+		}
+	default:
+		return &optimize.LBFGS{}
+	}
 }
 
 // within is false for NaN.

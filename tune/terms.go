@@ -63,7 +63,8 @@ func (s Settings) frozen(terms []eval.Term) ([]bool, error) {
 			known = append(known, names...)
 		}
 		if !found {
-			return nil, setting.Invalid("freeze", "has %q, which is no term; the nearest is %q", name, setting.Nearest(name, known))
+			nearest := setting.Nearest(name, known)
+			return nil, setting.Invalid("freeze", "has %q, which is no term; the nearest is %q", name, nearest)
 		}
 	}
 	return frozen, nil

@@ -88,39 +88,42 @@ type TraceResult struct {
 	Result
 	// Source is the new weights, with names such as table[12] gathered into arrays.
 	Source []byte `json:"-"`
-	Rest   Rest   `json:"rest"`
+	// Rest is the part of the tracer's scores that its terms do not explain. It stays
+	// as a constant of each position.
+	Rest struct {
+		RMS     float64 `json:"rms"`
+		Largest float64 `json:"largest"`
+		// MovesWith names the terms whose counts it follows, as when they are traced wrongly.
+		// They keep their starting weights.
+		MovesWith []string `json:"moves_with"`
+	} `json:"rest"`
 	// ApproximateErrors says that there were too many weights to relate them all, so that the errors are nil.
 	ApproximateErrors bool `json:"approximate_errors"`
-}
-
-// Rest is the part of a tracer's scores that its terms do not explain. It stays
-// as a constant of each position.
-type Rest struct {
-	RMS     float64 `json:"rms"`
-	Largest float64 `json:"largest"`
-	// MovesWith names the terms whose counts it follows, as when they are traced wrongly.
-	// They keep their starting weights.
-	MovesWith []string `json:"moves_with"`
 }
 
 // RunTrace is [Run] for the terms of a tracer, of which it starts one for each
 // worker. The weights keep the tracer's scale. Settings.Terms, if any, names the
 // only terms to tune; there and in Freeze a name covers a whole array or row.
-func RunTrace(ctx context.Context, source *datasets.Source, tracer Tracer, settings Settings, options Options) (TraceResult, error) {
+func RunTrace(
+	ctx context.Context, source *datasets.Source, tracer Tracer, settings Settings, options Options,
+) (TraceResult, error) {
 	t, err := newTuning(settings, options)
-	if err == nil {
-		_, err = tracer.source(nil)
+	if err != nil {
+		return TraceResult{}, err
+	}
+	if _, err := tracer.source(nil); err != nil {
+		return TraceResult{}, err
 	}
 	switch {
-	case err != nil:
-		return TraceResult{}, err
 	case len(tracer.Command) == 0:
 		return TraceResult{}, errors.New("the tracer has no command")
 	case settings.Symmetric:
-		return TraceResult{}, setting.Invalid("symmetric", "is for Spar's own tables; let the tracer give mirrored squares one index")
+		return TraceResult{}, setting.Invalid("symmetric",
+			"is for Spar's own tables; let the tracer give mirrored squares one index")
 	}
 	e := &traced{tracer: tracer}
-	if e.result.Result, err = t.run(ctx, source, e); err != nil {
+	e.result.Result, err = t.run(ctx, source, e)
+	if err != nil {
 		return TraceResult{}, err
 	}
 	return e.result, nil
@@ -134,8 +137,8 @@ type traced struct {
 	result  TraceResult // but for its Result
 }
 
-// survey refuses a unit so coarse that the weights cannot be whole numbers of it.
-func (e *traced) survey(_ context.Context, _ *tuning, f *fit.Fitter, result *Result) error {
+// beforeFit refuses a unit so coarse that the weights cannot be whole numbers of it.
+func (e *traced) beforeFit(_ context.Context, _ *tuning, f *fit.Fitter, result *Result) error {
 	const mostRounding = 0.02 // of the score, in logits: about 3 centipawns
 	const advice = "the new weights are whole numbers, so trace in a finer unit, such as centipawns"
 	for i, term := range e.terms {
@@ -158,7 +161,8 @@ func (e *traced) adopt(_ *tuning, f *fit.Fitter, weights []float64, result *Resu
 	e.adopted = slices.Clone(e.terms)
 	for i := range e.adopted {
 		for half := range 2 {
-			whole := float64(int64(math.Round(min(max(weights[2*i+half]/f.Slope, -trace.MaxNumber), trace.MaxNumber))))
+			weight := min(max(weights[2*i+half]/f.Slope, -trace.MaxNumber), trace.MaxNumber)
+			whole := float64(int64(math.Round(weight))) // An integer has no negative zero.
 			e.adopted[i].Weights[half], saved[2*i+half] = whole, whole*f.Slope
 		}
 	}

@@ -26,28 +26,29 @@ const (
 	auditPositions = 1 << 17
 )
 
-// A traceLoad passes an intake's positions through a tracer.
+// A traceLoad passes a loader's positions through a tracer.
 type traceLoad struct {
 	*traced
-	in      *intake
-	settler *settler
-	batches sync.Pool
+	in       *loader
+	resolver *resolver
+	batches  sync.Pool
 
 	audit       *trace.Audit
 	auditStride int
 	restSquares float64
-	readings    readings
+	misreadings misreadings
 	sides       sideCheck
 }
 
-func (e *traced) load(ctx context.Context, in *intake) (fit.Problem, error) {
+func (e *traced) load(ctx context.Context, in *loader) (fit.Problem, error) {
 	l := &traceLoad{traced: e, in: in, auditStride: int(1 + in.expected/auditPositions)}
 	if in.settings.Resolve {
-		l.settler = newSettler(eval.Material(in.source.Variant()))
+		l.resolver = newResolver(eval.Material(in.source.Variant()))
 	}
 	err := trace.Run{
-		Command: e.tracer.Command, Dir: e.tracer.Dir, Workers: in.options.Workers, Patience: cmp.Or(e.tracer.Patience, tracerPatience),
-		Ready: l.ready, Produce: l.produce,
+		Command: e.tracer.Command, Dir: e.tracer.Dir, Workers: in.options.Workers,
+		Patience: cmp.Or(e.tracer.Patience, tracerPatience),
+		Ready:    l.ready, Produce: l.produce,
 	}.Do(ctx)
 	if err != nil {
 		return fit.Problem{}, err
@@ -81,7 +82,7 @@ func (l *traceLoad) produce(ctx context.Context, emit func(trace.Job) error) err
 func (l *traceLoad) cut(rows iter.Seq[*datasets.Row]) (chunks []trace.Job, _ error) {
 	const usualFENBytes = 64
 	var open *chunk
-	for row, position := range l.settler.positions(rows) {
+	for row, position := range l.resolver.positions(rows) {
 		label := l.in.label(row)
 		if open == nil || len(open.labels) >= chunkPositions && label.Game != open.labels[len(open.labels)-1].Game {
 			room := chunkPositions + chunkPositions/8
@@ -89,7 +90,8 @@ func (l *traceLoad) cut(rows iter.Seq[*datasets.Row]) (chunks []trace.Job, _ err
 			chunks = append(chunks, open)
 		}
 		open.turns = append(open.turns, position.Turn())
-		open.labels, open.fens = append(open.labels, label), append(position.AppendFEN(open.fens), '\n')
+		open.labels = append(open.labels, label)
+		open.fens = append(position.AppendFEN(open.fens), '\n')
 	}
 	return chunks, nil
 }
@@ -105,7 +107,7 @@ type chunk struct {
 	batch                    *fit.Batch
 	audited                  []trace.Answer // every auditStride-th
 	restSquares, largestRest float64
-	readings                 readings
+	misreadings              misreadings
 	sides                    sideCheck
 }
 
@@ -116,7 +118,9 @@ func (c *chunk) Take(answer *trace.Answer) {
 		c.batch = c.load.batches.Get().(*fit.Batch)
 	}
 	if c.taken%c.load.auditStride == 0 {
-		c.audited = append(c.audited, trace.Answer{Phase: answer.Phase, Counts: slices.Clone(answer.Counts), Rest: answer.Rest})
+		kept := *answer
+		kept.Counts = slices.Clone(answer.Counts)
+		c.audited = append(c.audited, kept)
 	}
 	label := c.labels[c.taken]
 	c.batch.Begin(label)
@@ -125,8 +129,9 @@ func (c *chunk) Take(answer *trace.Answer) {
 	}
 	c.batch.Set(uint16(len(c.load.terms)), math.Round(answer.Rest))
 	c.batch.EndPosition(uint8(math.Round(answer.Phase*sparse.FullPhase)), label.Result)
-	c.restSquares, c.largestRest = c.restSquares+square(answer.Rest), max(c.largestRest, math.Abs(answer.Rest))
-	c.readings.add(c.turns[c.taken], answer)
+	c.restSquares += square(answer.Rest)
+	c.largestRest = max(c.largestRest, math.Abs(answer.Rest))
+	c.misreadings.add(c.turns[c.taken], answer)
 	c.sides.add(label.Game, c.turns[c.taken], c.load.lead(answer), label.Result)
 	c.taken++
 }
@@ -136,8 +141,9 @@ func (c *chunk) Merge() error {
 	for i, answer := range c.audited {
 		l.audit.Add(c.labels[i*l.auditStride].Game, answer)
 	}
-	l.restSquares, l.result.Rest.Largest = l.restSquares+c.restSquares, max(l.result.Rest.Largest, roundToHundredths(c.largestRest))
-	l.readings.merge(c.readings)
+	l.restSquares += c.restSquares
+	l.result.Rest.Largest = max(l.result.Rest.Largest, roundToHundredths(c.largestRest))
+	l.misreadings.merge(c.misreadings)
 	l.sides.merge(&c.sides)
 	defer l.batches.Put(c.batch)
 	return l.in.merge(c.batch)

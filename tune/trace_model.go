@@ -60,9 +60,10 @@ func newTraceModel(terms []trace.Term, s Settings, held ...int) (*traceModel, er
 	}
 	m := &traceModel{Model: fit.NewModel(append(start, 1, 1)), terms: terms}
 	m.blank = floats.Norm(start, 1) == 0
+	stays := func(term int) bool { return frozen[term] || len(s.Terms) > 0 && !chosen[term] }
 	singles, tables := groupTerms(terms)
 	for _, group := range slices.Concat(slices.Collect(slices.Chunk(singles, 1)), tables) {
-		group = slices.DeleteFunc(slices.Clone(group), func(term int) bool { return frozen[term] || len(s.Terms) > 0 && !chosen[term] })
+		group = slices.DeleteFunc(slices.Clone(group), stays)
 		for _, term := range group {
 			m.Tune(term, terms[term].Tapered)
 		}
@@ -74,7 +75,8 @@ func newTraceModel(terms []trace.Term, s Settings, held ...int) (*traceModel, er
 	case len(m.Free) == 0:
 		return nil, setting.Invalid("freeze", "leaves nothing to tune")
 	case s.Method == BFGS && m.Parameters() > fit.MaxDense:
-		return nil, setting.Invalid("method", "cannot be %s for %d weights, but only up to %d", BFGS, m.Parameters(), fit.MaxDense)
+		return nil, setting.Invalid("method", "cannot be %s for %d weights, but only up to %d",
+			BFGS, m.Parameters(), fit.MaxDense)
 	}
 	m.layout, err = sparse.NewLayout(reaches(singles, slices.Concat(tables...)))
 	return m, err
@@ -96,7 +98,9 @@ func named(key string, names []string, terms []trace.Term) ([]bool, error) {
 			for _, t := range terms {
 				known = append(known, t.Row(), t.Name)
 			}
-			return nil, setting.Invalid(key, "has %q, which is no term of the tracer's; the nearest is %q", name, setting.Nearest(name, known))
+			nearest := setting.Nearest(name, known)
+			return nil, setting.Invalid(key, "has %q, which is no term of the tracer's; the nearest is %q",
+				name, nearest)
 		}
 	}
 	return covered, nil
@@ -112,9 +116,10 @@ func groupTerms(terms []trace.Term) (singles []int, tables [][]int) {
 	rows := map[string][]int{}
 	for i, t := range terms {
 		name := t.Row()
-		if rows[name] = append(rows[name], i); len(rows[name]) == 1 {
+		if rows[name] == nil {
 			names = append(names, name)
 		}
+		rows[name] = append(rows[name], i)
 	}
 	for _, name := range names {
 		if row := rows[name]; len(row) <= longestList {
@@ -131,7 +136,8 @@ func reaches(singles, entries []int) []int16 {
 	const restReach, singleReach, mostWide = 128, 16, 256
 	reach, room := make([]int16, len(singles)+len(entries)+1), sparse.MaxReach-restReach
 	for i, term := range slices.Concat(singles, entries) {
-		if reach[term] = int16(min(1, room)); i < min(len(singles), mostWide) {
+		reach[term] = int16(min(1, room))
+		if i < min(len(singles), mostWide) {
 			reach[term] = singleReach
 		}
 		room -= int(reach[term])
@@ -152,10 +158,12 @@ func (m *traceModel) covariance(group []int, usage []sparse.Usage, slope float64
 	var parameters []parameter
 	var size, seen, mean float64
 	for _, term := range group {
-		if parameters = append(parameters, parameter{term, 0}); m.terms[term].Tapered {
+		parameters = append(parameters, parameter{term, 0})
+		if m.terms[term].Tapered {
 			parameters = append(parameters, parameter{term, 1})
 		}
-		size, seen = size+usage[term].Middlegame+usage[term].Endgame, seen+float64(usage[term].Positions)
+		size = size + usage[term].Middlegame + usage[term].Endgame
+		seen += float64(usage[term].Positions)
 		mean += slope * (m.Start[2*term] + m.Start[2*term+1]) / float64(2*len(group))
 	}
 	usual := (size + 1) / (seen + 1)

@@ -9,32 +9,32 @@ import (
 	"github.com/sparchess/spar/tune/internal/trace"
 )
 
-// readings hold a tracer's answers against the two usual ways of misreading the protocol.
-type readings struct{ mover, phase reading }
+// misreadings test a tracer's answers for the two usual ways of misreading the protocol.
+type misreadings struct{ mover, phase residuals }
 
-// A reading sums the squares of the rest as it is, and as it would be if the tracer meant something else.
-type reading struct{ given, otherwise float64 }
+// residuals sum the squares of the rest as it is, and as it would be if the tracer meant something else.
+type residuals struct{ given, otherwise float64 }
 
-func (r *reading) add(other reading) {
+func (r *residuals) add(other residuals) {
 	r.given += other.given
 	r.otherwise += other.otherwise
 }
 
 // fitsOtherwise reports whether the other meaning explains most of the rest.
-func (r reading) fitsOtherwise() bool { return r.otherwise < r.given/4 }
+func (r residuals) fitsOtherwise() bool { return r.otherwise < r.given/4 }
 
-func (r *readings) add(turn rules.Side, a *trace.Answer) {
+func (m *misreadings) add(turn rules.Side, a *trace.Answer) {
 	// Rounding leaves about this much under any reading.
 	const noise = 1
-	r.phase.add(reading{square(a.Rest), noise + square(a.Rest-(1-2*a.Phase)*a.Tilt)})
+	m.phase.add(residuals{square(a.Rest), noise + square(a.Rest-(1-2*a.Phase)*a.PhaseGap)})
 	if turn == rules.Second {
-		r.mover.add(reading{square(a.Rest), noise + square(a.Rest-2*a.Score)})
+		m.mover.add(residuals{square(a.Rest), noise + square(a.Rest-2*a.Score)})
 	}
 }
 
-func (r *readings) merge(other readings) {
-	r.mover.add(other.mover)
-	r.phase.add(other.phase)
+func (m *misreadings) merge(other misreadings) {
+	m.mover.add(other.mover)
+	m.phase.add(other.phase)
 }
 
 // lead says who is ahead by an answer. Without weights to tell, it is who counts more.
@@ -52,13 +52,14 @@ func (m *traceModel) lead(answer *trace.Answer) float64 {
 func (l *traceLoad) review() error {
 	const cure = "print the score and the counts for White, or the first player"
 	switch {
-	case l.readings.mover.fitsOtherwise():
+	case l.misreadings.mover.fitsOtherwise():
 		return errors.New("the tracer scores for the side to move: when the second player is to move, " +
 			"its score is the negative of what its terms add up to; " + cure)
 	case l.sides.splits():
-		return errors.New("the tracer's answers run against the results whenever the second player is to move, so it scores " +
-			"for the side to move; " + cure + ". If it does, it is the results that are the side to move's (--side-to-move)")
-	case l.readings.phase.fitsOtherwise():
+		return errors.New("the tracer's answers run against the results whenever the second player is to move, " +
+			"so it scores for the side to move; " + cure +
+			". If it does, it is the results that are the side to move's (--side-to-move)")
+	case l.misreadings.phase.fitsOtherwise():
 		return errors.New("the tracer's phase runs the wrong way, or its terms give the endgame weight first; " +
 			"the phase is 1 in the middlegame and 0 in the endgame")
 	}

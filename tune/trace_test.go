@@ -145,6 +145,7 @@ func mustTrace(t *testing.T, text, quirk string, settings Settings, workers int)
 }
 
 func TestTraceRecoversKnownWeights(t *testing.T) {
+	slow(t)
 	truth := tracedTruth()
 	text := asText(labelExactly(wander(1, 1500, 2), truth))
 	for _, quirk := range []string{"", "zero", "no rook", "huge"} {
@@ -175,6 +176,7 @@ func TestTraceRecoversKnownWeights(t *testing.T) {
 }
 
 func TestTraceDependsOnNeitherWorkersNorBuffering(t *testing.T) {
+	slow(t)
 	text := asText(labelByChance(wander(1, 1500, 6), tracedTruth(), 1))
 	settings := DefaultSettings()
 	settings.Lambda, settings.Freeze = 0.5, []string{"value[0]", "tempo"}
@@ -236,6 +238,9 @@ func TestABadTracerIsAnErrorThatNamesTheLineAndTheFEN(t *testing.T) {
 	} {
 		tracer := tracerWith(quirk)
 		if quirk == "stalls" {
+			if testing.Short() {
+				continue
+			}
 			tracer.Patience = time.Second
 		}
 		_, err := RunTrace(t.Context(), openText(t, asText(rows)), tracer, DefaultSettings(), Options{Workers: 2})

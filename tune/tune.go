@@ -13,7 +13,6 @@
 package tune
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -31,7 +30,7 @@ type Stage string
 const (
 	Sampling      Stage = "sampling" // only when Settings.MaxPositions leaves some out
 	Loading       Stage = "loading"
-	Surveying     Stage = "surveying the results"
+	Preparing     Stage = "preparing the fit"
 	ChoosingRidge Stage = "choosing the ridge"
 	Fitting       Stage = "fitting"
 	Measuring     Stage = "estimating errors"
@@ -67,10 +66,10 @@ type Options struct {
 
 // An evaluation adapts a set of terms to the fitter.
 type evaluation interface {
-	// load fills the corpus of an intake, and says what the terms in it are.
-	load(ctx context.Context, in *intake) (fit.Problem, error)
-	// survey learns what it can before the fit, while the targets are still the results.
-	survey(ctx context.Context, t *tuning, f *fit.Fitter, result *Result) error
+	// load fills the corpus of a loader, and says what the terms in it are.
+	load(ctx context.Context, in *loader) (fit.Problem, error)
+	// beforeFit learns what it can while the targets are still the results.
+	beforeFit(ctx context.Context, t *tuning, f *fit.Fitter, result *Result) error
 	// adopt makes weights in logits the result's, and returns them just as they will be saved.
 	adopt(t *tuning, f *fit.Fitter, weights []float64, result *Result) []float64
 	// describe lists the terms of the adopted weights, with the errors of the fitted ones.
@@ -90,7 +89,9 @@ type tuning struct {
 
 // Run tunes weights on the positions of source, beginning at start, which must
 // be for the same game. It writes no file.
-func Run(ctx context.Context, source *datasets.Source, start *eval.Weights, settings Settings, options Options) (Result, error) {
+func Run(
+	ctx context.Context, source *datasets.Source, start *eval.Weights, settings Settings, options Options,
+) (Result, error) {
 	start, err := start.For(source.Variant())
 	if err != nil {
 		return Result{}, err
@@ -106,28 +107,6 @@ func Run(ctx context.Context, source *datasets.Source, start *eval.Weights, sett
 	return t.run(ctx, source, m)
 }
 
-// PieceValues finds [Result.Pieces] as Run does by default, but tunes no weights. Its
-// Result has only the values, their unit, and the counts of games and positions.
-func PieceValues(ctx context.Context, source *datasets.Source, options Options) (Result, error) {
-	options.NoValues = false
-	t, err := newTuning(DefaultSettings(), options)
-	if err != nil {
-		return Result{}, err
-	}
-	if t.evaluation, err = newModel(eval.Material(source.Variant()), t.settings, t.warn); err != nil {
-		return Result{}, err
-	}
-	data, err := t.load(ctx, source)
-	if err != nil {
-		return Result{}, err
-	}
-	result := Result{Variant: source.Variant().String()}
-	if _, err := t.begin(ctx, data, &result); err != nil || ctx.Err() != nil {
-		return Result{}, cmp.Or(ctx.Err(), t.advise(err))
-	}
-	return result, nil
-}
-
 func newTuning(settings Settings, options Options) (*tuning, error) {
 	options.Workers = ordered.Workers(options.Workers)
 	return &tuning{settings: settings, options: options, warnings: []string{}}, settings.Validate()
@@ -141,18 +120,22 @@ func (t *tuning) run(ctx context.Context, source *datasets.Source, e evaluation)
 		return Result{}, err
 	}
 	result := Result{Variant: source.Variant().String(), LoadSeconds: time.Since(began).Seconds()}
-	if err := t.fit(ctx, data, &result); err != nil || ctx.Err() != nil {
-		return Result{}, cmp.Or(ctx.Err(), t.advise(err))
+	err = t.fit(ctx, data, &result)
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
+	}
+	if err != nil {
+		return Result{}, t.advise(err)
 	}
 	result.Seconds = time.Since(began).Seconds()
 	return result, nil
 }
 
-// begin holds games out, fits K, and surveys the results.
+// begin holds games out and fits K.
 func (t *tuning) begin(ctx context.Context, data *fit.Corpus, result *Result) (*fit.Fitter, error) {
 	s := t.settings
 	f, err := fit.New(ctx, t.problem, data, fit.Settings{
-		Loss: s.Loss.sparse(), Method: s.Method.gonum, K: s.K, Lambda: s.Lambda, Holdout: s.Holdout,
+		Loss: s.loss(), Method: s.method, K: s.K, Lambda: s.Lambda, Holdout: s.Holdout,
 		MaxPasses: s.MaxPasses, Workers: t.options.Workers, Warn: t.warn,
 	})
 	if err != nil {
@@ -161,8 +144,8 @@ func (t *tuning) begin(ctx context.Context, data *fit.Corpus, result *Result) (*
 	result.Games, result.RepeatedGames, result.Positions = data.Games(), data.RepeatedGames, data.Positions
 	result.Seed, result.HoldoutPositions = t.options.Seed, f.HoldoutPositions()
 	result.Pieces = map[string]PieceValue{}
-	t.progress(Progress{Stage: Surveying})
-	return f, t.evaluation.survey(ctx, t, f, result)
+	t.progress(Progress{Stage: Preparing})
+	return f, t.evaluation.beforeFit(ctx, t, f, result)
 }
 
 func (t *tuning) fit(ctx context.Context, data *fit.Corpus, result *Result) error {
@@ -183,7 +166,8 @@ func (t *tuning) fit(ctx context.Context, data *fit.Corpus, result *Result) erro
 	if err != nil {
 		return err
 	}
-	result.Stop, result.Passes, result.HoldoutLossBefore = Stop(stop), len(result.History), result.History[0].HoldoutLoss
+	result.Stop, result.Passes = string(stop), len(result.History)
+	result.HoldoutLossBefore = result.History[0].HoldoutLoss
 	t.progress(Progress{Stage: Measuring})
 	if err := t.conclude(ctx, f, fitted, result); err != nil {
 		return err

@@ -22,6 +22,7 @@ import (
 )
 
 func TestRecoversKnownWeights(t *testing.T) {
+	slow(t)
 	truth := knownWeights(true)
 	settings := DefaultSettings()
 	settings.K = trueK
@@ -47,8 +48,8 @@ func TestRecoversKnownWeights(t *testing.T) {
 func TestMethodsAndLossesReachTheTruth(t *testing.T) {
 	truth := knownWeights(false)
 	rows := labelExactly(wander(1, 600, 2), truth)
-	for _, method := range []Method{LBFGS, BFGS, ConjugateGradient} {
-		for _, loss := range []Loss{SquaredError, CrossEntropy} {
+	for _, method := range []string{LBFGS, BFGS, ConjugateGradient} {
+		for _, loss := range []string{SquaredError, CrossEntropy} {
 			settings := piecesOnly()
 			settings.Method, settings.Loss, settings.K, settings.Ridge = method, loss, trueK, new(0.0)
 			result := mustTune(t, rows, eval.Material(chess), settings)
@@ -60,6 +61,7 @@ func TestMethodsAndLossesReachTheTruth(t *testing.T) {
 }
 
 func TestWeightsDoNotDependOnWorkers(t *testing.T) {
+	slow(t)
 	text := asText(labelByChance(wander(1, 1200, 8), knownWeights(true), 1))
 	settings := DefaultSettings()
 	settings.Symmetric, settings.Lambda, settings.MaxPositions = true, 0.5, 9000
@@ -105,6 +107,7 @@ func TestScaleCannotDrift(t *testing.T) {
 }
 
 func TestValuesIgnoreHowTheyAreSplitWithTheTable(t *testing.T) {
+	slow(t)
 	rows := labelByChance(wander(1, 3000, 1), knownWeights(false), 1)
 	shifted := eval.Material(chess)
 	shifted.Values[termIndex("pieces.knight")] = eval.Pair{Middlegame: 400, Endgame: 400}
@@ -128,6 +131,7 @@ func TestValuesIgnoreHowTheyAreSplitWithTheTable(t *testing.T) {
 }
 
 func TestRareSquareStaysNearItsStart(t *testing.T) {
+	slow(t)
 	const corner = rules.Square(63)
 	rows := labelByChance(wander(1, 4000, 1), eval.Material(chess), 1)
 	// Leave a Knight on h8 in three games, and let its side win them all.
@@ -288,6 +292,7 @@ func TestMaxPositionsSamplesWholeGamesEvenly(t *testing.T) {
 }
 
 func TestLoadThatWillNotFitIsRefusedWithAdvice(t *testing.T) {
+	slow(t)
 	text := asText(labelByChance(wander(1, 20000, 1), knownWeights(false), 1))
 	var read int64
 	options := Options{MemoryBytes: 100_000, Workers: 1, Progress: func(p Progress) { read = p.Done }}
@@ -333,7 +338,7 @@ func TestCancellingAtAnyStageReturnsNoWeights(t *testing.T) {
 	text := asText(labelByChance(wander(1, 500, 1), knownWeights(false), 1))
 	settings := piecesOnly()
 	settings.MaxPositions = 400
-	for _, stage := range []Stage{Sampling, Loading, Surveying, ChoosingRidge, Fitting, Measuring} {
+	for _, stage := range []Stage{Sampling, Loading, Preparing, ChoosingRidge, Fitting, Measuring} {
 		ctx, cancel := context.WithCancel(t.Context())
 		result, err := Run(ctx, openText(t, text), eval.Material(chess), settings, Options{Progress: func(p Progress) {
 			if p.Stage == stage {
@@ -347,6 +352,7 @@ func TestCancellingAtAnyStageReturnsNoWeights(t *testing.T) {
 }
 
 func TestOverlappingWindowsHoldOutTheSameGames(t *testing.T) {
+	slow(t)
 	var paths []string
 	for seed := range uint64(2) {
 		paths = append(paths, filepath.Join(t.TempDir(), "games.csv"))

@@ -12,12 +12,12 @@ import (
 
 // standardErrors returns those of the centred weights, in logits. If the scale
 // is anchored, a change in the army's worth is no change in the weights.
-func (a appraiser) standardErrors(e fit.Errors, centred []float64, anchored bool) []float64 {
-	army := a.army(centred)
+func (pieces pieceSet) standardErrors(e fit.Errors, centred []float64, anchored bool) []float64 {
+	army := pieces.army(centred)
 	return e.Standard(func(part []float64) []float64 {
-		moves := a.centre(part)
+		moves := pieces.centre(part)
 		if anchored {
-			floats.AddScaled(moves, -a.army(part)/army, centred)
+			floats.AddScaled(moves, -pieces.army(part)/army, centred)
 		}
 		return moves
 	})
@@ -46,11 +46,11 @@ func (t *tuning) noErrors(r *Result) string {
 	return ""
 }
 
-// survey finds the piece values by a fit of their own. The tuned weights would not do: search
-// scores and the ridge both bring in the opinions of the start, whose errors are not known.
-func (m *model) survey(ctx context.Context, t *tuning, f *fit.Fitter, result *Result) error {
+// beforeFit finds the piece values by a fit of their own. The tuned weights would not do:
+// search scores and the ridge both bring in the opinions of the start, whose errors are not known.
+func (m *model) beforeFit(ctx context.Context, t *tuning, f *fit.Fitter, result *Result) error {
 	plain := m.plain()
-	pieces := newAppraiser(plain, f.Usage).valued()
+	pieces := newPieceSet(plain, f.Usage).valued()
 	if len(pieces) == 0 || t.options.NoValues {
 		return nil
 	}
@@ -81,7 +81,7 @@ func (m *model) survey(ctx context.Context, t *tuning, f *fit.Fitter, result *Re
 }
 
 // valueBeside returns the piece's worth beside that of unit, which keeps its nominal value.
-func (p *appraisedPiece) valueBeside(unit *appraisedPiece, e fit.Estimate) PieceValue {
+func (p *pieceTerms) valueBeside(unit *pieceTerms, e fit.Estimate) PieceValue {
 	moves, unitMoves := e.Errors.Of(p.value), e.Errors.Of(unit.value)
 	ratio := fieller.Ratio{
 		Numerator: p.value(e.Weights), NumeratorVariance: floats.Dot(moves, moves),

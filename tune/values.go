@@ -17,12 +17,13 @@ const pawnValue = 100
 
 const noTerm = -1
 
-// An appraiser reads piece values off weights. Adding to a piece's value what is
+// A pieceSet reads piece values off weights. Adding to a piece's value what is
 // taken off its whole table changes no score, so only the sum of the value and
 // the table's mean means anything. Every method is linear in the weights.
-type appraiser []appraisedPiece // from Pawn to Royal
+type pieceSet []pieceTerms // from Pawn to Royal
 
-type appraisedPiece struct {
+// pieceTerms are the terms that make up one piece's worth.
+type pieceTerms struct {
 	rules.PieceInfo
 	term    int   // of its value; noTerm for the royal piece
 	squares []int // the terms of the squares that it can reach
@@ -34,10 +35,10 @@ type appraisedPiece struct {
 	inArmy  int  // how many of it a side starts with
 }
 
-func newAppraiser(m *model, usage []sparse.Usage) appraiser {
-	var a appraiser
+func newPieceSet(m *model, usage []sparse.Usage) pieceSet {
+	var pieces pieceSet
 	for _, info := range m.variant.Pieces() {
-		p := appraisedPiece{PieceInfo: info, term: noTerm, movable: true}
+		p := pieceTerms{PieceInfo: info, term: noTerm, movable: true}
 		for i, t := range m.terms {
 			switch {
 			case t.Kind != info.Kind || !canCount(m.variant, t):
@@ -53,15 +54,16 @@ func newAppraiser(m *model, usage []sparse.Usage) appraiser {
 		}
 		const unseen = 1e-6 // lets a table with no data have a plain mean
 		for _, term := range p.squares {
-			p.shares[0], p.shares[1] = append(p.shares[0], usage[term].Middlegame+unseen), append(p.shares[1], usage[term].Endgame+unseen)
+			p.shares[0] = append(p.shares[0], usage[term].Middlegame+unseen)
+			p.shares[1] = append(p.shares[1], usage[term].Endgame+unseen)
 		}
 		for _, shares := range p.shares {
 			floats.Scale(1/floats.Sum(shares), shares)
 		}
 		p.inArmy = countInArmy(m.variant, info.Kind)
-		a = append(a, p)
+		pieces = append(pieces, p)
 	}
-	return a
+	return pieces
 }
 
 func countInArmy(v *rules.Variant, kind rules.Kind) (count int) {
@@ -74,7 +76,7 @@ func countInArmy(v *rules.Variant, kind rules.Kind) (count int) {
 	return count
 }
 
-func (p *appraisedPiece) tableMean(weights []float64, half int) (mean float64) {
+func (p *pieceTerms) tableMean(weights []float64, half int) (mean float64) {
 	for i, term := range p.squares {
 		mean += p.shares[half][i] * weights[2*term+half]
 	}
@@ -82,19 +84,22 @@ func (p *appraisedPiece) tableMean(weights []float64, half int) (mean float64) {
 }
 
 // value is the piece's worth midway between the middlegame and the endgame.
-func (p *appraisedPiece) value(weights []float64) float64 {
+func (p *pieceTerms) value(weights []float64) float64 {
 	return (weights[2*p.term] + p.tableMean(weights, 0) + weights[2*p.term+1] + p.tableMean(weights, 1)) / 2
 }
 
 // valued returns the pieces that have a value: all but the royal one.
-func (a appraiser) valued() appraiser { return a[:len(a)-1] }
+func (pieces pieceSet) valued() pieceSet { return pieces[:len(pieces)-1] }
 
 // centre moves each table's mean into its piece's value. The royal piece's
 // mean is dropped, as both sides always have one.
-func (a appraiser) centre(weights []float64) []float64 {
+func (pieces pieceSet) centre(weights []float64) []float64 {
 	centred := slices.Clone(weights)
-	for _, p := range a {
-		for half := 0; half < 2 && p.movable; half++ {
+	for _, p := range pieces {
+		if !p.movable {
+			continue
+		}
+		for half := range 2 {
 			mean := p.tableMean(weights, half)
 			for _, term := range p.squares {
 				centred[2*term+half] -= mean
@@ -108,8 +113,8 @@ func (a appraiser) centre(weights []float64) []float64 {
 }
 
 // army returns the worth of a side's pieces at the start.
-func (a appraiser) army(weights []float64) (total float64) {
-	for _, p := range a.valued() {
+func (pieces pieceSet) army(weights []float64) (total float64) {
+	for _, p := range pieces.valued() {
 		total += float64(p.inArmy) * p.value(weights)
 	}
 	return total
@@ -119,12 +124,12 @@ func (a appraiser) army(weights []float64) (total float64) {
 // nominal worth in centipawns. The army is the anchor, and not the Pawn, because
 // its worth is far better known; and it is the nominal worth, and not that of
 // the starting weights, so that no run of tunings can drift.
-func (a appraiser) anchoredSlope(weights []float64) (slope float64, ok bool) {
+func (pieces pieceSet) anchoredSlope(weights []float64) (slope float64, ok bool) {
 	nominal := 0.0
-	for _, p := range a {
+	for _, p := range pieces {
 		nominal += float64(p.inArmy) * float64(p.Value)
 	}
-	slope = a.army(weights) / nominal
+	slope = pieces.army(weights) / nominal
 	return slope, within(slope/fit.SlopePerK, fit.MinK, fit.MaxK)
 }
 

@@ -94,8 +94,10 @@ func (bs buckets) sample(limit int64) sample {
 	var passed int64
 	for block := range bs.blocks {
 		size := int64(len(block.Targets))
-		if passed += size; float64(s.positions) < share*float64(passed) {
-			s.blocks, s.positions = append(s.blocks, block), s.positions+size
+		passed += size
+		if float64(s.positions) < share*float64(passed) {
+			s.blocks = append(s.blocks, block)
+			s.positions += size
 		}
 	}
 	return s

@@ -49,7 +49,8 @@ func (b *Batch) Begin(label Label) {
 	switch {
 	case len(b.games) == 0 || label.Game != b.last().Game:
 		b.endBlock()
-		b.games = append(b.games, game{Label: label, firstBlock: len(b.blocks), fingerprint: uint64(math.Float32bits(label.Result))})
+		result := uint64(math.Float32bits(label.Result))
+		b.games = append(b.games, game{Label: label, firstBlock: len(b.blocks), fingerprint: result})
 	case b.Full():
 		b.endBlock()
 	}
@@ -73,7 +74,7 @@ func (b *Batch) endBlock() {
 // A Corpus is the positions to fit. The zero value is empty.
 type Corpus struct {
 	Positions, Bytes int64
-	census
+	gameCounter
 
 	filled [BucketCount]bucket
 	lists  [BucketCount]sparse.BlockList

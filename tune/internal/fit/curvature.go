@@ -1,13 +1,14 @@
 package fit
 
 import (
-	"cmp"
 	"sort"
 
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/sparchess/spar/tune/internal/sparse"
-	"github.com/sparchess/spar/tune/internal/triangle"
 )
 
 // A matrix's work grows with the cube of its size, so with more than MaxDense
@@ -22,11 +23,12 @@ const (
 type block struct {
 	first, size int
 	families    prior
-	matrix      *triangle.Matrix
+	matrix      *mat.SymDense
+	cholesky    blas64.Triangular // the U for which U'U is the matrix plus the penalty's
 }
 
 // A curvature is the second derivatives of the total loss, by parameter, within
-// each block. It is measured, and then factored in the same memory.
+// each block.
 type curvature struct {
 	calculator *calculator
 	blocks     blocks
@@ -39,23 +41,36 @@ func newCurvature(c *calculator, m *Model, p prior) *curvature {
 	if m.Parameters() <= MaxDense {
 		room = MaxDense
 	}
-	h := &curvature{calculator: c, sums: sparse.Curvature{Layout: c.layout, Loss: c.loss, Seats: make([]sparse.Seat, c.layout.Terms())}}
-	for len(p) > 0 {
-		b := block{first: p[0].first}
-		n := 0
-		for ; n == 0 || n < len(p) && b.size+p[n].size <= room; n++ {
-			b.size += p[n].size
-		}
-		b.matrix, b.families, p, room = triangle.New(b.size), p[:n], p[n:], laterBlock
-		h.blocks, h.sums.Sums = append(h.blocks, b), append(h.sums.Sums, b.matrix)
+	h := &curvature{calculator: c}
+	h.sums = sparse.Curvature{Layout: c.layout, Loss: c.loss, Indices: make([]sparse.Index, c.layout.Terms())}
+	for ; len(p) > 0; room = laterBlock {
+		b := newBlock(p, room)
+		h.blocks = append(h.blocks, b)
+		h.sums.Sums = append(h.sums.Sums, b.matrix)
+		p = p[len(b.families):]
 	}
 	for _, term := range m.Free {
 		own := m.parameter[term]
 		after := sort.Search(len(h.blocks), func(i int) bool { return h.blocks[i].first > own[0] })
 		first := h.blocks[after-1].first
-		h.sums.Seats[term] = sparse.Seat{Group: uint16(after), Middlegame: uint16(own[0] - first), Endgame: uint16(own[1] - first)}
+		h.sums.Indices[term] = sparse.Index{
+			Group: uint16(after), Middlegame: uint16(own[0] - first), Endgame: uint16(own[1] - first),
+		}
 	}
 	return h
+}
+
+// newBlock takes the first family, and those after it that fit in room.
+func newBlock(p prior, room int) block {
+	count, size := 1, p[0].size
+	for ; count < len(p) && size+p[count].size <= room; count++ {
+		size += p[count].size
+	}
+	return block{
+		first: p[0].first, size: size, families: p[:count],
+		matrix:   mat.NewSymDense(size, nil),
+		cholesky: mat.NewTriDense(size, mat.Upper, nil).RawTriangular(),
+	}
 }
 
 // measure estimates the curvature at weights, and returns its diagonal.
@@ -66,9 +81,7 @@ func (h *curvature) measure(data sample, weights []float64) (diagonal []float64)
 	adders, table := min(len(c.workers), 4), c.layout.Table(weights)
 	h.ridge = nil
 	for _, b := range h.blocks {
-		for _, row := range b.matrix.Rows {
-			clear(row)
-		}
+		b.matrix.Zero()
 	}
 	c.each(adders, func(_ *sparse.Worker, part int) {
 		adder := h.sums.Adder(part, adders)
@@ -77,59 +90,59 @@ func (h *curvature) measure(data sample, weights []float64) (diagonal []float64)
 		}
 	})
 	for _, b := range h.blocks {
-		for i, row := range b.matrix.Rows {
-			floats.Scale(float64(data.population)/float64(data.positions), row)
-			diagonal = append(diagonal, row[i])
-			row[i] *= roundingRoom
+		b.matrix.ScaleSym(float64(data.population)/float64(data.positions), b.matrix)
+		for i := range b.size {
+			value := b.matrix.At(i, i)
+			diagonal = append(diagonal, value)
+			b.matrix.SetSym(i, i, value*roundingRoom)
 		}
 	}
 	return diagonal
 }
 
-// factor leaves in each block the L for which LL' is the curvature plus the penalty's.
+// factor finds the Cholesky factors of the curvature plus the penalty's.
 func (h *curvature) factor(ridge Ridge) error {
-	c, previous := h.calculator, h.ridge
 	h.ridge = &ridge
-	each := func(n int, do func(int)) { c.each(n, func(_ *sparse.Worker, i int) { do(i) }) }
 	for _, b := range h.blocks {
-		if previous != nil {
-			b.matrix.Restore(each)
-			b.addPenalty(-1, *previous)
+		if err := h.calculator.cancelled(); err != nil {
+			return err
 		}
-		b.addPenalty(1, ridge)
-		if !b.matrix.Factor(each) {
-			return cmp.Or(c.cancelled(), errUndetermined)
+		if !b.factor(ridge) {
+			return errUndetermined
 		}
 	}
-	return c.cancelled()
+	return nil
 }
 
-func (b block) addPenalty(times float64, ridge Ridge) {
+// factor reports whether the sum was positive definite.
+func (b block) factor(ridge Ridge) bool {
+	sum := mat.NewSymDense(b.size, b.cholesky.Data)
+	sum.CopySym(b.matrix)
 	for _, f := range b.families {
-		first, strength := f.first-b.first, times*f.strength(ridge)
-		for i, row := range b.matrix.Rows[first:][:f.size] {
-			for j := range i + 1 {
-				row[first+j] += strength * f.penalty.At(i, j)
+		first, strength := f.first-b.first, f.strength(ridge)
+		for i := range f.size {
+			for j := i; j < f.size; j++ {
+				sum.SetSym(first+i, first+j, sum.At(first+i, first+j)+strength*f.penalty.At(i, j))
 			}
 		}
 	}
+	_, ok := lapack64.Potrf(sum.RawSymmetric())
+	return ok
 }
 
 // blocks cover the parameters, in their order.
 type blocks []block
 
-// forward divides vectors by the factor.
-func (bs blocks) forward(vectors ...[]float64) { bs.solve((*triangle.Matrix).Forward, vectors) }
+// forward divides x by the factor's transpose.
+func (bs blocks) forward(x []float64) { bs.solve(blas.NoTrans, x) }
 
-// backward divides vectors by the factor's transpose.
-func (bs blocks) backward(vectors ...[]float64) { bs.solve((*triangle.Matrix).Backward, vectors) }
+// backward divides x by the factor.
+func (bs blocks) backward(x []float64) { bs.solve(blas.Trans, x) }
 
-func (bs blocks) solve(divide func(*triangle.Matrix, ...[]float64), vectors [][]float64) {
-	parts := make([][]float64, len(vectors))
+// solve treats x as a row, since gonum's Trsm has vector kernels and its Trsv has none.
+func (bs blocks) solve(transpose blas.Transpose, x []float64) {
 	for _, b := range bs {
-		for i, x := range vectors {
-			parts[i] = x[b.first:]
-		}
-		divide(b.matrix, parts...)
+		row := blas64.General{Rows: 1, Cols: b.size, Stride: b.size, Data: x[b.first:]}
+		blas64.Trsm(blas.Right, transpose, 1, b.cholesky, row)
 	}
 }

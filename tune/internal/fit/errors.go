@@ -46,7 +46,7 @@ func (f *Fitter) StandardErrors(ctx context.Context, ridge Ridge) ([]float64, er
 
 // errorParts visits how far each part moves the parameters. There are three kinds.
 //
-// With A the penalised curvature, the luck of the games gives the sandwich
+// With A the penalised curvature, the sampling of the games gives the sandwich
 // inv(A)*N'*N*inv(A), for the gradient's noise N.
 //
 // The ridge adds the bias that it would cause if the true weights lay as far
@@ -63,65 +63,50 @@ func (f *Fitter) errorParts(ctx context.Context, ridge Ridge, least int64, visit
 	if err := f.curvature.factor(mild); err != nil {
 		return err
 	}
-	return ordered.Run(ctx, len(f.calculator.workers),
-		func(emit func(shocks) error) error {
-			if err := f.emitLuck(weights, emit); err != nil {
-				return err
-			}
-			if err := f.emitBias(mild, emit); err != nil {
-				return err
-			}
-			return emit(shocks{f.pull(mild)})
-		},
-		func(s shocks) (shocks, error) {
-			f.curvature.blocks.forward(s...)
-			f.curvature.blocks.backward(s...)
-			return s, nil
-		},
-		func(s shocks) error {
-			for _, moves := range s {
-				visit(moves)
-			}
-			return nil
-		})
-}
-
-// shocks are one standard deviation of the gradient, for each of a few parts.
-type shocks [][]float64
-
-// shocksAtOnce share the cost of reading the factor.
-const shocksAtOnce = 8
-
-func (f *Fitter) emitLuck(weights []float64, emit func(shocks) error) error {
-	clusters := float64(len(f.train))
-	var s shocks
-	for row := range f.calculator.noise(f.train, f.model, weights) {
-		if len(s) == shocksAtOnce {
-			if err := emit(s); err != nil {
-				return err
-			}
-			s = nil
+	gradients := func(emit func([]float64) error) error {
+		if err := f.emitNoise(weights, emit); err != nil {
+			return err
 		}
-		s = append(s, floats.ScaleTo(row, math.Sqrt(clusters/(clusters-1)), row))
+		if err := f.emitBias(mild, emit); err != nil {
+			return err
+		}
+		return emit(f.pull(mild))
 	}
-	return emit(s)
+	solve := func(gradient []float64) ([]float64, error) {
+		f.curvature.blocks.forward(gradient)
+		f.curvature.blocks.backward(gradient)
+		return gradient, nil
+	}
+	return ordered.Run(ctx, len(f.calculator.workers), gradients, solve, func(moves []float64) error {
+		visit(moves)
+		return nil
+	})
 }
 
-func (f *Fitter) emitBias(ridge Ridge, emit func(shocks) error) error {
+// emitNoise gives one standard deviation of the gradient for each bucket of games.
+func (f *Fitter) emitNoise(weights []float64, emit func([]float64) error) error {
+	clusters := float64(len(f.train))
+	for row := range f.calculator.noise(f.train, f.model, weights) {
+		floats.Scale(math.Sqrt(clusters/(clusters-1)), row)
+		if err := emit(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// emitBias gives one standard deviation of the penalty's gradient for each parameter.
+func (f *Fitter) emitBias(ridge Ridge, emit func([]float64) error) error {
 	for _, family := range f.prior {
 		var factors mat.Cholesky
 		if !factors.Factorize(family.penalty) {
 			return errUndetermined
 		}
 		root, spread := factors.RawU(), math.Sqrt(family.dispersion*family.strength(ridge))
-		for first := 0; first < family.size; first += shocksAtOnce {
-			var s shocks
-			for i := first; i < min(first+shocksAtOnce, family.size); i++ {
-				row := make([]float64, f.model.Parameters())
-				floats.Scale(spread, mat.Row(row[family.first:][:family.size], i, root))
-				s = append(s, row)
-			}
-			if err := emit(s); err != nil {
+		for i := range family.size {
+			row := make([]float64, f.model.Parameters())
+			floats.Scale(spread, mat.Row(row[family.first:][:family.size], i, root))
+			if err := emit(row); err != nil {
 				return err
 			}
 		}

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -111,7 +110,6 @@ func (f *Fitter) Prepare(p Problem) error {
 			return err
 		}
 	}
-	debug.FreeOSMemory() // The matrix is too large for the gaps that loading has left.
 	return f.shape(p, f.train.sample(guideSample))
 }
 
@@ -163,16 +161,21 @@ func (f *Fitter) descend(ctx context.Context, data buckets, ridge Ridge, toleran
 		gradient := f.model.gather(byWeight)
 		return loss + f.prior.charge(ridge, parameters, gradient), gradient
 	}
-	d := descent{objective: objective, expected: f.curvature.blocks, method: f.settings.Method(), tolerance: tolerance, maxPasses: f.settings.MaxPasses}
+	d := descent{
+		objective: objective, expected: f.curvature.blocks,
+		method: f.settings.Method(), tolerance: tolerance, maxPasses: f.settings.MaxPasses,
+	}
 	return d.run(ctx, origin)
 }
 
 // Fit fits all the training games, and returns the weights in logits. It gives
 // passed the mean losses at each pass, of which the first is at the start.
 func (f *Fitter) Fit(ctx context.Context, ridge Ridge, passed func(train, holdout float64)) ([]float64, Stop, error) {
-	parameters, stop, err := f.descend(ctx, f.train, ridge, finalTolerance, make([]float64, f.model.Parameters()), func(weights []float64, loss float64) {
+	seen := func(weights []float64, loss float64) {
 		passed(loss/float64(f.train.positions()), f.calculator.mean(f.holdout, weights))
-	})
+	}
+	origin := make([]float64, f.model.Parameters())
+	parameters, stop, err := f.descend(ctx, f.train, ridge, finalTolerance, origin, seen)
 	if err != nil {
 		return nil, "", err
 	}

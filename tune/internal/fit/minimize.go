@@ -77,7 +77,8 @@ func (d *descent) run(ctx context.Context, origin []float64) ([]float64, Stop, e
 	case done:
 	case err == nil:
 		stop = Converged
-	case errors.Is(err, optimize.ErrLinesearcherFailure), errors.Is(err, optimize.ErrNoProgress), errors.Is(err, optimize.ErrNonDescentDirection):
+	case errors.Is(err, optimize.ErrLinesearcherFailure), errors.Is(err, optimize.ErrNoProgress),
+		errors.Is(err, optimize.ErrNonDescentDirection):
 		stop = Stalled
 	default:
 		return nil, "", err
@@ -99,7 +100,8 @@ func (d *descent) at(x []float64) point {
 	floats.Scale(1/d.unit, gradient)
 
 	d.last = point{slices.Clone(x), gradient, parameters, loss}
-	if d.passes++; d.passes == 1 || loss < d.best.loss {
+	d.passes++
+	if d.passes == 1 || loss < d.best.loss {
 		d.best = d.last
 	}
 	return d.last

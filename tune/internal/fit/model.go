@@ -32,7 +32,8 @@ func (m *Model) Tunes(term int) bool { return m.parameter[term][0] != fixed }
 // Tune gives a term the next two parameters or, if it is not tapered, the next one.
 func (m *Model) Tune(term int, tapered bool) {
 	first := m.parameters
-	if m.parameters++; tapered {
+	m.parameters++
+	if tapered {
 		m.parameters++
 	}
 	m.parameter[term] = [2]int{first, m.parameters - 1}

@@ -71,7 +71,9 @@ func (c *calculator) sumWithGradient(runs []buckets, weights []float64) (float64
 	for len(c.gradients) < len(runs) {
 		c.gradients = append(c.gradients, make([]float64, len(weights)))
 	}
-	c.each(len(runs), func(w *sparse.Worker, i int) { losses[i] = w.Sum(runs[i].blocks, table, c.loss, c.gradients[i]) })
+	c.each(len(runs), func(w *sparse.Worker, i int) {
+		losses[i] = w.Sum(runs[i].blocks, table, c.loss, c.gradients[i])
+	})
 	gradient := make([]float64, len(weights))
 	for i := range runs {
 		floats.Add(gradient, c.gradients[i])
@@ -131,7 +133,7 @@ func (c *calculator) usage(data buckets) []sparse.Usage {
 	c.each(len(runs), func(_ *sparse.Worker, i int) {
 		parts[i] = make([]sparse.Usage, c.layout.Terms())
 		for block := range runs[i].blocks {
-			c.layout.Census(parts[i], block)
+			c.layout.AddUsage(parts[i], block)
 		}
 	})
 	total := make([]sparse.Usage, c.layout.Terms())

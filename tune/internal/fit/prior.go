@@ -55,23 +55,23 @@ func newPrior(families []Family) (prior, error) {
 }
 
 // calibrate takes the diagonal of the loss's curvature, and its gradient's noise, at the start.
-func (p prior) calibrate(bends []float64, noise iter.Seq[[]float64]) {
-	variances := make([]float64, len(bends))
+func (p prior) calibrate(curvatures []float64, noise iter.Seq[[]float64]) {
+	variances := make([]float64, len(curvatures))
 	for row := range noise {
 		addSquares(variances, row)
 	}
-	overall := dispersion(bends, variances, 1)
+	overall := dispersion(curvatures, variances, 1)
 	for i := range p {
 		f := &p[i]
-		f.dispersion = dispersion(bends[f.first:][:f.size], variances[f.first:][:f.size], overall)
+		f.dispersion = dispersion(curvatures[f.first:][:f.size], variances[f.first:][:f.size], overall)
 		f.penalty.ScaleSym(f.dispersion, f.penalty)
 	}
 }
 
 // dispersion is that of some parameters, or tends to usual where the data says
 // next to nothing about them.
-func dispersion(bends, variances []float64, usual float64) float64 {
-	return max((usual+floats.Sum(variances))/(1+floats.Sum(bends)), leastDispersion)
+func dispersion(curvatures, variances []float64, usual float64) float64 {
+	return max((usual+floats.Sum(variances))/(1+floats.Sum(curvatures)), leastDispersion)
 }
 
 func (f family) strength(ridge Ridge) float64 {

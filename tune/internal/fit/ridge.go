@@ -114,10 +114,11 @@ func (s *ridgeSearch) try(ctx context.Context, ridge Ridge) (better bool, err er
 	if ridge.Scalars < s.best.Scalars {
 		leastGain = 1e-3
 	}
+	seen := func([]float64, float64) { s.passed() }
 	var loss, positions float64
 	for fold, origin := range s.fitted {
 		leftOut, rest := s.train.fold(fold, s.folds)
-		s.fitted[fold], _, err = s.descend(ctx, rest, ridge, trialTolerance, origin, func([]float64, float64) { s.passed() })
+		s.fitted[fold], _, err = s.descend(ctx, rest, ridge, trialTolerance, origin, seen)
 		if err != nil {
 			return false, err
 		}

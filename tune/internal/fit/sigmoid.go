@@ -43,7 +43,8 @@ func fitSlope(scores []float64, results []float32, loss sparse.Loss) float64 {
 			break
 		}
 		step := -gradient / curvature
-		if slope += step; math.Abs(step) <= precision*math.Abs(slope) || math.Abs(slope) > MaxK*SlopePerK {
+		slope += step
+		if math.Abs(step) <= precision*math.Abs(slope) || math.Abs(slope) > MaxK*SlopePerK {
 			break
 		}
 	}
@@ -102,7 +103,8 @@ func (f *Fitter) blendScores() error {
 		b.scores = nil
 	}
 	if unscored > 0 {
-		f.settings.Warn(fmt.Sprintf("%d of %d positions have no search score, so their target is the result alone", unscored, all.positions()))
+		f.settings.Warn(fmt.Sprintf("%d of %d positions have no search score, so their target is the result alone",
+			unscored, all.positions()))
 	}
 	return nil
 }

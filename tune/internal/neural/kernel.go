@@ -6,9 +6,9 @@ import "math"
 // slice of each sets the length, which is a multiple of Width.
 type kernelSet struct {
 	// sumRows sets each half of sums to the sum of that view's rows.
-	sumRows func(sums, rows []float32, facts []Fact)
+	sumRows func(sums, rows []float32, features []Feature)
 	// addToRows adds each half of sums to that view's rows.
-	addToRows func(sums, rows []float32, facts []Fact)
+	addToRows func(sums, rows []float32, features []Feature)
 	// weigh returns the sum of each output weight times its clipped sum squared.
 	weigh func(sums, outputs []float32) float32
 	// unweigh takes the slope of the loss in weigh's result. It adds to the output
@@ -33,20 +33,20 @@ type adamStep struct {
 	floor                  float32 // added to the gradient, since averages that decay into denormals are slow
 }
 
-func sumRowsPlain(sums, rows []float32, facts []Fact) {
+func sumRowsPlain(sums, rows []float32, features []Feature) {
 	hidden := len(sums) / 2
 	clear(sums)
-	for _, fact := range facts {
-		addPlain(sums[:hidden], rows[int(fact[0])*hidden:])
-		addPlain(sums[hidden:], rows[int(fact[1])*hidden:])
+	for _, feature := range features {
+		addPlain(sums[:hidden], rows[int(feature[0])*hidden:])
+		addPlain(sums[hidden:], rows[int(feature[1])*hidden:])
 	}
 }
 
-func addToRowsPlain(sums, rows []float32, facts []Fact) {
+func addToRowsPlain(sums, rows []float32, features []Feature) {
 	hidden := len(sums) / 2
-	for _, fact := range facts {
-		addPlain(rows[int(fact[0])*hidden:][:hidden], sums)
-		addPlain(rows[int(fact[1])*hidden:][:hidden], sums[hidden:])
+	for _, feature := range features {
+		addPlain(rows[int(feature[0])*hidden:][:hidden], sums)
+		addPlain(rows[int(feature[1])*hidden:][:hidden], sums[hidden:])
 	}
 }
 

@@ -9,8 +9,8 @@ func fastestKernels() kernelSet {
 	return kernelSet{sumRowsAVX2, addToRowsAVX2, weighAVX2, unweighAVX2, addAVX2, adamAVX2}
 }
 
-func sumRowsAVX2(sums, rows []float32, facts []Fact)
-func addToRowsAVX2(sums, rows []float32, facts []Fact)
+func sumRowsAVX2(sums, rows []float32, features []Feature)
+func addToRowsAVX2(sums, rows []float32, features []Feature)
 func weighAVX2(sums, outputs []float32) float32
 func unweighAVX2(sums, outputs, gradient []float32, slope float32)
 func addAVX2(to, from []float32)

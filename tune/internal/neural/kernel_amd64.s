@@ -1,16 +1,16 @@
 #include "textflag.h"
 
 // The row kernels take 32 neurons of both views at a time, in Y0 to Y7. There is
-// always at least one fact, the bias.
+// always at least one feature, the bias.
 
 // BEGINROWS leaves the bytes of a row in DX, and the ends of the first view's
-// sums and of the facts in R8 and R10.
+// sums and of the features in R8 and R10.
 #define BEGINROWS \
 	SHLQ $1, DX          \
 	LEAQ (DI)(DX*1), R8  \
 	LEAQ (R9)(R10*4), R10
 
-// FACT points AX and BX at the rows of the fact at CX.
+// FACT points AX and BX at the rows of the feature at CX.
 #define FACT \
 	MOVWLZX (CX), AX  \
 	MOVWLZX 2(CX), BX \
@@ -36,24 +36,24 @@
 #define GATHER(memory, Y) VADDPS memory, Y, Y
 #define SCATTER(memory, Y) VADDPS memory, Y, Y8; VMOVUPS Y8, memory
 
-// func sumRowsAVX2(sums, rows []float32, facts []Fact)
+// func sumRowsAVX2(sums, rows []float32, features []Feature)
 TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-72
 	MOVQ sums_base+0(FP), DI
 	MOVQ sums_len+8(FP), DX
 	MOVQ rows_base+24(FP), SI
-	MOVQ facts_base+48(FP), R9
-	MOVQ facts_len+56(FP), R10
+	MOVQ features_base+48(FP), R9
+	MOVQ features_len+56(FP), R10
 	BEGINROWS
 
 block:
 	EACH(ZERO, DI, DI)
 	MOVQ R9, CX
 
-fact:
+feature:
 	FACT
 	EACH(GATHER, AX, BX)
 	CMPQ CX, R10
-	JNE  fact
+	JNE  feature
 
 	LEAQ (DI)(DX*1), BX
 	EACH(STORE, DI, BX)
@@ -64,13 +64,13 @@ fact:
 	VZEROUPPER
 	RET
 
-// func addToRowsAVX2(sums, rows []float32, facts []Fact)
+// func addToRowsAVX2(sums, rows []float32, features []Feature)
 TEXT ·addToRowsAVX2(SB), NOSPLIT, $0-72
 	MOVQ sums_base+0(FP), DI
 	MOVQ sums_len+8(FP), DX
 	MOVQ rows_base+24(FP), SI
-	MOVQ facts_base+48(FP), R9
-	MOVQ facts_len+56(FP), R10
+	MOVQ features_base+48(FP), R9
+	MOVQ features_len+56(FP), R10
 	BEGINROWS
 
 block:
@@ -78,11 +78,11 @@ block:
 	EACH(LOAD, DI, BX)
 	MOVQ R9, CX
 
-fact:
+feature:
 	FACT
 	EACH(SCATTER, AX, BX)
 	CMPQ CX, R10
-	JNE  fact
+	JNE  feature
 
 	ADDQ $128, SI
 	ADDQ $128, DI

@@ -6,5 +6,5 @@ func fastestKernels() kernelSet {
 	return set
 }
 
-func sumRowsNEON(sums, rows []float32, facts []Fact)
-func addToRowsNEON(sums, rows []float32, facts []Fact)
+func sumRowsNEON(sums, rows []float32, features []Feature)
+func addToRowsNEON(sums, rows []float32, features []Feature)

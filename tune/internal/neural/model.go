@@ -20,29 +20,29 @@ func (s Shape) firstOutput() int { return (s.Inputs + 1) * s.Hidden }
 func (s Shape) lastBias() int    { return s.firstOutput() + 2*s.Hidden }
 func (s Shape) size() int        { return s.lastBias() + Width }
 
-// Fact is one input as each of the two views numbers it.
-type Fact [2]uint16
+// Feature is one input as each of the two views numbers it.
+type Feature [2]uint16
 
-// Examples holds the facts and the targets of some examples.
+// Examples holds the features and the targets of some examples.
 type Examples struct {
-	facts   []Fact
-	ends    []int
-	targets []float32
-	bias    Fact
+	features []Feature
+	ends     []int
+	targets  []float32
+	bias     Feature
 }
 
-// Room returns space for the next example's facts, of which there are at most n.
-func (e *Examples) Room(n int) []Fact {
-	if used := len(e.facts); cap(e.facts) <= used+n {
-		e.facts = append(make([]Fact, 0, 2*(used+n+1)), e.facts...)
+// Room returns space for the next example's features, of which there are at most n.
+func (e *Examples) Room(n int) []Feature {
+	if used := len(e.features); cap(e.features) <= used+n {
+		e.features = append(make([]Feature, 0, 2*(used+n+1)), e.features...)
 	}
-	return e.facts[len(e.facts):][:n]
+	return e.features[len(e.features):][:n]
 }
 
-// Add ends an example, whose facts are the first n of the last Room. Its target is from 0 to 1.
+// Add ends an example, whose features are the first n of the last Room. Its target is from 0 to 1.
 func (e *Examples) Add(n int, target float32) {
-	e.facts = append(e.facts[:len(e.facts)+n], e.bias)
-	e.ends, e.targets = append(e.ends, len(e.facts)), append(e.targets, target)
+	e.features = append(e.features[:len(e.features)+n], e.bias)
+	e.ends, e.targets = append(e.ends, len(e.features)), append(e.targets, target)
 }
 
 // Data is a set of examples. It is read from several goroutines at once.
@@ -63,11 +63,15 @@ type chunk struct {
 
 func newChunk(shape Shape) *chunk {
 	bias := uint16(shape.Inputs)
-	return &chunk{Examples: Examples{bias: Fact{bias, bias}}, sums: make([]float32, 2*shape.Hidden), gradient: make([]float32, shape.size())}
+	return &chunk{
+		Examples: Examples{bias: Feature{bias, bias}},
+		sums:     make([]float32, 2*shape.Hidden),
+		gradient: make([]float32, shape.size()),
+	}
 }
 
 func (c *chunk) read(data Data, salt uint64) {
-	c.facts, c.ends, c.targets = c.facts[:0], c.ends[:0], c.targets[:0]
+	c.features, c.ends, c.targets = c.features[:0], c.ends[:0], c.targets[:0]
 	data.Read(&c.Examples, c.indices, salt)
 }
 
@@ -79,8 +83,8 @@ type model struct {
 }
 
 // output leaves the hidden layer's sums in sums.
-func (m *model) output(sums []float32, facts []Fact) float64 {
-	kernels.sumRows(sums, m.parameters, facts)
+func (m *model) output(sums []float32, features []Feature) float64 {
+	kernels.sumRows(sums, m.parameters, features)
 	return float64(kernels.weigh(sums, m.parameters[m.firstOutput():]) + m.parameters[m.lastBias()])
 }
 
@@ -90,17 +94,18 @@ func (m *model) pass(c *chunk, share float64) {
 	outputs, outputGradient := m.parameters[m.firstOutput():], c.gradient[m.firstOutput():]
 	start, loss := 0, 0.0
 	for i, end := range c.ends {
-		facts := c.facts[start:end]
+		features := c.features[start:end]
 		start = end
-		predicted := 1 / (1 + math.Exp(-m.slope*m.output(c.sums, facts)))
+		predicted := 1 / (1 + math.Exp(-m.slope*m.output(c.sums, features)))
 		miss := predicted - float64(c.targets[i])
-		if loss += miss * miss; share == 0 {
+		loss += miss * miss
+		if share == 0 {
 			continue
 		}
 		slope := float32(2 * miss * predicted * (1 - predicted) * m.slope * share)
 		c.gradient[m.lastBias()] += slope
 		kernels.unweigh(c.sums, outputs, outputGradient, slope)
-		kernels.addToRows(c.sums, c.gradient, facts)
+		kernels.addToRows(c.sums, c.gradient, features)
 	}
 	c.loss = loss
 }

@@ -18,7 +18,7 @@ func (p pairs) Len() int { return int(p) }
 func (pairs) Read(to *Examples, indices []int, _ uint64) {
 	for _, i := range indices {
 		a, b := uint16(i%10), uint16(i/10%10)
-		copy(to.Room(2), []Fact{{a, 10 + a}, {10 + b, b}})
+		copy(to.Room(2), []Feature{{a, 10 + a}, {10 + b, b}})
 		to.Add(2, 0.2+0.6*float32((a+b)%2))
 	}
 }
@@ -29,7 +29,7 @@ func testRecipe() Recipe {
 
 func TestKernelsMatchTheirTwins(t *testing.T) {
 	const hidden = 96
-	facts := []Fact{{0, 3}, {2, 2}, {1, 0}, {3, 1}}
+	features := []Feature{{0, 3}, {2, 2}, {1, 0}, {3, 1}}
 	run := func(k kernelSet) []float32 {
 		random := rand.New(rand.NewPCG(1, 1))
 		fill := func(n int) []float32 {
@@ -40,10 +40,10 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 			return numbers
 		}
 		rows, sums, outputs, gradient, mean, square := fill(4*hidden), fill(2*hidden), fill(2*hidden), fill(2*hidden), fill(2*hidden), make([]float32, 2*hidden)
-		k.sumRows(sums, rows, facts)
+		k.sumRows(sums, rows, features)
 		seen := append(slices.Clone(sums), k.weigh(sums, outputs))
 		k.unweigh(sums, outputs, gradient, 0.3)
-		k.addToRows(sums, rows, facts)
+		k.addToRows(sums, rows, features)
 		k.add(gradient, rows)
 		k.adam(outputs, gradient, mean, square, &adamStep{0.1, 0.2, 0.05, 0.01, 0.9, 0.5, 0.001})
 		return slices.Concat(seen, sums, rows, gradient, outputs, mean, square)
@@ -105,8 +105,8 @@ func TestTrainingLearnsAndSurvivesQuantising(t *testing.T) {
 	}
 	sums := make([]float32, 2*testShape.Hidden)
 	for i := range uint16(100) {
-		facts := []Fact{{i % 10, 10 + i%10}, {10 + i/10, i / 10}, {21, 21}}
-		if got, want := quantised.model.output(sums, facts), trainer.model.output(sums, facts); math.Abs(got-want) > 0.02 {
+		features := []Feature{{i % 10, 10 + i%10}, {10 + i/10, i / 10}, {21, 21}}
+		if got, want := quantised.model.output(sums, features), trainer.model.output(sums, features); math.Abs(got-want) > 0.02 {
 			t.Errorf("example %d gives %v quantised, and %v in floats", i, got, want)
 		}
 	}

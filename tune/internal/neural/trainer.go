@@ -45,7 +45,8 @@ type Trainer struct {
 
 // NewTrainer returns a trainer that goes on from a state of the recipe's shape.
 func NewTrainer(recipe Recipe, state State, workers int) *Trainer {
-	t := &Trainer{State: state, recipe: recipe, workers: workers, model: model{recipe.Shape, make([]float32, recipe.size()), recipe.Slope}}
+	t := &Trainer{State: state, recipe: recipe, workers: workers}
+	t.model = model{recipe.Shape, make([]float32, recipe.size()), recipe.Slope}
 	for range max(leastChunks, (recipe.Batch+largestChunk-1)/largestChunk) {
 		t.chunks = append(t.chunks, newChunk(recipe.Shape))
 	}
@@ -122,7 +123,8 @@ func (t *Trainer) stepAt(steps int, done float64) adamStep {
 	const epsilon, floor = 1e-9, 1e-16
 	rate := t.recipe.Rate * min(done/warmUpShare, finalRateShare+(1-finalRateShare)*(1+math.Cos(math.Pi*done))/2)
 	unbiased := math.Sqrt(1-math.Pow(squareMemory, float64(steps))) / (1 - math.Pow(meanMemory, float64(steps)))
-	return adamStep{1 - meanMemory, 1 - squareMemory, float32(rate * unbiased), epsilon, float32(1 - rate*t.recipe.Decay), weightLimit, floor}
+	size, kept := float32(rate*unbiased), float32(1-rate*t.recipe.Decay)
+	return adamStep{1 - meanMemory, 1 - squareMemory, size, epsilon, kept, weightLimit, floor}
 }
 
 // span returns the parameters of a part: a plane, or all that follows the planes.

@@ -30,7 +30,13 @@ func (b *Builder) Full() bool { return len(b.all.Targets)-b.cut == blockPosition
 
 // Cut ends the open block and returns it. It is valid until Reset.
 func (b *Builder) Cut() Block {
-	block := Block{b.all.Targets[b.cut:], b.all.phases[b.cut:], b.all.quads[b.cutQuad:], b.all.marks[b.cutQuad:], b.all.extras[b.cutExtra:]}
+	block := Block{
+		Targets: b.all.Targets[b.cut:],
+		phases:  b.all.phases[b.cut:],
+		quads:   b.all.quads[b.cutQuad:],
+		marks:   b.all.marks[b.cutQuad:],
+		extras:  b.all.extras[b.cutExtra:],
+	}
 	b.cut, b.cutQuad, b.cutExtra = len(b.all.Targets), len(b.all.quads), len(b.all.extras)
 	return block
 }

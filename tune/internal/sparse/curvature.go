@@ -3,7 +3,7 @@ package sparse
 import (
 	"slices"
 
-	"github.com/sparchess/spar/tune/internal/triangle"
+	"gonum.org/v1/gonum/mat"
 )
 
 // cell is the curvature between two terms: middlegame with middlegame,
@@ -13,15 +13,15 @@ type cell struct{ middlegame, mixed, endgame float64 }
 // Curvature sums the Gauss-Newton approximation to the loss's second derivatives,
 // between any two parameters of one group.
 type Curvature struct {
-	Layout *Layout
-	Loss   Loss
-	Seats  []Seat             // by term
-	Sums   []*triangle.Matrix // by group
+	Layout  *Layout
+	Loss    Loss
+	Indices []Index         // by term
+	Sums    []*mat.SymDense // by group
 }
 
-// A Seat is the place of a term's two weights: one parameter, or two neighbours.
-// Terms may share a seat.
-type Seat struct {
+// An Index has the rows of a term's two weights: one parameter, or two neighbours.
+// Terms may share an index.
+type Index struct {
 	Group               uint16 // counted from 1; 0 is none
 	Middlegame, Endgame uint16
 }
@@ -32,27 +32,28 @@ const stripeWidth = 256
 // An Adder adds positions to some cells of a curvature. Two counts last through
 // many positions, so their product is added once, when either of them changes.
 //
-// The seats are dealt into as many stripes as there are adders. A cell belongs
+// The indices are dealt into as many stripes as there are adders. A cell belongs
 // to the adder whose number is the sum of its two stripes.
 type Adder struct {
 	*Curvature
 	worker  *Worker
-	sitters []sitter // by term
+	stripes []striping // by term
 
 	before [blockPositions + 1]cell // the sum over the positions before each
 	now    uint16                   // the position that the counts are changing to
-	active [][]spell                // by stripe
-	place  []int                    // by first sitter: 1 + its index in active, or 0
+	active [][]run                  // by stripe
+	place  []int                    // by first term: 1 + its index in active, or 0
 }
 
-type sitter struct {
-	first           uint16 // of the terms that share its seat
+// A striping says which of a term's cells an adder has.
+type striping struct {
+	first           uint16 // of the terms that share its index
 	stripe, partner uint8  // the adder has the cells between these
 }
 
-// A spell is the count that a seat has had since some position.
-type spell struct {
-	Seat
+// A run is the count that an index has had since some position.
+type run struct {
+	Index
 	term, since uint16
 	count       float32
 }
@@ -60,21 +61,24 @@ type spell struct {
 // Adder returns one of several adders, each of which must be given every block.
 // They may run at once, and the sum does not depend on their number.
 func (c *Curvature) Adder(part, parts int) *Adder {
-	a := &Adder{Curvature: c, worker: NewWorker(c.Layout), active: make([][]spell, parts), place: make([]int, len(c.Seats))}
-	seated := map[Seat]sitter{}
-	for term, seat := range c.Seats {
-		if _, taken := seated[seat]; !taken {
-			stripe := int(seat.Middlegame/stripeWidth) % parts
-			seated[seat] = sitter{uint16(term), uint8(stripe), uint8((part + parts - stripe) % parts)}
+	a := &Adder{
+		Curvature: c, worker: NewWorker(c.Layout),
+		active: make([][]run, parts), place: make([]int, len(c.Indices)),
+	}
+	byIndex := map[Index]striping{}
+	for term, index := range c.Indices {
+		if _, known := byIndex[index]; !known {
+			stripe := int(index.Middlegame/stripeWidth) % parts
+			byIndex[index] = striping{uint16(term), uint8(stripe), uint8((part + parts - stripe) % parts)}
 		}
-		a.sitters = append(a.sitters, seated[seat])
+		a.stripes = append(a.stripes, byIndex[index])
 	}
 	return a
 }
 
 // Add adds the positions of b, at the weights in table.
 func (a *Adder) Add(b *Block, table Table) {
-	a.sumBends(b, table)
+	a.sumCurvatures(b, table)
 	a.now = 0
 	extras := b.extras
 	for i, q := range b.quads {
@@ -93,16 +97,20 @@ func (a *Adder) Add(b *Block, table Table) {
 	a.endAll()
 }
 
-func (a *Adder) sumBends(b *Block, table Table) {
+func (a *Adder) sumCurvatures(b *Block, table Table) {
 	for i, pair := range a.worker.forward(b, table) {
 		share := middlegameShare(b.phases[i])
 		p := Sigmoid(pair.taper(share))
-		bend := p * (1 - p)
+		curvature := p * (1 - p)
 		if a.Loss == SquaredError {
-			bend *= 2 * bend
+			curvature *= 2 * curvature
 		}
 		sum := &a.before[i]
-		a.before[i+1] = cell{sum.middlegame + bend*share*share, sum.mixed + bend*share*(1-share), sum.endgame + bend*(1-share)*(1-share)}
+		a.before[i+1] = cell{
+			middlegame: sum.middlegame + curvature*share*share,
+			mixed:      sum.mixed + curvature*share*(1-share),
+			endgame:    sum.endgame + curvature*(1-share)*(1-share),
+		}
 	}
 }
 
@@ -119,13 +127,13 @@ func (a *Adder) pass(extras []extra) []extra {
 	return extras[n:]
 }
 
-// change ends the spell of a term's seat, and begins another unless the count is then 0.
+// change ends the run of a term's index, and begins another unless the count is then 0.
 func (a *Adder) change(term uint16, step float32) {
-	if a.Seats[term].Group == 0 {
+	if a.Indices[term].Group == 0 {
 		return
 	}
-	next := spell{a.Seats[term], a.sitters[term].first, a.now, step}
-	active := &a.active[a.sitters[term].stripe]
+	next := run{a.Indices[term], a.stripes[term].first, a.now, step}
+	active := &a.active[a.stripes[term].stripe]
 	if place := a.place[next.term]; place != 0 {
 		ended, last := (*active)[place-1], (*active)[len(*active)-1]
 		(*active)[place-1], a.place[last.term] = last, place
@@ -148,27 +156,29 @@ func (a *Adder) endAll() {
 	}
 }
 
-// end adds the products of a spell that has left active with itself and those that remain.
-func (a *Adder) end(s spell) {
+// end adds the products of a run that has left active with itself and those that remain.
+func (a *Adder) end(s run) {
 	a.place[s.term] = 0
-	sitter := a.sitters[s.term]
-	a.addProducts(s, a.active[sitter.partner])
-	if sitter.partner == sitter.stripe {
-		a.addProducts(s, []spell{s})
+	own := a.stripes[s.term]
+	a.addProducts(s, a.active[own.partner])
+	if own.partner == own.stripe {
+		a.addProducts(s, []run{s})
 	}
 }
 
-func (a *Adder) addProducts(s spell, others []spell) {
-	rows, now := a.Sums[s.Group-1].Rows, a.before[a.now]
+func (a *Adder) addProducts(s run, others []run) {
+	sums, now := a.Sums[s.Group-1].RawSymmetric(), a.before[a.now]
 	for _, other := range others {
 		_, since := inOrder(s.since, other.since)
 		if other.Group != s.Group || since == int(a.now) {
 			continue
 		}
 		then, times := &a.before[since], float64(s.count)*float64(other.count)
-		middlegame, middlegameRow := inOrder(s.Middlegame, other.Middlegame)
-		endgame, endgameRow := inOrder(s.Endgame, other.Endgame)
-		middlegames, endgames, mixed := rows[middlegameRow], rows[endgameRow], times*(now.mixed-then.mixed)
+		middlegameRow, middlegame := inOrder(s.Middlegame, other.Middlegame)
+		endgameRow, endgame := inOrder(s.Endgame, other.Endgame)
+		middlegames, endgames := sums.Data[middlegameRow*sums.Stride:], sums.Data[endgameRow*sums.Stride:]
+		// Of a tapered term's product with itself, one mixed cell lies below the diagonal, where nothing reads it.
+		mixed := times * (now.mixed - then.mixed)
 		middlegames[middlegame] += times * (now.middlegame - then.middlegame)
 		middlegames[endgame] += mixed
 		endgames[middlegame] += mixed

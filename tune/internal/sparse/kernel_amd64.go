@@ -43,4 +43,6 @@ func backwardAVX2(pairs []pair, gradient Table, quads []quad, marks []mark)
 // squaredErrorAVX2 takes a multiple of four pairs, and adds to loss.
 //
 //go:noescape
-func squaredErrorAVX2(pairs []pair, phases []uint8, targets []float32, constants *[17][lanes]float64, loss *[lanes]float64)
+func squaredErrorAVX2(
+	pairs []pair, phases []uint8, targets []float32, constants *[17][lanes]float64, loss *[lanes]float64,
+)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/sparchess/spar/tune/internal/triangle"
+	"gonum.org/v1/gonum/mat"
 )
 
 type position struct {
@@ -112,14 +112,14 @@ func (f fixture) plain(loss Loss) (total float64, curvature [][]float64) {
 			score += x[i] * f.weights[i]
 		}
 		p := 1 / (1 + math.Exp(-score))
-		miss, bend := (p-y)*(p-y), 2*p*p*(1-p)*(1-p)
+		miss, second := (p-y)*(p-y), 2*p*p*(1-p)*(1-p)
 		if loss == CrossEntropy {
-			miss, bend = -y*math.Log(p)-(1-y)*math.Log(1-p), p*(1-p)
+			miss, second = -y*math.Log(p)-(1-y)*math.Log(1-p), p*(1-p)
 		}
 		total += miss
 		for i := range x {
 			for j := range x {
-				curvature[i][j] += bend * x[i] * x[j]
+				curvature[i][j] += second * x[i] * x[j]
 			}
 		}
 	}
@@ -141,25 +141,26 @@ func TestTheLossMatchesItsDefinition(t *testing.T) {
 	}
 }
 
-// mixedSeats puts terms in two groups by turns. Some are not tapered, some share
-// a seat, and the last has none. Each group crosses into another stripe.
-func mixedSeats(terms int) (seats []Seat, sizes [2]uint16) {
-	seats, sizes = make([]Seat, terms), [2]uint16{stripeWidth - 40, 2*stripeWidth - 40}
+// mixedIndices puts terms in two groups by turns. Some are not tapered, some share
+// an index, and the last has none. Each group crosses into another stripe.
+func mixedIndices(terms int) (indices []Index, sizes [2]uint16) {
+	indices, sizes = make([]Index, terms), [2]uint16{stripeWidth - 40, 2*stripeWidth - 40}
 	for term := range terms - 1 {
 		if term%9 == 8 {
-			seats[term] = seats[term-4]
+			indices[term] = indices[term-4]
 			continue
 		}
 		group := term % 2
-		seats[term] = Seat{uint16(group + 1), sizes[group], sizes[group] + uint16(min(term%7, 1))}
-		sizes[group] = seats[term].Endgame + 1
+		indices[term] = Index{uint16(group + 1), sizes[group], sizes[group] + uint16(min(term%7, 1))}
+		sizes[group] = indices[term].Endgame + 1
 	}
-	return seats, sizes
+	return indices, sizes
 }
 
 func (f fixture) curvature(loss Loss, adders int) Curvature {
-	seats, sizes := mixedSeats(f.layout.Terms())
-	c := Curvature{f.layout, loss, seats, []*triangle.Matrix{triangle.New(int(sizes[0])), triangle.New(int(sizes[1]))}}
+	indices, sizes := mixedIndices(f.layout.Terms())
+	sums := []*mat.SymDense{mat.NewSymDense(int(sizes[0]), nil), mat.NewSymDense(int(sizes[1]), nil)}
+	c := Curvature{f.layout, loss, indices, sums}
 	for part := range adders {
 		adder := c.Adder(part, adders)
 		for block := range f.all {
@@ -183,17 +184,17 @@ func TestCurvatureMatchesItsDefinitionWithAnyAdders(t *testing.T) {
 			want := map[place]float64{}
 			_, byWeight := f.plain(loss)
 			for i, row := range byWeight {
-				for j, bend := range row {
-					s, u := got.Seats[i/2], got.Seats[j/2]
+				for j, curvature := range row {
+					s, u := got.Indices[i/2], got.Indices[j/2]
 					at := place{s.Group, [2]uint16{s.Middlegame, s.Endgame}[i%2], [2]uint16{u.Middlegame, u.Endgame}[j%2]}
 					if s.Group != 0 && s.Group == u.Group && at.column <= at.row {
-						want[at] += bend
+						want[at] += curvature
 					}
 				}
 			}
-			for at, bend := range want {
-				if sum := got.Sums[at.group-1].Rows[at.row][at.column]; !near(sum, bend, 1e-9) {
-					t.Fatalf("loss %d, games of %d: %+v is %v, want %v", loss, gameLength, at, sum, bend)
+			for at, curvature := range want {
+				if sum := got.Sums[at.group-1].At(int(at.row), int(at.column)); !near(sum, curvature, 1e-9) {
+					t.Fatalf("loss %d, games of %d: %+v is %v, want %v", loss, gameLength, at, sum, curvature)
 				}
 			}
 		}
@@ -263,11 +264,11 @@ func BenchmarkPass(b *testing.B) {
 	}
 }
 
-func TestCensusMatchesAPlainCount(t *testing.T) {
+func TestUsageMatchesAPlainCount(t *testing.T) {
 	f := newFixture(t, 3, 25, 9, 700, 40)
 	got, want := make([]Usage, f.layout.Terms()), make([]Usage, f.layout.Terms())
 	for i := range f.blocks {
-		f.layout.Census(got, &f.blocks[i])
+		f.layout.AddUsage(got, &f.blocks[i])
 	}
 	for _, p := range f.positions {
 		x := p.dense(f.layout.Terms())

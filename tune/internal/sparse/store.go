@@ -11,7 +11,13 @@ type Store struct {
 }
 
 func (s *Store) keep(b *Block) Block {
-	return Block{s.targets.keep(b.Targets), s.phases.keep(b.phases), s.quads.keep(b.quads), s.marks.keep(b.marks), s.extras.keep(b.extras)}
+	return Block{
+		Targets: s.targets.keep(b.Targets),
+		phases:  s.phases.keep(b.phases),
+		quads:   s.quads.keep(b.quads),
+		marks:   s.marks.keep(b.marks),
+		extras:  s.extras.keep(b.extras),
+	}
 }
 
 // A slab is the part of the latest allocation that is still free.

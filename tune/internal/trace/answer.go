@@ -16,8 +16,8 @@ type Answer struct {
 	Counts []Count
 	// Rest is the part of the program's score that the terms do not explain.
 	Rest float64
-	// Tilt is what the terms add up to in the middlegame, less their sum in the endgame.
-	Tilt float64
+	// PhaseGap is what the terms add up to in the middlegame, less their sum in the endgame.
+	PhaseGap float64
 }
 
 // Count is how often a term counts.
@@ -47,7 +47,8 @@ func (r *answerReader) read(line []byte) (err error) {
 	if r.Score, err = number("score", score); err != nil {
 		return err
 	}
-	if r.Phase, err = number("phase", phase); err != nil || r.Phase < 0 || r.Phase > 1 {
+	r.Phase, err = number("phase", phase)
+	if err != nil || r.Phase < 0 || r.Phase > 1 {
 		return fmt.Errorf("the phase is the middlegame's share, from 0 to 1, not %.20q", phase)
 	}
 	if err := r.readCounts(line); err != nil {
@@ -56,13 +57,17 @@ func (r *answerReader) read(line []byte) (err error) {
 	var middlegame, endgame float64
 	kept := r.Counts[:0]
 	for _, c := range r.Counts {
-		if r.place[c.Term] = 0; c.Times != 0 {
-			weights := &r.terms[c.Term].Weights
-			middlegame, endgame, kept = middlegame+c.Times*weights[0], endgame+c.Times*weights[1], append(kept, c)
+		r.place[c.Term] = 0
+		if c.Times == 0 {
+			continue
 		}
+		weights := &r.terms[c.Term].Weights
+		middlegame += c.Times * weights[0]
+		endgame += c.Times * weights[1]
+		kept = append(kept, c)
 	}
-	r.Counts, r.Tilt = kept, middlegame-endgame
-	r.Rest = r.Score - (endgame + r.Phase*r.Tilt)
+	r.Counts, r.PhaseGap = kept, middlegame-endgame
+	r.Rest = r.Score - (endgame + r.Phase*r.PhaseGap)
 	return nil
 }
 
@@ -72,15 +77,17 @@ func (r *answerReader) readCounts(line []byte) (err error) {
 		term, times, length := plainCount(line)
 		if length == 0 || term >= len(r.terms) {
 			var word []byte
-			if word, line = nextWord(line); len(word) == 0 {
+			word, line = nextWord(line)
+			if len(word) == 0 {
 				break
 			}
 			if term, times, err = r.count(word); err != nil {
 				return err
 			}
 		}
+		line = line[length:]
 		// A term may be listed more than once, as for each side.
-		if line = line[length:]; r.place[term] != 0 {
+		if r.place[term] != 0 {
 			counts[r.place[term]-1].Times += times
 			continue
 		}
@@ -118,7 +125,8 @@ func (r *answerReader) count(word []byte) (term int, times float64, err error) {
 	if !paired {
 		return 0, 0, fmt.Errorf("want INDEX:COUNT, not %.20q", word)
 	}
-	if term, err = strconv.Atoi(string(index)); err != nil || term < 0 || term >= len(r.terms) {
+	term, err = strconv.Atoi(string(index))
+	if err != nil || term < 0 || term >= len(r.terms) {
 		return 0, 0, fmt.Errorf("the index %.20q is out of range: the %d terms count from 0", index, len(r.terms))
 	}
 	times, err = number("count", count)

@@ -24,11 +24,18 @@ func NewAudit(terms int) *Audit { return &Audit{make([]evidence, terms)} }
 // Add takes a position. Those of one game are to come together.
 func (a *Audit) Add(game uint64, answer Answer) {
 	for _, c := range answer.Counts {
-		middlegame, endgame, t := c.Times*answer.Phase, c.Times*(1-answer.Phase), &a.terms[c.Term]
-		t.mm, t.me, t.ee = t.mm+middlegame*middlegame, t.me+middlegame*endgame, t.ee+endgame*endgame
-		t.mr, t.er, t.rr = t.mr+middlegame*answer.Rest, t.er+endgame*answer.Rest, t.rr+answer.Rest*answer.Rest
-		if t.positions++; t.games == 0 || game != t.lastGame {
-			t.games, t.lastGame = t.games+1, game
+		middlegame, endgame := c.Times*answer.Phase, c.Times*(1-answer.Phase)
+		t := &a.terms[c.Term]
+		t.mm += middlegame * middlegame
+		t.me += middlegame * endgame
+		t.ee += endgame * endgame
+		t.mr += middlegame * answer.Rest
+		t.er += endgame * answer.Rest
+		t.rr += answer.Rest * answer.Rest
+		t.positions++
+		if t.games == 0 || game != t.lastGame {
+			t.games++
+			t.lastGame = game
 		}
 	}
 }
@@ -57,8 +64,8 @@ func (a *Audit) Suspects() (suspects []Suspect) {
 		pull := 1e-9 * (t.mm + t.ee)
 		mm, ee := t.mm+pull, t.ee+pull
 		explained := (t.mr*t.mr*ee - 2*t.mr*t.er*t.me + t.er*t.er*mm) / (mm*ee - t.me*t.me)
-		share := explained / t.rr
-		if share >= leastShare && share*float64(t.games) >= leastShareTimesGames && math.Sqrt(explained/float64(t.positions)) >= leastSize {
+		share, size := explained/t.rr, math.Sqrt(explained/float64(t.positions))
+		if share >= leastShare && share*float64(t.games) >= leastShareTimesGames && size >= leastSize {
 			suspects = append(suspects, Suspect{term, (t.mr + t.er) / (t.mm + 2*t.me + t.ee), share})
 		}
 	}

@@ -45,7 +45,8 @@ func (r Run) serve(ctx context.Context, tasks <-chan *task, ready func([]Term) e
 		return fmt.Errorf("cannot start the tracer: %w", err)
 	}
 	defer program.Stdout.Close()
-	p := &process{Process: program, kill: kill, killed: func() error { return context.Cause(life) }, sent: make(chan *task, maxUnanswered)}
+	killed := func() error { return context.Cause(life) }
+	p := &process{Process: program, kill: kill, killed: killed, sent: make(chan *task, maxUnanswered)}
 	p.lines = bufio.NewScanner(p.Stdout)
 	p.lines.Buffer(make([]byte, 1<<16), maxLineBytes)
 	p.lines.Split(p.splitLine)
@@ -77,7 +78,8 @@ func (p *process) feed(ctx context.Context, tasks <-chan *task) {
 		case <-ctx.Done():
 		case t = <-tasks:
 		}
-		if p.starved.Store(false); t == nil {
+		p.starved.Store(false)
+		if t == nil {
 			return
 		}
 		fens := t.FENs()
@@ -121,7 +123,8 @@ func (p *process) read(ready func([]Term) error, patience time.Duration) error {
 			return p.silence(`before "ready"`, patience)
 		}
 		var err error
-		if done, err = h.read(strings.TrimPrefix(p.lines.Text(), "\uFEFF")); err != nil {
+		done, err = h.read(strings.TrimPrefix(p.lines.Text(), "\uFEFF"))
+		if err != nil {
 			return p.badLine("", err)
 		}
 	}
@@ -131,7 +134,8 @@ func (p *process) read(ready func([]Term) error, patience time.Duration) error {
 	answer := newAnswerReader(h.terms)
 	for t := range p.sent {
 		for fen := range bytes.Lines(t.FENs()) {
-			if fen = fen[:len(fen)-1]; !p.scan() {
+			fen = fen[:len(fen)-1]
+			if !p.scan() {
 				return p.silence(fmt.Sprintf("for the FEN %q", fen), patience)
 			}
 			if err := answer.read(p.lines.Bytes()); err != nil {
@@ -175,7 +179,8 @@ func (p *process) silence(subject string, patience time.Duration) error {
 	case errors.Is(p.lines.Err(), bufio.ErrTooLong):
 		return fmt.Errorf("the tracer printed over %d bytes as %s", maxLineBytes, place)
 	case errors.Is(cause, errStalled):
-		return fmt.Errorf("the tracer stalled for %v at %s; if it buffers its output, a later FEN may be the cause", patience, place)
+		return fmt.Errorf("the tracer stalled for %v at %s; if it buffers its output, a later FEN may be the cause",
+			patience, place)
 	case cause != nil:
 		return cause
 	}

@@ -70,7 +70,10 @@ func (r Run) Do(ctx context.Context) error {
 	})
 	err := r.Produce(inner, func(job Job) error {
 		t := &task{job, make(chan struct{})}
-		return cmp.Or(send(inner, unmerged, t), send(inner, unsent, t))
+		if err := send(inner, unmerged, t); err != nil {
+			return err
+		}
+		return send(inner, unsent, t)
 	})
 	if err != nil {
 		fail(err)
@@ -78,7 +81,8 @@ func (r Run) Do(ctx context.Context) error {
 	}
 	close(unsent)
 	close(unmerged)
-	return cmp.Or(ctx.Err(), err, group.Wait())
+	workErr := group.Wait()
+	return cmp.Or(ctx.Err(), err, workErr)
 }
 
 func send(ctx context.Context, tasks chan<- *task, t *task) error {

@@ -120,7 +120,8 @@ func TOML(terms []Term) ([]byte, error) {
 // Lines returns the terms as a program prints them.
 func Lines(terms []Term) (text []byte) {
 	for _, t := range terms {
-		if text = fmt.Appendf(text, "term %s %.0f", t.Name, t.Weights[0]); t.Tapered {
+		text = fmt.Appendf(text, "term %s %.0f", t.Name, t.Weights[0])
+		if t.Tapered {
 			text = fmt.Appendf(text, " %.0f", t.Weights[1])
 		}
 		text = append(text, '\n')
@@ -129,7 +130,7 @@ func Lines(terms []Term) (text []byte) {
 }
 
 func (s syntax) write(terms []Term) ([]byte, error) {
-	var all sheet
+	var all arraySet
 	for _, term := range terms {
 		if err := all.add(term); err != nil {
 			return nil, err
@@ -190,7 +191,8 @@ func (s syntax) writeValue(b *bytes.Buffer, a *array, indices []int) {
 		} else {
 			b.WriteByte(' ')
 		}
-		if s.writeValue(b, a, append(indices, i)); !s.strict || i < a.dimensions[depth]-1 {
+		s.writeValue(b, a, append(indices, i))
+		if !s.strict || i < a.dimensions[depth]-1 {
 			b.WriteByte(',')
 		}
 	}

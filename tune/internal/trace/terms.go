@@ -65,8 +65,8 @@ func splitName(name string) (array string, indices []int) {
 
 // A header is the lines before "ready".
 type header struct {
-	terms []Term
-	sheet sheet
+	terms  []Term
+	arrays arraySet
 }
 
 // read takes one line, and reports whether it is the last.
@@ -81,7 +81,8 @@ func (h *header) read(line string) (ready bool, err error) {
 		}
 		return true, nil
 	case words[0] != "term" || len(words) < 3 || len(words) > 4:
-		return false, errors.New(`want "term NAME WEIGHT", "term NAME MIDDLEGAME ENDGAME" or "ready"; other output belongs on stderr`)
+		return false, errors.New(`want "term NAME WEIGHT", "term NAME MIDDLEGAME ENDGAME" or "ready"; ` +
+			"other output belongs on stderr")
 	case len(h.terms) == MaxTerms:
 		return false, fmt.Errorf("there may be at most %d terms", MaxTerms)
 	case len(words[1]) > maxNameBytes || !printable.MatchString(words[1]):
@@ -94,13 +95,14 @@ func (h *header) read(line string) (ready bool, err error) {
 		}
 	}
 	h.terms = append(h.terms, term)
-	return false, h.sheet.add(term)
+	return false, h.arrays.add(term)
 }
 
 func number(kind string, word []byte) (float64, error) {
 	x, err := strconv.ParseFloat(string(word), 64)
 	if err != nil || math.IsNaN(x) || math.Abs(x) > MaxNumber {
-		return 0, fmt.Errorf("the %s %.20q is no number from %d to %d", kind, string(word), -int(MaxNumber), int(MaxNumber))
+		return 0, fmt.Errorf("the %s %.20q is no number from %d to %d",
+			kind, string(word), -int(MaxNumber), int(MaxNumber))
 	}
 	return x, nil
 }

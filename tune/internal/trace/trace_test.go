@@ -84,7 +84,7 @@ func FuzzLines(f *testing.F) {
 	f.Add("term a[1][2] 1 2\nterm b 3\nready", "35 0.75 0:1 1:-0.5")
 	f.Fuzz(func(t *testing.T, text, line string) {
 		h, err := readHeader(text)
-		if err != nil || h.sheet.cells > 1000 {
+		if err != nil || h.arrays.cells > 1000 {
 			return
 		}
 		_ = newAnswerReader(h.terms).read([]byte(line))
@@ -126,6 +126,9 @@ pub const DOUBLE: i32 = 10;
 }
 
 func TestSourceCompilesToTheWeights(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs compilers")
+	}
 	for compiler, c := range map[string]struct {
 		write      func([]Term) ([]byte, error)
 		file, main string
@@ -158,6 +161,9 @@ func TestSourceCompilesToTheWeights(t *testing.T) {
 }
 
 func TestReservedNamesGiveValidSource(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs compilers")
+	}
 	names := strings.Fields(`namespace main std typename co_await static_assert and_eq char8_t size_t asm linux NULL errno
 		abs time index y1 fork SPAR_TERMS_H func type init range self crate fn impl match _ 9`)
 	if testenv.Full() {

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// A sheet gathers terms into arrays, in the order in which they first come.
-type sheet struct {
+// An arraySet gathers terms into arrays, in the order in which they first come.
+type arraySet struct {
 	arrays []*array
 	byName map[string]*array
 	cells  int
@@ -30,7 +30,7 @@ func (a *array) size() int {
 	return size
 }
 
-func (s *sheet) add(term Term) error {
+func (s *arraySet) add(term Term) error {
 	name, indices := splitName(term.Name)
 	a := s.byName[name]
 	if a == nil {
@@ -38,7 +38,9 @@ func (s *sheet) add(term Term) error {
 			s.byName = map[string]*array{}
 		}
 		a = &array{name: name, dimensions: slices.Repeat([]int{1}, len(indices)), weights: map[string][2]float64{}}
-		s.arrays, s.byName[name], s.cells = append(s.arrays, a), a, s.cells+1
+		s.arrays = append(s.arrays, a)
+		s.byName[name] = a
+		s.cells++
 	}
 	if len(indices) != len(a.dimensions) {
 		return fmt.Errorf("%s had %d indices before, and now has %d", name, len(a.dimensions), len(indices))
@@ -50,9 +52,11 @@ func (s *sheet) add(term Term) error {
 	for i, index := range indices {
 		a.dimensions[i] = max(a.dimensions[i], index+1)
 	}
-	if s.cells += a.size(); s.cells > maxCells {
+	s.cells += a.size()
+	if s.cells > maxCells {
 		return fmt.Errorf("the arrays may have at most %d elements in all", maxCells)
 	}
-	a.weights[cellKey(indices)], a.tapered = term.Weights, a.tapered || term.Tapered
+	a.weights[cellKey(indices)] = term.Weights
+	a.tapered = a.tapered || term.Tapered
 	return nil
 }

@@ -10,8 +10,8 @@ type Usage struct {
 	Middlegame, Endgame float64
 }
 
-// Census adds the positions of b to usage, which has an entry for each term.
-func (l *Layout) Census(usage []Usage, b *Block) {
+// AddUsage adds the positions of b to usage, which has an entry for each term.
+func (l *Layout) AddUsage(usage []Usage, b *Block) {
 	for _, e := range b.extras {
 		size, share, u := math.Abs(float64(e.count)), middlegameShare(b.phases[e.position]), &usage[e.term]
 		u.Positions++
@@ -22,7 +22,7 @@ func (l *Layout) Census(usage []Usage, b *Block) {
 	for first, position := 0, 0; first < len(b.quads); {
 		end, positions := b.chainEnd(first)
 		phases := b.phases[position : position+positions]
-		l.censusOfChain(usage, counts, b.quads[first:end], b.marks[first:end], phases)
+		l.addUsageOfChain(usage, counts, b.quads[first:end], b.marks[first:end], phases)
 		for _, q := range b.quads[first:end] {
 			for _, s := range q {
 				counts[l.features[s/2].Term] = 0
@@ -40,8 +40,8 @@ func (b *Block) chainEnd(first int) (end, positions int) {
 	return end, positions
 }
 
-// censusOfChain credits each change to all the positions that follow it.
-func (l *Layout) censusOfChain(usage []Usage, counts []int16, quads []quad, marks []mark, phases []uint8) {
+// addUsageOfChain credits each change to all the positions that follow it.
+func (l *Layout) addUsageOfChain(usage []Usage, counts []int16, quads []quad, marks []mark, phases []uint8) {
 	middlegame := 0.0
 	for _, phase := range phases {
 		middlegame += middlegameShare(phase)

@@ -7,9 +7,9 @@ import (
 	"github.com/sparchess/spar/internal/splitmix"
 )
 
-// A samplePile gathers the batches. The two sets grow from opposite ends of one
+// A sampleStore gathers the batches. The two sets grow from opposite ends of one
 // array, whose untouched middle takes no memory.
-type samplePile struct {
+type sampleStore struct {
 	all           []sample
 	trained, held int // their numbers
 	armies        armyList
@@ -20,18 +20,18 @@ type samplePile struct {
 	checksum                uint64
 }
 
-func (p *samplePile) add(b *sampleBatch) error {
+func (st *sampleStore) add(b *sampleBatch) error {
 	const collectEvery = 1 << 20 // samples
-	used := p.trained + p.held
-	if used+len(b.samples) > len(p.all) {
-		return fmt.Errorf("the data has grown past %d positions while it was read", len(p.all))
+	used := st.trained + st.held
+	if used+len(b.samples) > len(st.all) {
+		return fmt.Errorf("the data has grown past %d positions while it was read", len(st.all))
 	}
 	if used/collectEvery != (used+len(b.samples))/collectEvery {
 		runtime.GC() // or the garbage of reading would grow as large as the array
 	}
 	for _, game := range b.games {
-		if p.admit(game) {
-			p.addGame(b, game)
+		if st.admit(game) {
+			st.addGame(b, game)
 		}
 	}
 	return nil
@@ -39,35 +39,35 @@ func (p *samplePile) add(b *sampleBatch) error {
 
 // admit reports whether a game is new. Different games often share a position
 // or two, and a file may hold no more of each.
-func (p *samplePile) admit(game sampledGame) bool {
+func (st *sampleStore) admit(game sampledGame) bool {
 	const leastPositions = 3
 	switch {
 	case game.end-game.first < leastPositions:
-	case p.seen[game.fingerprint]:
-		p.repeatedGames++
+	case st.seen[game.fingerprint]:
+		st.repeatedGames++
 		return false
 	default:
-		p.seen[game.fingerprint] = true
+		st.seen[game.fingerprint] = true
 	}
 	return true
 }
 
-func (p *samplePile) addGame(b *sampleBatch, game sampledGame) {
+func (st *sampleStore) addGame(b *sampleBatch, game sampledGame) {
 	list := b.samples[game.first:game.end]
 	for i := range list {
 		s := &list[i]
 		if s.crowded() {
-			s.setPlace(p.armies.add(b.armies[s.place()]))
+			s.setPlace(st.armies.add(b.armies[s.place()]))
 		}
-		p.checksum = splitmix.Mix(p.checksum + uint64(s.target))
+		st.checksum = splitmix.Mix(st.checksum + uint64(s.target))
 	}
 	if game.held {
-		p.held += copy(p.all[len(p.all)-p.held-len(list):], list)
+		st.held += copy(st.all[len(st.all)-st.held-len(list):], list)
 	} else {
-		p.trained += copy(p.all[p.trained:], list)
+		st.trained += copy(st.all[st.trained:], list)
 	}
-	p.losses.start += game.losses.start
-	p.losses.evenGuess += game.losses.evenGuess
-	p.unscored += game.unscored
-	p.checksum += game.fingerprint + uint64(p.held)
+	st.losses.start += game.losses.start
+	st.losses.evenGuess += game.losses.evenGuess
+	st.unscored += game.unscored
+	st.checksum += game.fingerprint + uint64(st.held)
 }

@@ -2,8 +2,8 @@ package fit
 
 import "github.com/sparchess/spar/internal/distinct"
 
-// A census tells how much independent evidence a corpus holds.
-type census struct {
+// A gameCounter tells how much independent evidence a corpus holds.
+type gameCounter struct {
 	// RepeatedGames counts those that were left out, since each repeats an earlier one.
 	RepeatedGames int64
 
@@ -12,7 +12,7 @@ type census struct {
 }
 
 // admit counts a game, and reports whether it is new.
-func (c *census) admit(g *game) bool {
+func (c *gameCounter) admit(g *game) bool {
 	// Different games often share a position or two, and a file may hold no more of each.
 	const leastSteps = 2
 	const capacity = 1 << 16
@@ -33,7 +33,7 @@ func (c *census) admit(g *game) bool {
 }
 
 // Games returns their number. A game counts once even if its positions came apart.
-func (c *census) Games() int64 { return c.games.Count() }
+func (c *gameCounter) Games() int64 { return c.games.Count() }
 
 // LeastRidge returns the weakest ridge that suits positions whose games are not known.
 //
@@ -41,7 +41,7 @@ func (c *census) Games() int64 { return c.games.Count() }
 // it learnt from. But positions that share a structure mostly share a game, so their number
 // shows how many times over the data repeats each result. Whole games have about five
 // positions to a structure, and a ridge of about 27 then does what 1 does for named games.
-func (c *census) LeastRidge() float64 {
+func (c *gameCounter) LeastRidge() float64 {
 	const perSharer, most = 7, 81
 	sharers := float64(c.structures.Added)/float64(max(c.structures.Count(), 1)) - 1
 	return min(perSharer*sharers, most)
