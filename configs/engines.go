@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/setting"
 	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 // Options is the [options] table: the UCI options of outside engines, by name.
@@ -44,10 +44,10 @@ func (o Options) texts() map[string]string {
 // game that they play: the config's, or else that of the first weights file. An
 // engine that names neither weights nor a program gets defaultWeights. Notice,
 // unless it is nil, is told of files that were made for another variant.
-func (c *Config) Equip(engines []tournament.Engine, defaultWeights string, notice func(string)) (*rules.Variant, error) {
+func (c *Config) Equip(engines []engine.Spec, defaultWeights string, notice func(string)) (*rules.Variant, error) {
 	for i := range engines {
-		if engine := &engines[i]; len(engine.Command) == 0 {
-			engine.Source = cmp.Or(engine.Source, defaultWeights)
+		if spec := &engines[i]; !spec.Outside() {
+			spec.Source = cmp.Or(spec.Source, defaultWeights)
 		}
 	}
 	variant, err := variantOfEngines(c.Variant, engines)
@@ -57,9 +57,9 @@ func (c *Config) Equip(engines []tournament.Engine, defaultWeights string, notic
 	return variant, err
 }
 
-func variantOfEngines(name string, engines []tournament.Engine) (*rules.Variant, error) {
-	for _, engine := range engines {
-		source := weightsOfEngine(engine)
+func variantOfEngines(name string, engines []engine.Spec) (*rules.Variant, error) {
+	for _, spec := range engines {
+		source := weightsOfEngine(spec)
 		if name != "" || source == "" || IsNamed(source) {
 			continue
 		}
@@ -68,7 +68,7 @@ func variantOfEngines(name string, engines []tournament.Engine) (*rules.Variant,
 			return weights.Variant, nil
 		}
 		// A program's file may be in a format of its own, or on workers only.
-		if len(engine.Command) == 0 {
+		if !spec.Outside() {
 			return nil, err
 		}
 	}
@@ -77,41 +77,41 @@ func variantOfEngines(name string, engines []tournament.Engine) (*rules.Variant,
 
 // weightsOfEngine returns the weights that an engine names, which a program
 // has as an option.
-func weightsOfEngine(engine tournament.Engine) string {
-	for name, value := range engine.Options {
-		if len(engine.Command) > 0 && strings.EqualFold(name, "Weights") {
-			if engine.Dir != "" && !filepath.IsAbs(value) && value != Material && value != Tuned {
-				return filepath.Join(engine.Dir, value)
+func weightsOfEngine(spec engine.Spec) string {
+	for name, value := range spec.Options {
+		if spec.Outside() && strings.EqualFold(name, "Weights") {
+			if spec.Dir != "" && !filepath.IsAbs(value) && value != Material && value != Tuned {
+				return filepath.Join(spec.Dir, value)
 			}
 			return value
 		}
 	}
-	return engine.Source
+	return spec.Source
 }
 
 // equipEngine loads what an engine names. Its own options win over its file's,
 // and those over the config's: [options] for a program, and otherwise [search].
-func equipEngine(engine *tournament.Engine, variant *rules.Variant, shared *Config, notice func(string)) error {
-	own, err := Load(engine.OptionsFile)
+func equipEngine(spec *engine.Spec, variant *rules.Variant, shared *Config, notice func(string)) error {
+	own, err := Load(spec.OptionsFile)
 	if err != nil {
 		return err
 	}
 	options := shared.Options.texts()
-	if len(engine.Command) == 0 {
-		if engine.Weights, err = Weights(engine.Source, variant, notice); err != nil {
+	if !spec.Outside() {
+		if spec.Weights, err = Weights(spec.Source, variant, notice); err != nil {
 			return err
 		}
 		options = shared.Search.Options()
 	}
 	if madeFor, _ := rules.LoadVariant(own.Variant); notice != nil && own.Variant != "" && madeFor != variant {
-		notice(fmt.Sprintf("%s was made for %s and is used for %s", engine.OptionsFile, own.Variant, variant))
+		notice(fmt.Sprintf("%s was made for %s and is used for %s", spec.OptionsFile, own.Variant, variant))
 	}
-	for _, layer := range []map[string]string{own.Search.Options(), own.Options.texts(), engine.Options} {
+	for _, layer := range []map[string]string{own.Search.Options(), own.Options.texts(), spec.Options} {
 		for name, value := range layer {
 			maps.DeleteFunc(options, func(old, _ string) bool { return strings.EqualFold(old, name) })
 			options[name] = value
 		}
 	}
-	engine.Options = options
+	spec.Options = options
 	return nil
 }

@@ -3,8 +3,8 @@ package configs
 import (
 	"maps"
 	"slices"
-	"strconv"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/setting"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
@@ -13,20 +13,22 @@ import (
 // Search is the [search] table: values for search parameters, by name.
 type Search map[string]int
 
-// Params returns a variant's search parameters with the table's values set.
-func (s Search) Params(v *rules.Variant) (search.Params, error) {
-	params := search.DefaultParams(v)
+// Validate reports the first unknown name or impossible value. Both are the
+// same for every variant.
+func (s Search) Validate() error {
+	params := search.DefaultParams(rules.Variants()[0])
 	list := params.List()
 	for _, name := range slices.Sorted(maps.Keys(s)) {
+		if params.Set(name, s[name]) == nil {
+			continue
+		}
 		at := slices.IndexFunc(list, func(param search.Param) bool { return param.Name == name })
 		if at < 0 {
-			return params, setting.Invalid(name, "is no search parameter; the nearest valid key is %q", nearestParam(name, list))
+			return setting.Invalid(name, "is no search parameter; the nearest valid key is %q", nearestParam(name, list))
 		}
-		if params.Set(name, s[name]) != nil {
-			return params, setting.Invalid(name, "must be from %d to %d, not %d", list[at].Min, list[at].Max, s[name])
-		}
+		return setting.Invalid(name, "must be from %d to %d, not %d", list[at].Min, list[at].Max, s[name])
 	}
-	return params, nil
+	return nil
 }
 
 func nearestParam(name string, list []search.Param) string {
@@ -38,17 +40,4 @@ func nearestParam(name string, list []search.Param) string {
 }
 
 // Options returns the table as an engine's options.
-func (s Search) Options() map[string]string {
-	options := make(map[string]string, len(s))
-	for name, value := range s {
-		options[name] = strconv.Itoa(value)
-	}
-	return options
-}
-
-// Validate reports the first unknown name or impossible value. Both are the
-// same for every variant.
-func (s Search) Validate() error {
-	_, err := s.Params(rules.Variants()[0])
-	return err
-}
+func (s Search) Options() map[string]string { return engine.OptionsOf(s) }

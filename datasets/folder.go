@@ -29,21 +29,27 @@ type folder struct {
 
 // lockFolder claims dir, which is a dataset or holds no files.
 func lockFolder(dir string) (*folder, error) {
-	if dir == "" {
-		return nil, errors.New("a dataset needs a folder")
-	}
 	home, err := jobfolder.Dataset.Open(dir, nil)
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{dir: dir, home: home}
-	if home.Resumed {
-		if f.manifest, err = ReadManifest(dir); err != nil {
-			home.Close()
-			return nil, err
-		}
+	f, err := readFolder(home)
+	if err != nil {
+		home.Close()
 	}
-	return f, nil
+	return f, err
+}
+
+// readFolder reads the manifest, if any, of a folder that is locked.
+func readFolder(home *jobfolder.Folder) (f *folder, err error) {
+	if home.Dir == "" {
+		return nil, errors.New("a dataset needs a folder")
+	}
+	f = &folder{dir: home.Dir, home: home}
+	if home.Resumed {
+		f.manifest, err = ReadManifest(home.Dir)
+	}
+	return f, err
 }
 
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }

@@ -23,7 +23,7 @@ func TestScatteredGamesAreBroughtTogether(t *testing.T) {
 	wantRows(t, readRows(t, dir), rows)
 
 	piped := ReadOptions{Stdin: strings.NewReader(exported(t, ExportSettings{Format: CSV}, path))}
-	rescored := must(Rescore(t.Context(), open(t, piped, "-"), t.TempDir(), byMaterial, JobOptions{}))
+	rescored := must(Rescore(t.Context(), open(t, piped, "-"), held(t, t.TempDir()), byMaterial, JobOptions{}))
 	stats := must(Summarize(t.Context(), open(t, ReadOptions{}, path), JobOptions{}))
 	if rescored.Games != games || stats.Games != games || must(verify(t, path)).Games != games {
 		t.Errorf("rescored %+v, and counted %+v", rescored, stats)

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+
+	"github.com/sparchess/spar/internal/jobfolder"
 )
 
 // Scorer gives rows new scores.
@@ -37,15 +39,16 @@ func (m *Manifest) isRescoring() bool {
 	return m.Imported && json.Unmarshal(m.Settings, &settings) == nil && settings.Scorer != nil
 }
 
-// Rescore writes the rows of a source, with new scores, to a dataset in dir, its
+// Rescore writes the rows of a source, with new scores, to a folder that the caller holds, with
 // games numbered from 0. However it is stopped, the finished shards stay, and the
 // same call goes on from them. Other rows, or another scorer, are refused.
-func Rescore(ctx context.Context, src *Source, dir string, scorer Scorer, options JobOptions) (ImportResult, error) {
-	f, err := lockFolder(dir)
+func Rescore(
+	ctx context.Context, src *Source, home *jobfolder.Folder, scorer Scorer, options JobOptions,
+) (ImportResult, error) {
+	f, err := readFolder(home)
 	if err != nil {
 		return ImportResult{}, err
 	}
-	defer f.unlock()
 	r := &rescoring{folder: f, scorer: scorer, progress: options.scan(src).Progress}
 	if err := r.start(src, f.gather(ctx, src)); err != nil {
 		return ImportResult{}, err

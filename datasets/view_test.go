@@ -182,7 +182,7 @@ func TestADatasetInTheWrongViewOpensAndIsCuredByRescoring(t *testing.T) {
 	must(FindGame(t.Context(), src, 1))
 
 	cured := t.TempDir()
-	must(Rescore(t.Context(), src, cured, byMaterial, JobOptions{}))
+	must(Rescore(t.Context(), src, held(t, cured), byMaterial, JobOptions{}))
 	must(verify(t, cured))
 }
 

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/rules"
 )
@@ -31,39 +32,38 @@ type Recipe struct {
 	ShardGames int64
 }
 
-// Writer adds shards to a dataset of self-play, whose folder it holds locked.
+// Writer adds shards to a dataset of self-play.
 // Its methods may be called from any goroutine.
 type Writer struct {
 	mu sync.Mutex
 	*folder
 }
 
-// OpenWriter starts a dataset of so many games in dir, or resumes or extends the
-// one that is there. A shard that is missing or damaged is reported to warn,
-// which may be nil, and becomes pending again.
-func OpenWriter(ctx context.Context, dir string, recipe Recipe, games int64, warn func(string)) (*Writer, error) {
+// NewWriter returns a writer for a folder that the caller holds. Call [Writer.Start] next.
+func NewWriter(home *jobfolder.Folder) (*Writer, error) {
+	f, err := readFolder(home)
+	return &Writer{folder: f}, err
+}
+
+// Manifest returns the dataset's, or nil before a new one is started. The caller must not change it.
+func (w *Writer) Manifest() *Manifest { return w.manifest }
+
+// Start begins a dataset of so many games, or resumes or extends the one that is there.
+// A shard that is missing or damaged is reported to warn, which may be nil, and becomes pending again.
+func (w *Writer) Start(ctx context.Context, recipe Recipe, games int64, warn func(string)) error {
 	if games < 1 || recipe.ShardGames < 1 {
-		return nil, errors.New("a dataset and its shards need at least one game")
+		return errors.New("a dataset and its shards need at least one game")
 	}
 	settings, err := json.Marshal(recipe.Settings)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	wanted := &Manifest{
 		Variant: recipe.Variant.String(), Definition: recipe.Variant.Definition(),
 		Seed: recipe.Seed, Weights: recipe.Weights, Settings: settings,
 		Games: games, ShardGames: recipe.ShardGames,
 	}
-	f, err := lockFolder(dir)
-	if err != nil {
-		return nil, err
-	}
-	w := &Writer{folder: f}
-	if err := w.start(ctx, wanted, recipe.WeightsFile, warn); err != nil {
-		f.unlock()
-		return nil, err
-	}
-	return w, nil
+	return w.start(ctx, wanted, recipe.WeightsFile, warn)
 }
 
 func (w *Writer) start(ctx context.Context, wanted *Manifest, weightsFile []byte, warn func(string)) error {
@@ -173,7 +173,7 @@ func (w *Writer) Totals() Totals {
 	return w.manifest.Totals()
 }
 
-// Close brings the manifest up to date and unlocks the folder. Committed shards
+// Close brings the manifest up to date. Committed shards
 // are safe even if it fails or is never called.
 func (w *Writer) Close() error {
 	w.mu.Lock()
@@ -181,7 +181,6 @@ func (w *Writer) Close() error {
 	if errors.Is(w.broken, fs.ErrClosed) {
 		return nil
 	}
-	defer w.unlock()
 	w.broken = fmt.Errorf("%s: %w", w.dir, fs.ErrClosed)
 	return w.save()
 }

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/rules"
 )
@@ -74,7 +76,7 @@ func TestCrashAtAnyStepOfACommit(t *testing.T) {
 			dir := t.TempDir()
 			w := must(OpenWriter(t.Context(), dir, testRecipe(quangTrung), 6, nil))
 			check(w.Commit(randomShard(quangTrung, Range{0, 2})))
-			c.crash(w)
+			c.crash(w.Writer)
 			w.unlock()
 
 			if sound, err := verify(t, dir); err != nil || sound.Games != c.games || sound.Complete {
@@ -190,4 +192,31 @@ func TestDistinctGames(t *testing.T) {
 	if got := must(countDistinctGames(t.Context(), dir, w.manifest, 3)); got != 8 {
 		t.Errorf("%d distinct games in several passes, want 8", got)
 	}
+}
+
+// lockedWriter is a writer that holds its own folder.
+type lockedWriter struct{ *Writer }
+
+func (w lockedWriter) Close() error {
+	defer w.unlock()
+	return w.Writer.Close()
+}
+
+func OpenWriter(ctx context.Context, dir string, recipe Recipe, games int64, warn func(string)) (lockedWriter, error) {
+	f, err := lockFolder(dir)
+	if err != nil {
+		return lockedWriter{}, err
+	}
+	w := &Writer{folder: f}
+	if err = w.Start(ctx, recipe, games, warn); err != nil {
+		f.unlock()
+	}
+	return lockedWriter{w}, err
+}
+
+// held locks a folder until the test ends.
+func held(t *testing.T, dir string) *jobfolder.Folder {
+	home := must(jobfolder.Dataset.Open(dir, nil))
+	t.Cleanup(home.Close)
+	return home
 }

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,7 +25,6 @@ const (
 	historyDivisor
 	singularMargin
 	deltaMargin
-	measuredShare
 	paramCount
 )
 
@@ -54,22 +52,15 @@ var defaultParams = [paramCount]Param{
 	historyDivisor:        {"history_divisor", 9000, 1000, 50000, 1000}, // history points for each ply
 	singularMargin:        {"singular_margin", 2, 1, 50, 1},
 	deltaMargin:           {"delta_margin", 150, 0, 2000, 25},
-	measuredShare:         {"measured_share", 0, 0, 100, 15}, // percent of the way from nominal values to measuredValues
-}
-
-// measuredValues holds the worth of the pieces that games have shown to be far
-// from their nominal one. It lies between the tuner's and that of odds games.
-var measuredValues = map[string]map[string]rules.Centipawns{
-	"princes": {"knight": 200, "cannon": 140, "boat": 370, "chariot": 400},
 }
 
 // prices returns the values by which captures are ordered and pruned.
-func (p *Params) prices(v *rules.Variant) rules.Prices {
-	return rules.NewPrices(v, func(piece rules.PieceInfo) rules.Centipawns {
-		measured := cmp.Or(measuredValues[v.Base().String()][piece.Name], piece.Value)
-		return piece.Value + (measured-piece.Value)*rules.Centipawns(p.values[measuredShare])/100
-	})
+func (*Params) prices(v *rules.Variant) rules.Prices {
+	return rules.NewPrices(v, func(piece rules.PieceInfo) rules.Centipawns { return piece.Value })
 }
+
+// retiredParam has no effect, but files that releases wrote name it.
+const retiredParam = "measured_share"
 
 // Params holds a value for each adjustable number. Start from [DefaultParams].
 type Params struct {
@@ -100,6 +91,9 @@ func (p *Params) List() []Param {
 func (p *Params) Set(name string, value int) error {
 	if name == Neutral {
 		p.neutral = value != 0
+		return nil
+	}
+	if strings.EqualFold(name, retiredParam) {
 		return nil
 	}
 	var names []string

@@ -4,5 +4,5 @@
 // dataset has the same rows at any worker count, across a crash, and on a cluster.
 //
 // The packages below this one play through the same game loop, and take the
-// same Openings, Adjudication and Runner.
+// same [Options].
 package selfplay

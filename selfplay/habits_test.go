@@ -14,10 +14,9 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search/uci"
-	"github.com/sparchess/spar/selfplay"
-	"github.com/sparchess/spar/selfplay/internal/engine"
 )
 
 // habitFlag makes the test binary act as Spar's engine with one habit of real ones.
@@ -32,7 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 // withHabit returns the engine with a habit, and any more pairs of a spec.
-func withHabit(t *testing.T, habit string, pairs ...string) selfplay.Engine {
+func withHabit(t *testing.T, habit string, pairs ...string) engine.Spec {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {

@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
-	"github.com/sparchess/spar/selfplay/internal/engine"
+	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
 
@@ -26,14 +27,14 @@ func variantNamed(t *testing.T, name string) *rules.Variant {
 }
 
 // playChess has an engine play games of so many plies, each into a shard of its own.
-func playChess(t *testing.T, player selfplay.Engine, dir string, games int64, plies int) (selfplay.Result, error) {
+func playChess(t *testing.T, player engine.Spec, dir string, games int64, plies int) (selfplay.Result, error) {
 	settings := selfplay.DefaultSettings()
 	settings.Games, settings.Nodes, settings.ShardGames, settings.Adjudication.MaxPlies = games, 100, 1, plies
-	options := selfplay.Options{Dir: dir, Engine: &player, Variant: variantNamed(t, "chess"), Seed: new(uint64(1)), Workers: 1}
+	options := selfplay.Options{Dir: dir, Engine: player, Variant: variantNamed(t, "chess"), Seed: new(uint64(1)), Workers: 1}
 	return selfplay.Generate(t.Context(), settings, options)
 }
 
-func mustPlayChess(t *testing.T, player selfplay.Engine, games int64, plies int) string {
+func mustPlayChess(t *testing.T, player engine.Spec, games int64, plies int) string {
 	t.Helper()
 	dir := t.TempDir()
 	if _, err := playChess(t, player, dir, games, plies); err != nil {
@@ -42,12 +43,12 @@ func mustPlayChess(t *testing.T, player selfplay.Engine, games int64, plies int)
 	return dir
 }
 
-func rescoreBy(t *testing.T, player selfplay.Engine, data, dir string) (selfplay.RescoreResult, error) {
+func rescoreBy(t *testing.T, player engine.Spec, data, dir string) (selfplay.RescoreResult, error) {
 	player.Limit.Nodes = 100
-	return selfplay.Rescore(t.Context(), openData(t, data), selfplay.RescoreOptions{Dir: dir, Engine: player, Workers: 1})
+	return selfplay.Rescore(t.Context(), openData(t, data), selfplay.Options{Dir: dir, Engine: player, Workers: 1})
 }
 
-func match(t *testing.T, limit tournament.Limit, games int64, engines ...selfplay.Engine) (tournament.Result, error) {
+func match(t *testing.T, limit tournament.Limit, games int64, engines ...engine.Spec) (tournament.Result, error) {
 	settings := tournament.DefaultSettings()
 	settings.Games, settings.Limit = games, limit
 	options := tournament.Options{Engines: engines, Variant: variantNamed(t, "chess"), Seed: new(uint64(1)), Workers: 1}
@@ -56,7 +57,7 @@ func match(t *testing.T, limit tournament.Limit, games int64, engines ...selfpla
 
 func TestScoresFromTheWrongSideAreRefusedBeforeAnyIsStored(t *testing.T) {
 	data := mustPlayChess(t, withHabit(t, "none"), 1, 12)
-	for cure, player := range map[string]selfplay.Engine{
+	for cure, player := range map[string]engine.Spec{
 		"add scores=first-player":  withHabit(t, "white-view"),
 		"drop scores=first-player": withHabit(t, "none", "scores=first-player"),
 	} {
@@ -86,12 +87,9 @@ func TestControlTrialOfScores(t *testing.T) {
 	for _, name := range names {
 		for _, nodes := range limits {
 			for habit, want := range map[string]error{"none": nil, "white-view": datasets.ErrWrongView} {
-				conditions := engine.DefaultConditions()
-				conditions.Nodes = nodes
-				_, entrant, err := engine.Enter(t.Context(), withHabit(t, habit), conditions, false, nil)
-				if err == nil {
-					err = entrant.TryScores(t.Context(), variantNamed(t, name), engine.Launch)
-				}
+				spec := withHabit(t, habit)
+				spec.Limit.Nodes = nodes
+				err := job.TryScores(t.Context(), variantNamed(t, name), spec)
 				if !errors.Is(err, want) {
 					t.Errorf("%s at %d nodes, with the habit %s: got %v", name, nodes, habit, err)
 				}
@@ -103,7 +101,7 @@ func TestControlTrialOfScores(t *testing.T) {
 func TestOddScoresAreReadAsASoundEnginesAre(t *testing.T) {
 	data := mustPlayChess(t, withHabit(t, "none"), 2, 400)
 	want := rowsIn(t, data)
-	for _, player := range []selfplay.Engine{withHabit(t, "white-view", "scores=first-player"), withHabit(t, "no-cp")} {
+	for _, player := range []engine.Spec{withHabit(t, "white-view", "scores=first-player"), withHabit(t, "no-cp")} {
 		if got := rowsIn(t, mustPlayChess(t, player, 2, 400)); !slices.Equal(got, want) {
 			t.Errorf("%s gives other rows", player.Name)
 		}
@@ -150,8 +148,8 @@ func TestControlStockfishesCommitNoFault(t *testing.T) {
 	if testenv.Full() {
 		games, limits = 20, []tournament.Limit{{Nodes: 1}, {Nodes: 100}, {Nodes: 1000}, {Depth: 1}, {Depth: 4}}
 	}
-	stockfish := selfplay.Engine{Command: []string{testenv.Program(t, "stockfish")}}
-	fairy := selfplay.Engine{Command: []string{testenv.Program(t, "fairy-stockfish")}}
+	stockfish := engine.Spec{Command: []string{testenv.Program(t, "stockfish")}}
+	fairy := engine.Spec{Command: []string{testenv.Program(t, "fairy-stockfish")}}
 	for _, limit := range limits {
 		if got, err := match(t, limit, games, stockfish, fairy); err != nil || got.Forfeits != 0 || got.Games != games {
 			t.Errorf("%s: got %+v, %v", limit.Describe(), got, err)

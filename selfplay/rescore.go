@@ -5,38 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
 	"github.com/sparchess/spar/datasets"
-	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/ordered"
 	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/selfplay/internal/engine"
-	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
 )
-
-// RescoreOptions say who scores positions, and where they go.
-type RescoreOptions struct {
-	// Dir is the new dataset's folder. A rescoring there is resumed or mended.
-	Dir string
-	// Engine searches each position under its own Limit, or for 5,000 nodes.
-	Engine Engine
-	// Timeout bounds an outside engine's silence; zero means a minute. Log
-	// receives the dialogue with it.
-	Timeout time.Duration
-	Log     io.Writer
-	// Workers is the number of searches at once; zero means one a core.
-	Workers int
-	// Progress and Warn may be nil. The total is 0 if it is not known.
-	Progress func(done, total int64)
-	Warn     func(string)
-	// Caveats are warnings that the user has had already, to be kept with the dataset's own.
-	Caveats []string
-}
 
 // RescoreResult describes a rescored dataset and the run that finished it.
 type RescoreResult struct {
@@ -48,32 +26,33 @@ type RescoreResult struct {
 	Seconds  float64 `json:"seconds"`
 }
 
-// Rescore writes the rows of a source to a new dataset, with an engine's scores.
-// A position is searched without the moves that led to it. However Rescore is
+// Rescore writes the rows of a source to a new dataset, with the scores of options.Engine.
+// A position is searched without the moves that led to it, for 5,000 nodes by default. However Rescore is
 // stopped, the finished shards stay, and the same call goes on from them.
-func Rescore(ctx context.Context, src *datasets.Source, options RescoreOptions) (result RescoreResult, err error) {
+func Rescore(ctx context.Context, src *datasets.Source, options Options) (result RescoreResult, err error) {
 	began := time.Now()
 	if options.Engine.Limit.TC != "" {
 		return result, errors.New("a position has no clock; limit its search by nodes, depth or movetime")
 	}
-	warnings := jobfolder.NewWarnings(options.Warn, options.Caveats...)
-	r := &rescorer{options: options, bench: engine.NewBench(options.Log), warnings: warnings}
-	defer r.bench.Close()
-	identity, entrant, err := engine.Enter(ctx, options.Engine, conditionsWith(engine.Limit{}, options.Timeout), false, warnings.Add)
+	options.Variant, options.Runner = src.Variant(), nil
+	j, err := job.Open(jobfolder.Dataset, options, nil)
 	if err != nil {
 		return result, err
 	}
-	r.plan = &job.Plan{Variant: src.Variant(), Entrants: []job.Entrant{entrant}, Round: [][2]int{{0, 0}}}
-	if err := r.plan.Validate(); err != nil {
+	defer j.Close()
+	plan, err := j.Enter(ctx, job.DefaultConditions(), j.Engine)
+	if err != nil {
 		return result, err
 	}
-	if err := r.bench.Check(ctx, r.plan, options.Workers); err != nil {
-		return result, err
+	r := &rescorer{Job: j, spec: plan.Engines[0], untried: j.Engine.Outside()}
+	scorer := datasets.Scorer{
+		Settings: r.spec.Identity(), ShardRows: shardRowsFor(r.spec.Limit), Opened: j.Begin, Score: r.score,
 	}
-	scorer := datasets.Scorer{Settings: identity, ShardRows: shardRowsFor(entrant.Limit), Score: r.score}
-	scorer.Opened = func() error { return warnings.KeepIn(options.Dir) }
-	r.untried = entrant.Outside()
-	if result.ImportResult, err = datasets.Rescore(ctx, src, options.Dir, scorer, datasets.JobOptions{Progress: options.Progress}); err != nil {
+	progress := func(done, total int64) {
+		j.Progress(Progress{Task: "Rescoring", Unit: "positions", Done: done, Total: total})
+	}
+	result.ImportResult, err = datasets.Rescore(ctx, src, j.Folder, scorer, datasets.JobOptions{Progress: progress})
+	if err != nil {
 		return RescoreResult{}, err
 	}
 	result.Searched, result.Unscored = r.searched, result.MissingScores
@@ -81,7 +60,7 @@ func Rescore(ctx context.Context, src *datasets.Source, options RescoreOptions) 
 	if r.firstMiss != nil {
 		unscored += fmt.Sprintf(", one because %v", r.firstMiss)
 	}
-	warnings.Set("scores", share(result.Unscored, result.Positions, unscored))
+	j.Warnings.Set("scores", share(result.Unscored, result.Positions, unscored))
 	// Reading has told the user of these, so they are only kept.
 	if err := jobfolder.NewWarnings(nil, src.Warnings()...).KeepIn(options.Dir); err != nil {
 		return RescoreResult{}, err
@@ -91,17 +70,16 @@ func Rescore(ctx context.Context, src *datasets.Source, options RescoreOptions) 
 }
 
 // shardRowsFor makes a shard some tens of seconds of one core's work.
-func shardRowsFor(limit game.Limit) int {
+func shardRowsFor(limit engine.Limit) int {
 	const budget, fewest, most, nodesPerMillisecond = 20_000_000, 256, 1 << 15, 1000
-	nodes := cmp.Or(limit.Nodes, limit.MoveTime.Milliseconds()*nodesPerMillisecond, 64<<min(limit.Depth, 30))
+	milliseconds := time.Duration(limit.MoveTime).Milliseconds()
+	nodes := cmp.Or(limit.Nodes, milliseconds*nodesPerMillisecond, 64<<min(limit.Depth, 30))
 	return int(min(max(budget/nodes, fewest), most))
 }
 
 type rescorer struct {
-	options  RescoreOptions
-	plan     *job.Plan
-	bench    *engine.Bench
-	warnings *jobfolder.Warnings
+	*job.Job
+	spec engine.Spec
 
 	untried bool // the engine is an outside one, and its scores have not been tried
 	view    datasets.ViewCheck
@@ -127,25 +105,22 @@ type stretch struct {
 
 // score fills in one shard.
 func (r *rescorer) score(ctx context.Context, rows []datasets.Row, progress func(int)) error {
-	entrant, before := r.plan.Entrants[0], r.searched
-	if before == 0 {
-		folder := jobfolder.Folder{Dir: r.options.Dir} // The caller has locked it.
-		if err := folder.Record(job.BuildOf(), r.warnings.Add); err != nil {
-			return err
-		}
+	if err := r.RecordBuild(); err != nil {
+		return err
 	}
+	before := r.searched
 	err := ordered.Pipeline[[]datasets.Row, stretch]{
-		Workers: min(ordered.Workers(r.options.Workers), len(rows)/stretchRows+1), Ahead: 8,
+		Workers: min(ordered.Workers(r.Workers), len(rows)/stretchRows+1), Ahead: 8,
 		Produce: func(_ context.Context, emit func([]datasets.Row) error) error {
 			return ordered.EmitAll(slices.Chunk(rows, stretchRows), emit)
 		},
 		NewWorker: func(ctx context.Context) (func([]datasets.Row) (stretch, error), func()) {
-			player, err := entrant.NewPlayer(ctx, r.plan.Variant, r.bench.Launch)
+			player, err := r.Pool.Borrow(ctx, r.Variant, r.spec)
 			if err != nil {
 				return func([]datasets.Row) (stretch, error) { return stretch{}, err }, nil
 			}
 			return func(rows []datasets.Row) (stretch, error) {
-				misses, err := scoreStretch(ctx, player, entrant, rows)
+				misses, err := scoreStretch(ctx, player, r.spec, rows)
 				return stretch{rows, misses}, err
 			}, player.Close
 		},
@@ -184,79 +159,83 @@ func (r *rescorer) count(misses []error) error {
 
 // checkView fails if an outside engine's scores are read from the wrong side.
 func (r *rescorer) checkView(ctx context.Context, rows []datasets.Row) error {
-	entrant := r.plan.Entrants[0]
-	if !entrant.Outside() || r.missed == r.searched {
+	if !r.spec.Outside() || r.missed == r.searched {
 		return nil
 	}
 	if r.untried {
 		r.untried = false
-		if err := entrant.TryScores(ctx, r.plan.Variant, engine.Launch); err != nil {
+		if err := job.TryScores(ctx, r.Variant, r.spec); err != nil {
 			return err
 		}
 	}
 	for i := range rows {
 		r.view.Add(&rows[i])
 	}
-	return entrant.ViewError(&r.view)
+	return job.ViewError(r.spec, &r.view)
 }
 
 // resumed reports whether an earlier run has scored some positions.
 func (r *rescorer) resumed() bool {
-	manifest, err := datasets.ReadManifest(r.options.Dir)
+	manifest, err := datasets.ReadManifest(r.Dir)
 	return err == nil && len(manifest.Shards) > 0
 }
 
 // scoreStretch returns, for each row, nil or the reason why it has no score. It
 // gives up early on an engine that keeps failing.
-func scoreStretch(ctx context.Context, player game.Player, entrant job.Entrant, rows []datasets.Row) (misses []error, _ error) {
-	seat, streak := game.Seat{Player: player, Limit: entrant.Limit}, 0
+func scoreStretch(ctx context.Context, player engine.Engine, spec engine.Spec, rows []datasets.Row) ([]error, error) {
+	var misses []error
+	streak := 0
 	for i := 0; i < len(rows) && streak < engine.MaxFailuresInARow; i++ {
 		row := &rows[i]
-		ply, err := searchPosition(ctx, seat, row.Position, i == 0 || streak > 0 || !entrant.Outside())
-		fault, failed := errors.AsType[*game.Fault](err)
-		if failed && (fault.Cause == game.OverNodes || fault.Cause == game.OverDepth) {
-			return nil, fmt.Errorf("engine %s %s", entrant.Name, fault.Detail)
+		afresh := i == 0 || streak > 0 || !spec.Outside()
+		err := scoreRow(ctx, player, spec.Limit, row, afresh)
+		fault, failed := errors.AsType[*engine.Fault](err)
+		if failed && (fault.Cause == engine.OverNodes || fault.Cause == engine.OverDepth) {
+			return nil, fmt.Errorf("engine %s %s", spec.Name, fault.Detail)
 		}
 		if failed && ctx.Err() == nil {
-			ply, err = searchPosition(ctx, seat, row.Position, true)
-		}
-		_, failed = errors.AsType[*game.Fault](err)
-		if streak++; !failed {
-			streak = 0
+			err = scoreRow(ctx, player, spec.Limit, row, true)
+			_, failed = errors.AsType[*engine.Fault](err)
 		}
 		switch {
-		case ctx.Err() != nil || err != nil && !failed:
-			return nil, cmp.Or(ctx.Err(), err)
-		case err == nil && !ply.Scored:
-			err = errNoScore
-		case err == nil && row.Position.Turn() == rules.Second:
-			row.Score, row.HasScore = -ply.Score, true
-		case err == nil:
-			row.Score, row.HasScore = ply.Score, true
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case failed:
+			streak++
+		case err != nil && !errors.Is(err, errNoScore):
+			return nil, err
+		default:
+			streak = 0
 		}
 		if err != nil {
-			err = fmt.Errorf("engine %s failed in %s: %w", entrant.Name, row.Position.FEN(), err)
+			err = fmt.Errorf("engine %s failed in %s: %w", spec.Name, row.Position.FEN(), err)
 		}
 		misses = append(misses, err)
 	}
 	return misses, nil
 }
 
-// searchPosition scores a finished game by its result, since engines need not answer there.
-func searchPosition(ctx context.Context, seat game.Seat, position rules.Position, afresh bool) (game.Ply, error) {
+func scoreRow(ctx context.Context, player engine.Engine, limit engine.Limit, row *datasets.Row, afresh bool) error {
 	if afresh {
-		if err := seat.Player.NewGame(ctx); err != nil {
-			return game.Ply{}, err
+		if err := player.NewGame(ctx); err != nil {
+			return err
 		}
 	}
-	alone := rules.NewGame(position)
-	switch alone.Outcome().Result {
-	case rules.InPlay:
-		return seat.Move(ctx, &game.Turn{Game: alone}, position.Turn())
-	case rules.Draw:
-		return game.Ply{Scored: true}, nil
-	case rules.WinFor(position.Turn()):
-		return game.Ply{Score: eval.WinIn(0), Scored: true}, nil
+	alone := rules.NewGame(row.Position)
+	score := engine.EndScore(alone)
+	if alone.Outcome().Result == rules.InPlay {
+		answer, err := player.Search(ctx, &engine.Query{Game: alone, Limit: limit})
+		if err != nil {
+			return err
+		}
+		if !answer.Scored {
+			return errNoScore
+		}
+		score = answer.Score
 	}
-	return game.Ply{Score: eval.LossIn(0), Scored: true}, nil
+	if row.Position.Turn() == rules.Second {
+		score = -score
+	}
+	row.Score, row.HasScore = score, true
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay"
@@ -53,11 +54,12 @@ func TestRescoringChangesOnlyScoresAndResumes(t *testing.T) {
 		return dir
 	}
 	// So many nodes make small shards, and the depth keeps them quick.
-	data, options := play(1), selfplay.RescoreOptions{Dir: t.TempDir(), Engine: selfplay.Engine{Weights: weights}, Workers: 3}
+	data, options := play(1), selfplay.Options{Dir: t.TempDir(), Engine: engine.Spec{Weights: weights}, Workers: 3}
 	options.Engine.Limit.Nodes, options.Engine.Limit.Depth = 100_000, 1
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	options.Progress = func(done, _ int64) {
+	options.Progress = func(p selfplay.Progress) {
+		done := p.Done
 		if done > 400 {
 			cancel()
 		}
@@ -91,7 +93,7 @@ func TestRescoringChangesOnlyScoresAndResumes(t *testing.T) {
 		}
 	}
 
-	refused := func(data string, options selfplay.RescoreOptions, want string) {
+	refused := func(data string, options selfplay.Options, want string) {
 		if _, err := selfplay.Rescore(t.Context(), openData(t, data), options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

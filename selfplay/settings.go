@@ -2,13 +2,13 @@ package selfplay
 
 import (
 	"cmp"
-	"io"
-	"time"
 
-	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/setting"
-	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
+	"github.com/sparchess/spar/selfplay/internal/game"
+	"github.com/sparchess/spar/selfplay/internal/job"
+	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
 // Settings say what games to play.
@@ -26,8 +26,6 @@ type Settings struct {
 }
 
 const (
-	defaultNodes = 5000
-
 	maxGames      = 1_000_000_000_000
 	maxNodes      = 1_000_000_000_000
 	maxShardGames = 10_000
@@ -35,7 +33,7 @@ const (
 
 // DefaultSettings returns a thousand games at 5,000 nodes a move.
 func DefaultSettings() Settings {
-	return Settings{Games: 1000, Openings: DefaultOpenings(), Adjudication: DefaultAdjudication()}
+	return Settings{Games: 1000, Openings: opening.DefaultSettings(), Adjudication: game.DefaultAdjudication()}
 }
 
 // Validate reports the first impossible value, by its key.
@@ -50,32 +48,11 @@ func (s Settings) Validate() error {
 	)
 }
 
-// Options say who plays, and where.
-type Options struct {
-	// Dir is the dataset's folder. A dataset there is resumed, mended or extended.
-	Dir string
-	// Weights play both sides, and their Variant is the game.
-	Weights *eval.Weights
-	// Search sets search parameters by name; the others keep their defaults.
-	Search map[string]int
-	// Engine, unless nil, plays the game Variant in place of Weights and Search,
-	// and under its own Limit if it has one. Timeout bounds an outside engine's
-	// silence, and zero means a minute. Log receives the dialogue with it.
-	Engine  *Engine
-	Variant *rules.Variant
-	Timeout time.Duration
-	Log     io.Writer
-	// Seed is nil to take the dataset's, or else to draw one.
-	Seed *uint64
-	// Workers is the number of local cores to use; zero means all.
-	Workers int
-	// Runner, unless nil, plays the games in place of those cores.
-	Runner Runner
-	// Progress and Warn may be nil.
-	Progress func(done, total int64)
-	Warn     func(string)
-	// Caveats are warnings that the user has had already, to be kept with the dataset's own.
-	Caveats []string
+func (s Settings) conditions() job.Conditions {
+	conditions := job.DefaultConditions()
+	conditions.Limit = engine.Limit{Nodes: s.Nodes, Depth: s.Depth}
+	conditions.Openings, conditions.Adjudication = s.Openings, s.Adjudication
+	return conditions
 }
 
 // Result describes a finished dataset and the run that finished it.

@@ -8,29 +8,30 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/analysis"
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
-	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 // analystFlags say which engine is asked about positions, and for how long.
 type analystFlags struct {
-	con                         *console
+	con                         *console.Console
 	spec, weights, configSource string
-	limit                       tournament.Limit
+	limit                       engine.Limit
 	timeout                     time.Duration
 	workers                     int
 
 	config configs.Config
-	engine tournament.Engine // as the spec gives it
+	engine engine.Spec // as the spec gives it
 }
 
-func (f *analystFlags) add(cmd *cobra.Command, con *console, defaultNodes string) {
+func (f *analystFlags) add(cmd *cobra.Command, con *console.Console, defaultNodes string) {
 	f.con, f.weights = con, configs.Network
 	flags := cmd.Flags()
-	flags.StringVar(&f.spec, "engine", "", "the engine, as `SPEC` in spar tournament (default: Spar with --weights)")
+	flags.Var(engineSpec(&f.spec), "engine", "the engine, as `SPEC` in spar tournament (default: Spar with --weights)")
 	flags.IntVar(&f.limit.Depth, "depth", 0, "search to depth `N`")
 	flags.Int64Var(&f.limit.Nodes, "nodes", 0, "search about `N` nodes (default "+defaultNodes+")")
 	flags.DurationVar((*time.Duration)(&f.limit.MoveTime), "movetime", 0, "search for `TIME`, such as 2s")
@@ -49,7 +50,7 @@ func (f *analystFlags) load(cmd *cobra.Command, variant string) (err error) {
 	case given("nodes") && f.limit.Nodes < 1, given("movetime") && f.limit.MoveTime <= 0, f.timeout <= 0:
 		return usagef("--nodes, --movetime and --timeout must be more than 0")
 	case given("engine"):
-		if f.engine, err = tournament.ParseEngine(f.spec); err != nil {
+		if f.engine, err = engine.ParseSpec(f.spec, ""); err != nil {
 			return usagef("--engine %s: %w", f.spec, err)
 		}
 		if f.engine.Limit.TC != "" {
@@ -64,30 +65,29 @@ func (f *analystFlags) load(cmd *cobra.Command, variant string) (err error) {
 	return err
 }
 
-func (f *analystFlags) isOutside() bool { return len(f.engine.Command) > 0 }
-
 // newAnalyst returns the engine for a game. Without one it is that of the flags or
 // the weights, and chess for an outside engine.
 func (f *analystFlags) newAnalyst(ctx context.Context, variant *rules.Variant, defaultNodes int64) (*analysis.Analyst, error) {
-	config, engines := f.config, []tournament.Engine{f.engine}
+	config, engines := f.config, []engine.Spec{f.engine}
 	if variant != nil {
 		config.Variant = variant.ID()
-	} else if f.isOutside() {
+	} else if f.engine.Outside() {
 		config.Variant = cmp.Or(config.Variant, "chess")
 	}
-	variant, err := config.Equip(engines, f.weights, f.con.warn)
+	variant, err := config.Equip(engines, f.weights, f.con.Warn)
 	if err != nil {
 		return nil, err
 	}
-	engine, err := engines[0].Ready(ctx, f.con.note)
-	engine.Limit = cmp.Or(engine.Limit, f.limit, tournament.Limit{Nodes: defaultNodes})
-	return &analysis.Analyst{Engine: engine, Variant: variant, Timeout: f.timeout}, err
+	spec, err := engines[0].Ready(ctx, f.con.Note)
+	spec.Limit = cmp.Or(spec.Limit, f.limit, engine.Limit{Nodes: defaultNodes})
+	spec.Margin, spec.Timeout = f.timeout, f.timeout
+	return &analysis.Analyst{Engine: spec, Variant: variant}, err
 }
 
 // analystFor returns the engine for a file of positions, whose game is guessed
 // if neither the flags nor a weights file name it.
 func (f *analystFlags) analystFor(ctx context.Context, text *textin.Text, defaultNodes int64) (*analysis.Analyst, error) {
-	anyGame := f.isOutside() || configs.IsNamed(cmp.Or(f.engine.Source, f.weights))
+	anyGame := f.engine.Outside() || configs.IsNamed(cmp.Or(f.engine.Source, f.weights))
 	if f.config.Variant != "" || !anyGame {
 		return f.newAnalyst(ctx, nil, defaultNodes)
 	}
@@ -96,7 +96,7 @@ func (f *analystFlags) analystFor(ctx context.Context, text *textin.Text, defaul
 		return nil, err
 	}
 	var favourite *rules.Variant
-	if f.isOutside() {
+	if f.engine.Outside() {
 		favourite = chess
 	}
 	variant, err := analysis.GuessVariant(text, favourite)

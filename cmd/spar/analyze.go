@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/analysis"
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/internal/textin"
@@ -31,22 +33,10 @@ type analyzeCommand struct {
 	out      string
 	explain  bool
 	lines    int
-
-	// A call's files hold games or positions, so one of these stays nil.
-	annotator *analysis.Annotator
-	analyst   *analysis.Analyst
-	found     analyzedPositions
-	analysts  map[*rules.Variant]*analysis.Analyst // all that are to be closed
 }
 
-type analyzedPositions struct {
-	Positions int64                `json:"positions"`
-	Results   []*analysis.Position `json:"results"`
-	Out       string               `json:"out,omitempty"`
-}
-
-func newAnalyzeCommand(con *console) *cobra.Command {
-	a := &analyzeCommand{analysts: map[*rules.Variant]*analysis.Analyst{}}
+func newAnalyzeCommand(con *console.Console) *cobra.Command {
+	a := new(analyzeCommand)
 	cmd := &cobra.Command{
 		Use:     "analyze [FILE...]",
 		Aliases: []string{"analyse"},
@@ -66,7 +56,8 @@ write each as EPD with its best move, score and line.`,
 	flags := cmd.Flags()
 	flags.IntVar(&a.lines, "lines", 3, "show the best `N` lines of a position; for a file of them, 1 unless given")
 	flags.BoolVar(&a.explain, "explain", false, "break the position's static score into its terms")
-	flags.StringVar(&a.out, "out", "", "write the annotated games or positions to `FILE` (default: stdout)")
+	out := outputFile(&a.out).only(".pgn", ".epd").replacing(func(flag string) bool { return flag == "" })
+	flags.Var(out, "out", "write the annotated games or positions to `FILE` (default: stdout)")
 	return cmd
 }
 
@@ -77,7 +68,7 @@ func (a *analyzeCommand) run(cmd *cobra.Command, paths []string) error {
 	switch given := cmd.Flags().Changed; {
 	case a.lines < 1:
 		return usagef("--lines must be at least 1")
-	case a.explain && a.isOutside():
+	case a.explain && a.engine.Outside():
 		return usagef("--explain shows Spar's own terms, which an outside engine does not have")
 	case len(paths) == 0 && given("out"):
 		return usagef("--out is for a file's games or positions; name a PGN or EPD file too")
@@ -108,10 +99,10 @@ func (a *analyzeCommand) analyzePosition(ctx context.Context) error {
 	}
 	analyst.Lines = a.lines
 
-	progress := a.con.startProgress("Searching", "nodes")
+	progress := a.con.Start("Searching", "nodes")
 	result, err := analyst.Search(ctx, game, func(so search.Result) {
-		progress.describe(fmt.Sprintf("depth %d, %s", so.Depth, game.Position().SAN(so.Move)))
-		progress.update(so.Nodes, 0)
+		progress.Describe(fmt.Sprintf("depth %d, %s", so.Depth, game.Position().SAN(so.Move)))
+		progress.Update(so.Nodes, 0)
 	})
 	if err != nil {
 		return err
@@ -119,21 +110,28 @@ func (a *analyzeCommand) analyzePosition(ctx context.Context) error {
 	if a.explain {
 		result.Explain = analysis.Explain(game.Position(), analyst.Engine.Weights)
 	}
-	return a.con.print(result, func(w io.Writer) { result.Print(w, report.Board{Color: useColor(a.con.stdout)}) })
+	return a.con.Print(result, func(w io.Writer) { result.Print(w, report.Board{Color: console.UseColor(a.con.Stdout)}) })
 }
 
-func (a *analyzeCommand) analyzeFiles(ctx context.Context, paths []string) (err error) {
-	bar := a.con.startProgress("Searching", "positions")
-	defer func() {
-		for _, analyst := range a.analysts {
-			if analyst != nil {
-				analyst.Close()
-			}
-		}
-	}()
+func (a *analyzeCommand) analyzeFiles(ctx context.Context, paths []string) error {
+	variant, err := optionalVariant(a.config.Variant)
+	if err != nil {
+		return err
+	}
+	batch := &analysis.Batch{
+		Variant: variant, Lines: a.lines, Workers: a.workers, Keep: a.con.JSON,
+		ForGame:      func(v *rules.Variant) (*analysis.Analyst, error) { return a.newAnalyst(ctx, v, fileNodes) },
+		ForPositions: func(text *textin.Text) (*analysis.Analyst, error) { return a.analystFor(ctx, text, fileNodes) },
+		Progress:     a.con.Start("Searching", "positions").Update,
+	}
+	defer batch.Close()
 	write := func(out io.Writer) error {
 		for _, path := range paths {
-			if err := a.con.readText(path, func(text *textin.Text) error { return a.analyzeFile(ctx, text, out, bar) }); err != nil {
+			err := a.con.ReadText(path, func(text *textin.Text) error { return batch.Add(ctx, text, out) })
+			if errors.Is(err, analysis.ErrLinesOfGames) {
+				return usagef("--lines is for one position or a file of them, not for games")
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -143,7 +141,7 @@ func (a *analyzeCommand) analyzeFiles(ctx context.Context, paths []string) (err 
 	switch {
 	case a.out != "":
 		err = safefile.Write(a.out, write)
-	case a.con.json:
+	case a.con.JSON:
 		err = write(&written)
 	default:
 		return write(a.con)
@@ -151,61 +149,28 @@ func (a *analyzeCommand) analyzeFiles(ctx context.Context, paths []string) (err 
 	if err != nil {
 		return err
 	}
-	if a.annotator == nil {
-		a.found.Out = a.out
-		return a.con.print(a.found, func(w io.Writer) { fmt.Fprintf(w, "Wrote %s. Positions: %d.\n", a.out, a.found.Positions) })
+	return a.printBatch(batch, written.String())
+}
+
+func (a *analyzeCommand) printBatch(batch *analysis.Batch, written string) error {
+	games := batch.Games()
+	if games == nil {
+		result := struct {
+			Positions int64                `json:"positions"`
+			Results   []*analysis.Position `json:"results"`
+			Out       string               `json:"out,omitempty"`
+		}{batch.Positions, batch.Results, a.out}
+		return a.con.Print(result, func(w io.Writer) {
+			fmt.Fprintf(w, "Wrote %s. Positions: %d.\n", a.out, batch.Positions)
+		})
 	}
 	result := struct {
 		analysis.Summary
 		Out string `json:"out,omitempty"`
 		PGN string `json:"pgn,omitempty"`
-	}{a.annotator.Summary, a.out, written.String()}
-	return a.con.print(result, func(w io.Writer) {
+	}{*games, a.out, written}
+	return a.con.Print(result, func(w io.Writer) {
 		fmt.Fprintf(w, "Wrote %s. Games: %d, moves: %d, inaccuracies: %d, mistakes: %d, blunders: %d.\n",
-			a.out, result.Games, result.Moves, result.Inaccuracies, result.Mistakes, result.Blunders)
+			a.out, games.Games, games.Moves, games.Inaccuracies, games.Mistakes, games.Blunders)
 	})
-}
-
-func (a *analyzeCommand) analyzeFile(ctx context.Context, text *textin.Text, out io.Writer, bar *progress) (err error) {
-	switch positions := analysis.HoldsPositions(text); {
-	case positions && a.annotator != nil, !positions && a.analyst != nil:
-		return fmt.Errorf("%s: games and positions cannot share one output; analyze them apart", text.Name)
-	case !positions:
-		return a.annotateGames(ctx, text, out, bar)
-	case a.analyst == nil:
-		if a.analyst, err = a.analystFor(ctx, text, fileNodes); err != nil {
-			return err
-		}
-		a.analyst.Lines, a.analysts[a.analyst.Variant] = a.lines, a.analyst
-	}
-	return a.analyst.SearchFile(ctx, text, a.workers, func(found *analysis.Position, line string) error {
-		if a.found.Positions++; a.con.json {
-			a.found.Results = append(a.found.Results, found)
-		}
-		bar.update(a.found.Positions, 0)
-		_, err := fmt.Fprintln(out, line)
-		return err
-	})
-}
-
-func (a *analyzeCommand) annotateGames(ctx context.Context, text *textin.Text, out io.Writer, bar *progress) error {
-	if a.lines > 0 {
-		return usagef("--lines is for one position or a file of them, not for games")
-	}
-	if a.annotator == nil {
-		variant, err := optionalVariant(a.config.Variant)
-		if err != nil {
-			return err
-		}
-		a.annotator = &analysis.Annotator{
-			Variant: variant, Workers: a.workers, Progress: bar.update, Out: out,
-			Analyst: func(v *rules.Variant) (_ *analysis.Analyst, err error) {
-				if a.analysts[v] == nil {
-					a.analysts[v], err = a.newAnalyst(ctx, v, fileNodes)
-				}
-				return a.analysts[v], err
-			},
-		}
-	}
-	return a.annotator.Annotate(ctx, text)
 }

@@ -114,7 +114,7 @@ func TestAnnotateReplacesNoResult(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("../../selfplay/tournament/testdata/format1")); err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"tournament.json": "not a .pgn file", "games.pgn": "a tournament's own record"} {
+	for name, want := range map[string]string{"tournament.json": "no .pgn or .epd file", "games.pgn": "a tournament's own record"} {
 		sparWithInput(t, "1. e4 *", "analyze", "-", "--depth=1", "--out", filepath.Join(dir, name)).wantError(t, exitUsage, want)
 	}
 	spar(t, "dataset", "export", dir, "--out", filepath.Join(dir, "games.pgn")).wantError(t, exitUsage, "own record")

@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/search"
 )
 
 func init() { register(groupMeasure, newBenchCommand) }
 
-func newBenchCommand(con *console) *cobra.Command {
+func newBenchCommand(con *console.Console) *cobra.Command {
 	var variantName string
 	weightsSource, depth := configs.Tuned, search.BenchDepth
 	cmd := &cobra.Command{
@@ -28,12 +29,12 @@ build's signature: a change that is meant only for speed leaves it as it was.`,
 			if err != nil {
 				return err
 			}
-			bar := con.startProgress("Searching", "positions")
-			result, err := search.Bench(cmd.Context(), weights, depth, bar.update)
+			bar := con.Start("Searching", "positions")
+			result, err := search.Bench(cmd.Context(), weights, depth, bar.Update)
 			if err != nil {
 				return err
 			}
-			return con.print(result, func(w io.Writer) { printNodeRate(w, result.Nodes, result.Seconds) })
+			return con.Print(result, func(w io.Writer) { printNodeRate(w, result.Nodes, result.Seconds) })
 		},
 	}
 	addVariantFlag(cmd, &variantName)

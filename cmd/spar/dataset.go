@@ -7,13 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/internal/units"
 )
 
 func init() { register(groupTrain, newDatasetCommand) }
 
-func newDatasetCommand(con *console) *cobra.Command {
+func newDatasetCommand(con *console.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "dataset",
 		Short: "Describe, check, show, import and export positions",
@@ -49,10 +50,10 @@ type dataJob func(ctx context.Context, src *datasets.Source, options datasets.Jo
 
 // runOnData makes cmd open its arguments as data and run job on them, under a
 // progress bar with the given label.
-func runOnData(cmd *cobra.Command, con *console, label string, job dataJob) {
+func runOnData(cmd *cobra.Command, con *console.Console, label string, job dataJob) {
 	var (
 		variant string
-		read    = datasets.ReadOptions{Stdin: con.stdin, Warn: con.warn}
+		read    = datasets.ReadOptions{Stdin: con.Stdin, Warn: con.Warn}
 		options datasets.JobOptions
 	)
 	addVariantFlag(cmd, &variant)
@@ -77,13 +78,13 @@ func runOnData(cmd *cobra.Command, con *console, label string, job dataJob) {
 			return err
 		}
 		defer src.Close()
-		bar := con.startProgress(label, "positions")
-		options.Progress = bar.update
+		bar := con.Start(label, "positions")
+		options.Progress = bar.Update
 		return job(cmd.Context(), src, options)
 	}
 }
 
-func newDatasetVerifyCommand(con *console) *cobra.Command {
+func newDatasetVerifyCommand(con *console.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify DATA...",
 		Short: "Check every shard's hash and schema, and replay every game",
@@ -93,14 +94,14 @@ func newDatasetVerifyCommand(con *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return con.print(sound, func(w io.Writer) {
+		return con.Print(sound, func(w io.Writer) {
 			fmt.Fprintf(w, "No faults in %s of %s.\n", dataSize(sound.Positions, sound.Games, sound.GamesUnknown), sound.Variant)
 		})
 	})
 	return cmd
 }
 
-func newDatasetImportCommand(con *console) *cobra.Command {
+func newDatasetImportCommand(con *console.Console) *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
 		Use:   "import DATA... --out DIR",
@@ -109,13 +110,13 @@ func newDatasetImportCommand(con *console) *cobra.Command {
   xzcat positions.txt.xz | spar dataset import - --out data`,
 		PreRunE: func(*cobra.Command, []string) error { return requireOut(out) },
 	}
-	cmd.Flags().StringVar(&out, "out", "", "write the dataset to `DIR`")
+	cmd.Flags().Var(jobFolder(&out), "out", "write the dataset to `DIR`")
 	runOnData(cmd, con, "Importing", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
 		result, err := datasets.Import(ctx, src, out, options)
 		if err != nil {
 			return err
 		}
-		return con.print(result, func(w io.Writer) {
+		return con.Print(result, func(w io.Writer) {
 			size := dataSize(result.Positions, result.Games, result.GamesUnknown)
 			fmt.Fprintf(w, "Imported %s of %s into %s.\n", size, result.Variant, out)
 		})

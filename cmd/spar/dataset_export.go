@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/jobfolder"
@@ -22,7 +23,7 @@ type exportFlags struct {
 	seed     *uint64
 }
 
-func newDatasetExportCommand(con *console) *cobra.Command {
+func newDatasetExportCommand(con *console.Console) *cobra.Command {
 	var f exportFlags
 	cmd := &cobra.Command{
 		Use:   "export DATA... --format FORMAT --out FILE",
@@ -32,7 +33,7 @@ func newDatasetExportCommand(con *console) *cobra.Command {
 		PreRunE: func(cmd *cobra.Command, _ []string) error { return f.settle(cmd, con) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.out, "out", "", "write to `FILE`, packed if it ends in .gz or .zst, or - for standard output")
+	flags.Var(outputFile(&f.out), "out", "write to `FILE`, packed if it ends in .gz or .zst, or - for standard output")
 	flags.StringVar((*string)(&f.settings.Format), "format", "", "`FORMAT`: epd, epd-standard, text, csv, pgn, viri, bullet or plain (default: what --out ends in)")
 	flags.BoolVar(&f.settings.Quiet, "quiet", false, "keep only quiet positions")
 	flags.IntVar(&f.settings.MinPly, "min-ply", 0, "keep plies from `N` on")
@@ -45,14 +46,14 @@ func newDatasetExportCommand(con *console) *cobra.Command {
 
 	runOnData(cmd, con, "Exporting", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
 		if f.out == "-" {
-			_, err := datasets.Export(ctx, src, con.stdout, f.settings, options)
+			_, err := datasets.Export(ctx, src, con.Stdout, f.settings, options)
 			return err
 		}
 		result, err := datasets.ExportFile(ctx, src, f.out, f.settings, options)
 		if err != nil {
 			return err
 		}
-		return con.print(struct {
+		return con.Print(struct {
 			datasets.ExportResult
 			Seed *uint64 `json:"seed"`
 		}{result, f.seed}, func(w io.Writer) {
@@ -70,8 +71,8 @@ func newDatasetExportCommand(con *console) *cobra.Command {
 }
 
 // settle completes and checks the settings.
-func (f *exportFlags) settle(cmd *cobra.Command, con *console) error {
-	if f.out == "-" && con.json {
+func (f *exportFlags) settle(cmd *cobra.Command, con *console.Console) error {
+	if f.out == "-" && con.JSON {
 		return usagef("--json and --out - both want standard output")
 	}
 	if f.settings.Format == "" {

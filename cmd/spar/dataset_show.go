@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
@@ -33,7 +34,7 @@ type shownRow struct {
 	Quiet bool        `json:"quiet"`
 }
 
-func newDatasetShowCommand(con *console) *cobra.Command {
+func newDatasetShowCommand(con *console.Console) *cobra.Command {
 	var number int64
 	cmd := &cobra.Command{
 		Use:     "show DATA...",
@@ -43,7 +44,7 @@ func newDatasetShowCommand(con *console) *cobra.Command {
 	cmd.Flags().Int64Var(&number, "game", 0, "show game `N`, counting from 0")
 	runOnData(cmd, con, "Reading", func(ctx context.Context, src *datasets.Source, _ datasets.JobOptions) (err error) {
 		var size datasets.Size
-		if con.json {
+		if con.JSON {
 			if size, err = src.Count(ctx); err != nil {
 				return err
 			}
@@ -52,8 +53,8 @@ func newDatasetShowCommand(con *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return con.print(newShownGame(number, rows, size), func(w io.Writer) {
-			printBoards(w, report.Board{Color: useColor(con.stdout)}, number, rows)
+		return con.Print(newShownGame(number, rows, size), func(w io.Writer) {
+			printBoards(w, report.Board{Color: console.UseColor(con.Stdout)}, number, rows)
 		})
 	})
 	return cmd

@@ -10,13 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
 )
 
-func newDatasetStatsCommand(con *console) *cobra.Command {
+func newDatasetStatsCommand(con *console.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stats DATA...",
 		Short: "Count results, endings, game lengths, duplicates and bytes",
@@ -26,7 +27,7 @@ func newDatasetStatsCommand(con *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return con.print(stats, func(w io.Writer) {
+		return con.Print(stats, func(w io.Writer) {
 			fmt.Fprintln(w, datasetOverview(src.Variant(), stats))
 			fmt.Fprint(w, datasetEndings(stats))
 		})

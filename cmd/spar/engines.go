@@ -2,18 +2,14 @@ package main
 
 import (
 	"cmp"
-	"fmt"
-	"io"
-	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
-	"github.com/sparchess/spar/configs"
-	"github.com/sparchess/spar/internal/jobfolder"
-	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/cmd/spar/internal/console"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
 
@@ -38,86 +34,61 @@ its own weights=, as the UCI option Weights.`
 // engineWeightsUsage explains --weights for the commands that take --engine.
 const engineWeightsUsage = "weights of in-process engines that name none, never of a cmd= engine: a `FILE`, network, tuned or material"
 
-// loadEngines turns --engine values, each with those of --each, into engines, and returns the game that they play.
-func loadEngines(specs, each []string, config *configs.Config, defaultWeights string, warn func(string)) ([]tournament.Engine, *rules.Variant, error) {
-	engines := make([]tournament.Engine, len(specs))
-	for i, spec := range specs {
-		var err error
-		if engines[i], err = tournament.ParseEngineWith(spec, strings.Join(each, ",")); err != nil {
-			return nil, nil, usagef("--engine %s: %w", spec, err)
+// loadEngines turns --engine values, each with those of --each, into engines, and settles the game that they play.
+func (r *runFlags) loadEngines(cmd *cobra.Command, con *console.Console, texts, each []string) ([]engine.Spec, error) {
+	var engines []engine.Spec
+	for _, text := range texts {
+		spec, err := engine.ParseSpec(text, strings.Join(each, ","))
+		if err != nil {
+			return nil, usagef("--engine %s: %w", text, err)
+		}
+		engines = append(engines, spec)
+	}
+	_, err := optionalVariant(r.config.Variant)
+	if err != nil {
+		return nil, err
+	}
+	warnOnce := func(message string) {
+		if !slices.Contains(con.Caveats(), message) {
+			con.Warn(message)
 		}
 	}
-	if _, err := optionalVariant(config.Variant); err != nil {
-		return nil, nil, err
+	r.options.Variant, err = r.config.Equip(engines, r.weights, warnOnce)
+	if err != nil || cmd.Flags().Changed("server") {
+		return engines, err
 	}
-	variant, err := config.Equip(engines, defaultWeights, warn)
-	return engines, variant, err
+	// The job would build them too, but could tell of that only by a warning.
+	for i := range engines {
+		engines[i], err = engines[i].Ready(cmd.Context(), con.Note)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return engines, nil
 }
 
-// soloEngineFlags are those of a command in which one engine searches.
+// soloEngineFlags are those of a job in which one engine searches.
 type soloEngineFlags struct {
-	spec, log string
-	timeout   tournament.Duration
+	spec    string
+	timeout engine.Duration
 }
 
 func (e *soloEngineFlags) add(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&e.spec, "engine", "", "the engine, as `SPEC` (default: Spar with --weights)")
-	flags.TextVar(&e.timeout, "timeout", tournament.DefaultSettings().Timeout, "give up on an outside engine that is silent for `TIME`")
-	flags.StringVar(&e.log, "log", "", "add the dialogue with an outside engine to `FILE`")
+	cmd.Flags().Var(engineSpec(&e.spec), "engine", "the engine, as `SPEC` (default: Spar with --weights)")
 }
 
-func (e *soloEngineFlags) patience() time.Duration { return time.Duration(e.timeout) }
+func (e *soloEngineFlags) addTimeout(cmd *cobra.Command) {
+	usual := tournament.DefaultSettings().Timeout
+	cmd.Flags().TextVar(&e.timeout, "timeout", usual, "give up on an outside engine that is silent for `TIME`")
+}
 
-func (e *soloEngineFlags) load(cmd *cobra.Command, con *console, config *configs.Config, weights string) (tournament.Engine, *rules.Variant, error) {
-	engines, variant, err := loadEngines([]string{cmp.Or(e.spec, "name=spar")}, nil, config, weights, con.warn)
+// load makes the engine the job's.
+func (e *soloEngineFlags) load(cmd *cobra.Command, con *console.Console, run *runFlags) error {
+	engines, err := run.loadEngines(cmd, con, []string{cmp.Or(e.spec, "name=spar")}, nil)
 	if err != nil {
-		return tournament.Engine{}, nil, err
+		return err
 	}
-	err = buildEngines(cmd, con, engines)
-	return engines[0], variant, err
-}
-
-// warnOfEngine is warn for a message that may quote an outside program.
-func (c *console) warnOfEngine(message string) { c.warn(report.Printable(message)) }
-
-// buildEngines builds those that name a commit, unless a cluster is to play.
-func buildEngines(cmd *cobra.Command, con *console, engines []tournament.Engine) (err error) {
-	if server := cmd.Flag("server"); server != nil && server.Value.String() != "" {
-		return nil
-	}
-	for i := 0; i < len(engines) && err == nil; i++ {
-		engines[i], err = engines[i].Ready(cmd.Context(), con.note)
-	}
-	return err
-}
-
-// openEngineLog opens the file that --log names for appending, or returns nil if
-// it names none. The book may have been named by a config.
-func openEngineLog(path, book string, warn func(string)) (_ io.Writer, done func(), _ error) {
-	if path == "" {
-		return nil, func() {}, nil
-	}
-	if err := jobfolder.Guard(path, "", book); err != nil {
-		return nil, nil, usagef("--log %w", err)
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	return &engineLog{file: file, warn: warn}, func() { _ = file.Close() }, err
-}
-
-// engineLog gives up with a warning when it cannot be written, since the games
-// matter more than their log.
-type engineLog struct {
-	file *os.File
-	warn func(string)
-	err  error
-}
-
-func (l *engineLog) Write(line []byte) (n int, _ error) {
-	if l.err == nil {
-		if n, l.err = l.file.Write(line); l.err != nil {
-			l.warn(fmt.Sprintf("the log ends here, and the games go on: %v", l.err))
-		}
-	}
-	return n, l.err
+	run.options.Engine = engines[0]
+	run.options.Engine.Timeout = time.Duration(e.timeout)
+	return nil
 }

@@ -18,18 +18,18 @@ import (
 // addVariantFlag adds --variant. It stays empty unless given, so that a command
 // can take the game from its config or its input.
 func addVariantFlag(cmd *cobra.Command, name *string) {
-	cmd.Flags().StringVar(name, "variant", *name,
+	cmd.Flags().Var(inputFile(name), "variant",
 		"`GAME` to play: quangtrung, princes (+doublestep, +shortboat, +sixpoint), chess (+960) or a .toml file (default: what the input says, or quangtrung)")
 }
 
 // addConfigFlag adds --config. Load the config inside flagsWin.
 func addConfigFlag(cmd *cobra.Command, source *string) {
-	cmd.Flags().StringVar(source, "config", *source, "settings from a TOML `FILE` or a preset; flags win over it")
+	cmd.Flags().Var(inputFile(source), "config", "settings from a TOML `FILE` or a preset; flags win over it")
 }
 
 // addWeightsFlag adds --weights, whose default is what source holds.
 func addWeightsFlag(cmd *cobra.Command, source *string) {
-	cmd.Flags().StringVar(source, "weights", *source, "evaluation weights: a `FILE`, network, tuned or material")
+	cmd.Flags().Var(inputFile(source), "weights", "evaluation weights: a `FILE`, network, tuned or material")
 }
 
 // addSeedFlag adds --seed, and leaves seed nil unless it is given: a resumed

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // This file recognises a command line that was written for fastchess or cutechess.
@@ -17,17 +19,17 @@ var (
 		"engine", "each", "games", "rounds", "repeat", "concurrency", "openings", "sprt", "pgnout", "draw", "resign",
 		"maxmoves", "tournament", "variant", "srand", "recover", "ratinginterval", "log", "strict",
 	}
-	shorthandError = regexp.MustCompile(`^unknown shorthand flag: '.' in -(\w+)$`)
-	loosePair      = regexp.MustCompile(`^[\w. ]+=`)
+	loosePair = regexp.MustCompile(`^[\w. ]+=`)
 )
 
 // explainForeignFlag returns nil unless err is about one of those programs' flags.
 func explainForeignFlag(cmd *cobra.Command, err error) error {
-	match := shorthandError.FindStringSubmatch(err.Error())
-	if match == nil || !slices.Contains(foreignFlags, match[1]) || cmd.HasParent() && cmd.Flag("engine") == nil {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	takesEngines := !cmd.HasParent() || cmd.Flag("engine") != nil
+	if !ok || !takesEngines || !slices.Contains(foreignFlags, unknown.GetSpecifiedShortnames()) {
 		return nil
 	}
-	return usagef("-%s is a flag of fastchess and cutechess; %s", match[1], foreignAdvice)
+	return usagef("-%s is a flag of fastchess and cutechess; %s", unknown.GetSpecifiedShortnames(), foreignAdvice)
 }
 
 // noLoosePairs is cobra.NoArgs for a command that takes --engine.

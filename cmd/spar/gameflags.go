@@ -4,56 +4,25 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/setting"
 	"github.com/sparchess/spar/selfplay"
-	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 // This file holds the flags of the commands that play games.
-
-// runFlags are the config of such a command, to which its other flags are bound.
-type runFlags struct {
-	config                configs.Config
-	configSource, weights string
-}
-
-func newRunFlags() runFlags { return runFlags{config: configs.Default(), weights: configs.Tuned} }
-
-func (r *runFlags) add(cmd *cobra.Command, workers *int) {
-	if addWeightsFlag(cmd, &r.weights); cmd.Flag("engine") != nil {
-		cmd.Flag("weights").Usage = engineWeightsUsage
-	}
-	addConfigFlag(cmd, &r.configSource)
-	addSeedFlag(cmd, &r.config.Seed)
-	addWorkersFlag(cmd, workers)
-}
-
-// apply loads the config under the flags, and checks the command's table. Unless
-// limit is nil, a limit among the flags replaces the config's and is not added to it.
-func (r *runFlags) apply(cmd *cobra.Command, table interface{ Validate() error }, limit *tournament.Limit) error {
-	err := flagsWin(cmd, func() (err error) {
-		r.config, err = configs.Load(r.configSource)
-		if limit != nil && slices.ContainsFunc([]string{"nodes", "depth", "movetime", "tc"}, cmd.Flags().Changed) {
-			*limit = tournament.Limit{}
-		}
-		return err
-	})
-	return cmp.Or(err, blameFlag(cmd, table.Validate()))
-}
 
 const maxImbalanceUsage = "redraw random plies that shift the score by over `N` centipawns; 0 takes any"
 
 // addOpeningFlags adds the flags that say how games begin.
 func addOpeningFlags(cmd *cobra.Command, openings *selfplay.Openings) {
 	flags := cmd.Flags()
-	flags.StringVar(&openings.Book, "book", openings.Book, "openings from an EPD or PGN `FILE`, plain, .gz, .zst or .zip")
+	flags.Var(inputFile(&openings.Book), "book", "openings from an EPD or PGN `FILE`, plain, .gz, .zst or .zip")
 	flags.StringVar(&openings.Order, "book-order", openings.Order, "`ORDER` of the book's lines: shuffled or sequential")
 	flags.BoolVar(&openings.SkipInvalid, "skip-invalid", openings.SkipInvalid, "count a bad opening of the book and go on")
 	flags.Var(optional(&openings.RandomPlies, math.MinInt, math.MaxInt, ""), "random-plies", "play `N` random plies after the start or the book line (default 8, more in a small game, or 0 with a book)")
@@ -89,10 +58,10 @@ func blameFlag(cmd *cobra.Command, err error) error {
 
 // weightsFor loads the weights that play the named variant, or their own if the
 // name is empty.
-func weightsFor(con *console, source, variantName string) (*eval.Weights, error) {
+func weightsFor(con *console.Console, source, variantName string) (*eval.Weights, error) {
 	variant, err := optionalVariant(variantName)
 	if err != nil {
 		return nil, err
 	}
-	return configs.Weights(source, variant, con.warn)
+	return configs.Weights(source, variant, con.Warn)
 }

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 )
 
 // actAsSpar names the environment variable that makes the test binary run main.
@@ -42,7 +44,7 @@ func spar(t testing.TB, args ...string) outcome {
 func sparWithInput(t testing.TB, stdin string, args ...string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	code := execute(t.Context(), args, &console{stdin: strings.NewReader(stdin), stdout: &stdout, stderr: &stderr})
+	code := execute(t.Context(), args, &console.Console{Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr})
 	return outcome{code, stdout.String(), stderr.String()}
 }
 

@@ -12,6 +12,8 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 )
 
 // The exit codes, which scripts rely on.
@@ -33,13 +35,13 @@ func main() {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for an orderly stop; a second one kills as usual.
 	context.AfterFunc(ctx, stop)
-	os.Exit(execute(ctx, os.Args[1:], &console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
+	os.Exit(execute(ctx, os.Args[1:], &console.Console{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
 }
 
 // execute runs one command line and returns its exit code.
-func execute(ctx context.Context, args []string, con *console) int {
-	defer con.endProgress()
-	if len(args) == 0 && isPiped(con.stdin) {
+func execute(ctx context.Context, args []string, con *console.Console) int {
+	defer con.EndProgress()
+	if len(args) == 0 && isPiped(con.Stdin) {
 		args = []string{"uci"} // Some launchers of engines can pass no argument.
 	}
 	root := newRootCommand(con)
@@ -50,16 +52,16 @@ func execute(ctx context.Context, args []string, con *console) int {
 	case err == nil:
 		return exitDone
 	case ctx.Err() != nil:
-		con.note("spar: interrupted")
+		con.Note("spar: interrupted")
 		return exitInterrupted
 	case errors.As(err, new(unmetError)):
-		con.note("spar: " + oneLine(err))
+		con.Note("spar: " + oneLine(err))
 		return exitUnmet
-	case con.began && !errors.As(err, new(usageError)):
-		con.note("spar: " + oneLine(err))
+	case errors.As(err, new(runError)) && !errors.As(err, new(usageError)):
+		con.Note("spar: " + oneLine(err))
 		return exitFailed
 	default:
-		con.note(fmt.Sprintf("spar: %s (see '%s --help')", oneLine(err), cmd.CommandPath()))
+		con.Note(fmt.Sprintf("spar: %s (see '%s --help')", oneLine(err), cmd.CommandPath()))
 		return exitUsage
 	}
 }
@@ -78,6 +80,11 @@ func isPiped(input io.Reader) bool {
 type usageError struct{ error }
 
 func (e usageError) Unwrap() error { return e.error }
+
+// runError marks the error of a command whose command line was sound.
+type runError struct{ error }
+
+func (e runError) Unwrap() error { return e.error }
 
 // unmetError marks a command that ran to its end, but not to the one required.
 type unmetError struct{ error }

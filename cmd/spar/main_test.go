@@ -1,14 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"errors"
-	"math"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -36,28 +33,6 @@ func TestVersionAsJSON(t *testing.T) {
 	}
 }
 
-func TestJSONHasNullForWhatIsNotANumber(t *testing.T) {
-	type Estimate struct {
-		Elo   float64 `json:"elo"`
-		Games int     `json:"games"`
-	}
-	result := struct {
-		Estimate
-		Name    string             `json:"name"`
-		Skipped string             `json:"skipped,omitempty"`
-		Bounds  []float64          `json:"bounds"`
-		Pieces  map[string]float64 `json:"pieces"`
-	}{Estimate{math.NaN(), 2}, "<a>", "", []float64{1.5, math.Inf(1)}, map[string]float64{"rook": math.NaN()}}
-
-	var out bytes.Buffer
-	if err := writeJSON(&out, &result); err != nil {
-		t.Fatal(err)
-	}
-	if want := `{"bounds":[1.5,null],"elo":null,"games":2,"name":"<a>","pieces":{"rook":null}}` + "\n"; out.String() != want {
-		t.Errorf("got %swant %s", &out, want)
-	}
-}
-
 func TestFlagsWinOverWhatIsLoaded(t *testing.T) {
 	type settings struct {
 		games, nodes int
@@ -79,20 +54,6 @@ func TestFlagsWinOverWhatIsLoaded(t *testing.T) {
 	})
 	if err != nil || s.games != 7 || s.nodes != 500 || *s.seed != 0 || !slices.Equal(s.engines, []string{"a,b", "c"}) {
 		t.Errorf("got %+v, %v", s, err)
-	}
-}
-
-func TestProgressInALogIsOccasionalAndIgnoresResumedWork(t *testing.T) {
-	var log strings.Builder
-	p := (&console{stderr: &log}).startProgress("Playing", "games")
-	defer p.con.endProgress()
-	p.describe("Elo +12")
-	start := time.Now()
-	for second := range int64(15) {
-		p.advance(5000+20*second, 6000, start.Add(time.Duration(second)*time.Second))
-	}
-	if want := "Playing: 5,200/6,000 games, 20.0/s, 40s left, Elo +12\n"; log.String() != want {
-		t.Errorf("got %q, want %q", log.String(), want)
 	}
 }
 

@@ -3,12 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 // This file holds the flags that say how matches are played and judged.
 
-func addConditionFlags(cmd *cobra.Command, c *tournament.Conditions) {
+func addConditionFlags(cmd *cobra.Command, c *selfplay.Conditions) {
 	flags := cmd.Flags()
 	flags.Int64Var(&c.Nodes, "nodes", c.Nodes, "search `N` nodes a move (default 5000, if no other limit is given)")
 	flags.IntVar(&c.Depth, "depth", c.Depth, "search `N` plies a move")

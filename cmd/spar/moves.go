@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/rules"
 )
@@ -23,7 +24,7 @@ type movesResult struct {
 	Termination rules.Termination `json:"termination"`
 }
 
-func newMovesCommand(con *console) *cobra.Command {
+func newMovesCommand(con *console.Console) *cobra.Command {
 	var position positionFlags
 	cmd := &cobra.Command{
 		Use:     "moves",
@@ -39,17 +40,17 @@ func newMovesCommand(con *console) *cobra.Command {
 			moves := report.Coordinates(p.LegalMoves())
 			slices.Sort(moves)
 			result := movesResult{p.Variant().String(), p.FEN(), moves, p.InCheck(), outcome.Result.String(), outcome.Termination}
-			return con.print(result, func(w io.Writer) { printMoves(w, con, game, moves) })
+			return con.Print(result, func(w io.Writer) { printMoves(w, con, game, moves) })
 		},
 	}
 	position.add(cmd)
 	return cmd
 }
 
-func printMoves(w io.Writer, con *console, game *rules.Game, moves []string) {
+func printMoves(w io.Writer, con *console.Console, game *rules.Game, moves []string) {
 	const movesPerLine = 12
 	p := game.Position()
-	fmt.Fprintf(w, "%s\n%s\n", report.Board{Color: useColor(con.stdout)}.DrawGame(game), p.FEN())
+	fmt.Fprintf(w, "%s\n%s\n", report.Board{Color: console.UseColor(con.Stdout)}.DrawGame(game), p.FEN())
 	if outcome := game.Outcome(); outcome.Result != rules.InPlay {
 		fmt.Fprintln(w, report.Outcome(p.Variant(), outcome))
 		return

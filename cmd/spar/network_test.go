@@ -10,7 +10,7 @@ import (
 func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 	t.Chdir(t.TempDir())
 	run := func(line string) string { return mustSpar(t, strings.Fields(line)...) }
-	run("selfplay --variant chess --games 40 --nodes 20 --seed 1 --out data")
+	run("selfplay --win-score 1000 --variant chess --games 40 --nodes 20 --seed 1 --out data")
 	// So few games make a network that is better than nothing, and worse than the shipped weights.
 	worse := "tune data --network --weights tuned --hidden 32 --epochs 2 --out worse.net"
 	spar(t, strings.Fields(worse)...).wantError(t, exitFailed, "not saved")

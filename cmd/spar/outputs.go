@@ -13,61 +13,34 @@ import (
 	"github.com/sparchess/spar/internal/safefile"
 )
 
-// outputFlags name a file that a command writes, unless their usage says `DIR`.
-var outputFlags = []string{"out", "errors", "log", "cpuprofile"}
-
-// outRule is what is particular to one command's --out.
-type outRule struct {
-	// rewrites reports whether --out is a new version of the file that a flag, or
-	// for "" an operand, names, and so may replace it.
-	rewrites func(cmd *cobra.Command, flag string) bool
-	// extensions, if any, are the only kinds of file that --out replaces, and
-	// kind says so in words.
-	extensions []string
-	kind       string
-}
-
-var outRules = map[string]outRule{
-	"spar tune":           {rewrites: func(_ *cobra.Command, flag string) bool { return flag == "weights" }},
-	"spar weights export": {rewrites: exportsTOML},
-	"spar analyze":        {rewrites: func(_ *cobra.Command, flag string) bool { return flag == "" }, extensions: []string{".pgn", ".epd"}, kind: "a .pgn file or an .epd file"},
-	"spar report":         {extensions: []string{".html", ".htm"}, kind: "an .html file"},
-}
-
-func exportsTOML(cmd *cobra.Command, _ string) bool {
-	format := cmd.Flag("format").Value.String()
-	return format == "" || strings.EqualFold(format, "toml")
-}
-
 // guardOutputs runs before every command. It fails if a result could not be
 // kept, or would replace an input, another result or a job's record.
 func guardOutputs(cmd *cobra.Command, operands []string) error {
 	var jobDir string
-	written := map[string]string{} // paths by flag
-	for _, name := range outputFlags {
-		flag := cmd.Flag(name)
-		if flag == nil || flag.Value.String() == "" || flag.Value.String() == "-" {
-			continue
-		}
-		path, rule := flag.Value.String(), outRule{}
-		if kind, _ := pflag.UnquoteUsage(flag); kind == "DIR" {
-			jobDir = path
-			continue
-		}
-		if name == "out" {
-			rule = outRules[cmd.CommandPath()]
-		}
-		for other, taken := range written {
-			if isFile(path, true) && jobfolder.SameFile(path, taken) {
-				return usagef("--%s and --%s are the same file", other, name)
+	var outputs []*pflag.Flag
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		switch value := flag.Value.(type) {
+		case folderFlag:
+			jobDir = value.String()
+		case outputFlag:
+			if value.String() != "" && value.String() != "-" {
+				outputs = append(outputs, flag)
 			}
 		}
-		written[name] = path
-		if rule.extensions != nil && isFile(path, false) && !slices.Contains(rule.extensions, strings.ToLower(filepath.Ext(path))) {
-			return usagef("--%s %s exists and is not %s", name, path, rule.kind)
+	})
+	for i, flag := range outputs {
+		output, path := flag.Value.(outputFlag), flag.Value.String()
+		for _, other := range outputs[:i] {
+			if isFile(path, true) && jobfolder.SameFile(path, other.Value.String()) {
+				return usagef("--%s and --%s are the same file", flag.Name, other.Name)
+			}
 		}
-		if err := jobfolder.Guard(path, jobDir, inputsOf(cmd, operands, rule)...); err != nil {
-			return usagef("--%s %w", name, err)
+		isOwnKind := output.extensions == nil || slices.Contains(output.extensions, strings.ToLower(filepath.Ext(path)))
+		if !isOwnKind && isFile(path, false) {
+			return usagef("--%s %s exists and is no %s file", flag.Name, path, strings.Join(output.extensions, " or "))
+		}
+		if err := jobfolder.Guard(path, jobDir, output.spared(cmd, operands)...); err != nil {
+			return usagef("--%s %w", flag.Name, err)
 		}
 		if err := safefile.CheckWritable(path); err != nil {
 			return err
@@ -83,33 +56,26 @@ func isFile(path string, orNew bool) bool {
 	return err != nil && orNew || err == nil && info.Mode().IsRegular() && (orNew || info.Size() > 0)
 }
 
-// inputsOf lists the files and folders that a command line names for reading,
-// those within engine specs included.
-func inputsOf(cmd *cobra.Command, operands []string, rule outRule) (inputs []string) {
-	add := func(flag string, words ...string) {
-		for _, word := range words {
-			if _, err := os.Stat(word); err == nil && (rule.rewrites == nil || !rule.rewrites(cmd, flag)) && (flag == "" || isFile(word, false)) {
-				inputs = append(inputs, word)
+// spared lists the files and folders that a command line names for reading, and that the output may not replace.
+func (f outputFlag) spared(cmd *cobra.Command, operands []string) (inputs []string) {
+	mayReplace := func(flag string) bool { return f.replaces != nil && f.replaces(flag) }
+	for _, operand := range operands {
+		matches, _ := filepath.Glob(operand) // What is no pattern is a name.
+		for _, path := range append(matches, operand) {
+			_, err := os.Stat(path)
+			if err == nil && !mayReplace("") {
+				inputs = append(inputs, path)
 			}
 		}
 	}
-	for _, operand := range operands {
-		matches, _ := filepath.Glob(operand) // What is no pattern is a name.
-		add("", append(matches, operand)...)
-	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		kind, _ := pflag.UnquoteUsage(flag)
-		if slices.Contains(outputFlags, flag.Name) || !slices.Contains([]string{"FILE", "SPEC", "GAME"}, kind) {
+		given, ok := flag.Value.(input)
+		if !ok || mayReplace(flag.Name) {
 			return
 		}
-		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			values = list.GetSlice()
-		}
-		for _, value := range values {
-			add(flag.Name, value)
-			if kind == "SPEC" {
-				add(flag.Name, strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == '=' })...)
+		for _, path := range given.inputs() {
+			if isFile(path, false) {
+				inputs = append(inputs, path)
 			}
 		}
 	})

@@ -260,8 +260,8 @@ func TestSPSATakesOpenBenchsLinesAndItsResultReadsBack(t *testing.T) {
 	engine := "cmd=" + knightScript(t, `[ $n = 5 ] && m=a1a1`) // which decides some games
 	putFile(t, "params.txt", "\ufeffWhole, int, 7.0, 0.0, 50.0, 2.5, 0.002,\r,,,\r\nlmr base, float, 0.8, 0.25, 1.5, 0.05, 0.5\r\n")
 	got := sparJSON[spsa.Result](t, fromTheStart("spsa", "--engine", engine, "--params", "params.txt", "--games", "6", "--pairs", "1", "--match-games", "2", "--out", "s")...)
-	whole, float := got.Params[0], got.Params[1].Float
-	if whole.Start != 7 || whole.Value != 7 || whole.Float != nil || float == nil || float.Start != 0.8 || float.Value == 0.8 || float.Value < 0.25 {
+	whole, float := got.Params[0], got.Params[1]
+	if whole.Start != 7 || whole.Value != 7 || whole.Float || !float.Float || float.Start != 0.8 || float.Value == 0.8 || float.Value < 0.25 {
 		t.Fatalf("got %+v and %+v", whole, float)
 	}
 	for i, way := range [][]string{{"--engine", engine + ",options=s/params.toml"}, {"--engine", engine, "--config", "s/params.toml"}} {
@@ -304,7 +304,7 @@ func TestFrozenFoldersOfAnOutsideEngineOpenAndResume(t *testing.T) {
 		t.Errorf("rescoring resumed to %+v", got)
 	}
 	tuning := fromTheStart("spsa", "--engine", engine, "--params", "params.txt", "--pairs", "1", "--games", "6", "--match-games", "0", "--out", "spsa")
-	if got := sparJSON[spsa.Result](t, tuning...); got.Games != 6 || got.Forfeits == 0 || got.Params[0].Float.Start != 0.8 {
+	if got := sparJSON[spsa.Result](t, tuning...); got.Games != 6 || got.Forfeits == 0 || got.Params[0].Start != 0.8 {
 		t.Errorf("SPSA resumed to %+v", got)
 	}
 	match := fromTheStart("tournament", "--engine", engine, "--engine", engine, "--games", "8", "--sprt", "0,5", "--out", "match")

@@ -9,13 +9,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/analysis"
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/search"
 )
 
 func init() { register(groupMeasure, newPerftCommand) }
 
-func newPerftCommand(con *console) *cobra.Command {
+func newPerftCommand(con *console.Console) *cobra.Command {
 	var (
 		position positionFlags
 		depth    int
@@ -37,15 +38,15 @@ func newPerftCommand(con *console) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			bar := con.startProgress("Counting", "moves")
-			result, err := analysis.Perft(cmd.Context(), game.Position(), depth, bar.update)
+			bar := con.Start("Counting", "moves")
+			result, err := analysis.Perft(cmd.Context(), game.Position(), depth, bar.Update)
 			if err != nil {
 				return err
 			}
 			if !divide {
 				result.Divide = nil
 			}
-			return con.print(result, func(w io.Writer) {
+			return con.Print(result, func(w io.Writer) {
 				for _, move := range slices.Sorted(maps.Keys(result.Divide)) {
 					fmt.Fprintf(w, "%s: %d\n", move, result.Divide[move])
 				}

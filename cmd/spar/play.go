@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/board"
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
@@ -18,7 +19,7 @@ import (
 func init() { register(groupLook, newPlayCommand) }
 
 type playCommand struct {
-	con      *console
+	con      *console.Console
 	position positionFlags
 	weights  string
 	side     string
@@ -32,7 +33,7 @@ type playCommand struct {
 	configSource string
 }
 
-func newPlayCommand(con *console) *cobra.Command {
+func newPlayCommand(con *console.Console) *cobra.Command {
 	p := &playCommand{con: con, weights: configs.Network}
 	cmd := &cobra.Command{
 		Use:   "play",
@@ -52,7 +53,7 @@ func newPlayCommand(con *console) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&p.side, "side", "", "the `SIDE` that you play: first, second or its colour (default: the side to move)")
 	flags.IntVar(&p.level, "level", play.DefaultLevel, "the engine's strength, `N` from 1 to 8")
-	flags.StringVar(&p.load, "load", "", "continue the game in a PGN `FILE`")
+	flags.Var(inputFile(&p.load), "load", "continue the game in a PGN `FILE`")
 	flags.BoolVar(&p.web, "web", false, "serve a board for the browser, and print its address")
 	flags.StringVar(&p.listen, "listen", "", "with --web, the loopback `HOST:PORT` (default: "+board.UsualAddress+", or else a free port)")
 	flags.StringVar(&p.recent, "recent", "",
@@ -80,16 +81,14 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if settings.Params, err = config.Search.Params(settings.Weights.Variant); err != nil {
-		return err
-	}
+	settings.Engine = play.Opponent(settings.Engine.Weights, config.Search.Options())
 	if p.side != "" {
-		if settings.Human, err = parseSide(settings.Weights.Variant, p.side); err != nil {
+		if settings.Human, err = parseSide(settings.Engine.Weights.Variant, p.side); err != nil {
 			return err
 		}
 	}
 	settings.Level, settings.Seed = p.level, *cmp.Or(p.seed, config.Seed, new(jobfolder.DrawSeed()))
-	if settings.Weights.Variant.IsChess960() && p.load == "" && p.position.fen == "" && p.position.moves == "" {
+	if settings.Engine.Weights.Variant.IsChess960() && p.load == "" && p.position.fen == "" && p.position.moves == "" {
 		start := int(settings.Seed % rules.Chess960Starts)
 		settings.Game = rules.NewGame(rules.Chess960Start(start, start))
 	}
@@ -98,17 +97,17 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 
 	// Under --json, stdout is kept for the result.
-	dialogue := p.con.stdout
-	if p.con.json {
-		dialogue = p.con.stderr
+	dialogue := p.con.Stdout
+	if p.con.JSON {
+		dialogue = p.con.Stderr
 	}
-	settings.Color, settings.Prompt = useColor(dialogue), isTerminal(p.con.stdin)
-	outcome, err := play.Run(cmd.Context(), settings, p.con.stdin, dialogue)
+	settings.Color, settings.Prompt = console.UseColor(dialogue), console.IsTerminal(p.con.Stdin)
+	outcome, err := play.Run(cmd.Context(), settings, p.con.Stdin, dialogue)
 	if err != nil {
 		return err
 	}
 	position := settings.Game.Position()
-	return p.con.print(playResult{
+	return p.con.Print(playResult{
 		Variant: position.Variant().String(), FEN: position.FEN(), Moves: report.Coordinates(settings.Game.Moves()),
 		Result: outcome.Result.String(), Termination: outcome.Termination, Seed: settings.Seed,
 	}, func(io.Writer) {})
@@ -117,10 +116,10 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 // setUp returns the game, its weights and the side that the player has by default.
 func (p *playCommand) setUp() (settings play.Settings, err error) {
 	if p.load == "" {
-		if settings.Weights, err = weightsFor(p.con, p.weights, p.position.variant); err != nil {
+		if settings.Engine.Weights, err = weightsFor(p.con, p.weights, p.position.variant); err != nil {
 			return settings, err
 		}
-		if settings.Game, err = p.position.gameOf(settings.Weights.Variant); err == nil {
+		if settings.Game, err = p.position.gameOf(settings.Engine.Weights.Variant); err == nil {
 			settings.Human = settings.Game.Position().Turn()
 		}
 		return settings, err
@@ -132,7 +131,7 @@ func (p *playCommand) setUp() (settings play.Settings, err error) {
 	if settings, err = play.Load(p.load, variant); err != nil {
 		return settings, err
 	}
-	settings.Weights, err = configs.Weights(p.weights, settings.Game.Position().Variant(), p.con.warn)
+	settings.Engine.Weights, err = configs.Weights(p.weights, settings.Game.Position().Variant(), p.con.Warn)
 	return settings, err
 }
 

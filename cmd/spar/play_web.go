@@ -15,9 +15,9 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
-	"github.com/sparchess/spar/search"
 )
 
 // serveBoard plays in a browser, until the command is interrupted.
@@ -34,21 +34,20 @@ func (p *playCommand) serveBoard(cmd *cobra.Command, settings play.Settings, con
 		URL string `json:"url"`
 	}{fmt.Sprintf("http://%s/", listener.Addr())}
 	recent := p.recentFolder()
-	p.con.note("Open this address in a browser, and press Ctrl-C here when you are done:")
-	if err := p.con.print(address, func(w io.Writer) { fmt.Fprintln(w, address.URL) }); err != nil {
+	p.con.Note("Open this address in a browser, and press Ctrl-C here when you are done:")
+	if err := p.con.Print(address, func(w io.Writer) { fmt.Fprintln(w, address.URL) }); err != nil {
 		return err
 	}
-	weightsOf := p.weightsByVariant(settings.Weights, cmd.Flag("weights").DefValue)
+	weightsOf := p.weightsByVariant(settings.Engine.Weights, cmd.Flag("weights").DefValue)
 	return board.Serve(cmd.Context(), listener, board.Settings{
 		Game:    cmp.Or(settings.Record, pgn.NewGame(settings.Game.Start(), settings.Game.Moves(), rules.InPlay)),
 		Loaded:  settings.Record != nil,
 		Recent:  recent,
 		Players: play.Against(settings.Human, settings.Level),
 		Seed:    settings.Seed,
-		Engine: func(variant *rules.Variant) (*eval.Weights, search.Params, error) {
-			weights, weightsErr := weightsOf(variant)
-			params, paramsErr := config.Search.Params(variant)
-			return weights, params, cmp.Or(weightsErr, paramsErr)
+		Engine: func(variant *rules.Variant) (engine.Spec, error) {
+			weights, err := weightsOf(variant)
+			return play.Opponent(weights, config.Search.Options()), err
 		},
 	})
 }
@@ -59,12 +58,12 @@ func (p *playCommand) recentFolder() string {
 	if folder == "" {
 		settings, err := os.UserConfigDir()
 		if err != nil {
-			p.con.warn(fmt.Sprintf("recent games will not be kept: %v; give --recent DIR", err))
+			p.con.Warn(fmt.Sprintf("recent games will not be kept: %v; give --recent DIR", err))
 			return ""
 		}
 		folder = filepath.Join(settings, "spar", "recent")
 	}
-	p.con.note("Recent games are kept in " + folder)
+	p.con.Note("Recent games are kept in " + folder)
 	return folder
 }
 
@@ -81,7 +80,7 @@ func (p *playCommand) weightsByVariant(first *eval.Weights, usual string) func(*
 			if !configs.IsNamed(source) && variant.Base() != first.Variant.Base() {
 				source = usual
 			}
-			loaded[variant], err = configs.Weights(source, variant, p.con.warn)
+			loaded[variant], err = configs.Weights(source, variant, p.con.Warn)
 		}
 		return loaded[variant], err
 	}

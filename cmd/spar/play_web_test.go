@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 )
 
 // recentFlag returns the flag that gives a board a folder of its own for recent games.
@@ -36,7 +38,7 @@ func serveTestBoard(t *testing.T, args ...string) (address string, stop func()) 
 	code := make(chan int, 1)
 	go func() {
 		defer stdout.Close()
-		code <- execute(ctx, args, &console{stdout: stdout, stderr: &stderr})
+		code <- execute(ctx, args, &console.Console{Stdout: stdout, Stderr: &stderr})
 	}()
 	stop = sync.OnceFunc(func() {
 		if interrupt(); <-code != exitInterrupted {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/rating"
@@ -21,7 +22,7 @@ import (
 func init() { register(groupMeasure, newRatingCommand) }
 
 type ratingCommand struct {
-	con      *console
+	con      *console.Console
 	settings tournament.Settings
 	ledger   rating.Ledger
 	counts   string
@@ -29,7 +30,7 @@ type ratingCommand struct {
 	files    []os.FileInfo // read so far
 }
 
-func newRatingCommand(con *console) *cobra.Command {
+func newRatingCommand(con *console.Console) *cobra.Command {
 	r := &ratingCommand{con: con, settings: tournament.DefaultSettings()}
 	cmd := &cobra.Command{
 		Use:   "rating PGN... | --pentanomial a,b,c,d,e",
@@ -83,7 +84,7 @@ func (r *ratingCommand) rateCounts(test *rating.SPRT) error {
 		Games    int              `json:"games"`
 		Pairings []countedPairing `json:"pairings"`
 	}{pairing.Games(), []countedPairing{{Pairing: named}}}
-	return r.con.print(result, func(w io.Writer) { report.PrintStandings(w, []rating.Pairing{pairing}, nil, test) })
+	return r.con.Print(result, func(w io.Writer) { report.PrintStandings(w, []rating.Pairing{pairing}, nil, test) })
 }
 
 func (r *ratingCommand) rateGames(ctx context.Context, paths []string, test *rating.SPRT) error {
@@ -99,7 +100,7 @@ func (r *ratingCommand) rateGames(ctx context.Context, paths []string, test *rat
 		return err
 	}
 	for _, warning := range account.Warnings {
-		r.con.warn(warning)
+		r.con.Warn(warning)
 	}
 	result := struct {
 		Games    int              `json:"games"`
@@ -121,7 +122,7 @@ func (r *ratingCommand) rateGames(ctx context.Context, paths []string, test *rat
 		}
 		result.Ratings = &list
 	}
-	return r.con.print(result, func(w io.Writer) { report.PrintStandings(w, result.Pairings, result.Ratings, test) })
+	return r.con.Print(result, func(w io.Writer) { report.PrintStandings(w, result.Pairings, result.Ratings, test) })
 }
 
 // checkPlayer refuses a --player that names nobody, or several.
@@ -141,7 +142,7 @@ func (r *ratingCommand) checkPlayer(pairings []rating.Pairing) error {
 
 func (r *ratingCommand) read(ctx context.Context, path string) error {
 	if path == "-" {
-		return r.ledger.Read(ctx, "standard input", r.con.stdin)
+		return r.ledger.Read(ctx, "standard input", r.con.Stdin)
 	}
 	file, isFolder := path, tournament.IsFolder(path)
 	if isFolder {
@@ -149,7 +150,7 @@ func (r *ratingCommand) read(ctx context.Context, path string) error {
 	}
 	if info, err := os.Stat(file); err == nil {
 		if slices.ContainsFunc(r.files, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-			r.con.warn(report.Printable(file) + " is named more than once; its games count once")
+			r.con.Warn(report.Printable(file) + " is named more than once; its games count once")
 			return nil
 		}
 		r.files = append(r.files, info)

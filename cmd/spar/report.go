@@ -6,19 +6,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report/page"
 )
 
 func init() { register(groupLook, newReportCommand) }
 
 type reportCommand struct {
-	con          *console
+	con          *console.Console
 	out, variant string
 	workers      int
 }
 
-func newReportCommand(con *console) *cobra.Command {
-	r := &reportCommand{con: con}
+func newReportCommand(con *console.Console) *cobra.Command {
+	r := &reportCommand{con: con, out: "report.html"}
 	cmd := &cobra.Command{
 		Use:   "report PATH",
 		Short: "Turn a run, dataset, weights file, tournament or study into an HTML page",
@@ -30,7 +31,7 @@ of train, selfplay, tournament or study, a file of positions or games, or weight
 		Args: cobra.ExactArgs(1),
 		RunE: r.run,
 	}
-	cmd.Flags().StringVar(&r.out, "out", "report.html", "write the page to `FILE`")
+	cmd.Flags().Var(outputFile(&r.out).only(".html", ".htm"), "out", "write the page to `FILE`")
 	addVariantFlag(cmd, &r.variant)
 	addWorkersFlag(cmd, &r.workers)
 	return cmd
@@ -41,9 +42,9 @@ func (r *reportCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	progress := r.con.startProgress("Reading", "positions")
+	progress := r.con.Start("Reading", "positions")
 	loaded, err := page.Load(cmd.Context(), args[0], page.Options{
-		Variant: variant, Workers: r.workers, Progress: progress.update, Warn: r.con.warn,
+		Variant: variant, Workers: r.workers, Progress: progress.Update, Warn: r.con.Warn,
 	})
 	if err != nil {
 		return err
@@ -55,5 +56,5 @@ func (r *reportCommand) run(cmd *cobra.Command, args []string) error {
 		Kind page.Kind `json:"kind"`
 		Out  string    `json:"out"`
 	}{loaded.Kind, r.out}
-	return r.con.print(result, func(w io.Writer) { fmt.Fprintf(w, "Wrote the %s report to %s\n", result.Kind, r.out) })
+	return r.con.Print(result, func(w io.Writer) { fmt.Fprintf(w, "Wrote the %s report to %s\n", result.Kind, r.out) })
 }

@@ -186,7 +186,7 @@ func TestReportRefusesBadInputAndOverwritesNothing(t *testing.T) {
 	spar(t, "report", weights, "--out", out).wantError(t, exitFailed, "weights.toml:1")
 	spar(t, "report", filepath.Join(dir, "missing"), "--out", out).wantError(t, exitFailed, "missing")
 	spar(t, "report", dir, "--out", out).wantError(t, exitFailed, "holds no train run")
-	spar(t, "report", "material", "--out", weights).wantError(t, exitUsage, "not an .html file")
+	spar(t, "report", "material", "--out", weights).wantError(t, exitUsage, "no .html or .htm file")
 	if readFileText(t, weights) != "old" || readFileText(t, out) != "old" {
 		t.Error("a file was replaced")
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 )
 
 // The headings under which "spar help" lists the commands.
@@ -20,14 +22,14 @@ const (
 )
 
 // registrations has the top-level commands by their heading.
-var registrations = map[string][]func(*console) *cobra.Command{}
+var registrations = map[string][]func(*console.Console) *cobra.Command{}
 
 // register adds a top-level command. Each command's file calls it from init.
-func register(group string, build func(*console) *cobra.Command) {
+func register(group string, build func(*console.Console) *cobra.Command) {
 	registrations[group] = append(registrations[group], build)
 }
 
-func newRootCommand(con *console) *cobra.Command {
+func newRootCommand(con *console.Console) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "spar",
 		Short: "Teach an engine a game by self-play",
@@ -40,9 +42,9 @@ Start with "spar train". With no argument and a pipe for input, it is "spar uci"
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 	}
-	root.SetIn(con.stdin)
-	root.SetOut(con.stdout)
-	root.SetErr(con.stderr)
+	root.SetIn(con.Stdin)
+	root.SetOut(con.Stdout)
+	root.SetErr(con.Stderr)
 	root.SetVersionTemplate("spar {{.Version}}\n")
 
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -57,8 +59,9 @@ Start with "spar train". With no argument and a pipe for input, it is "spar uci"
 	})
 
 	flags := root.PersistentFlags()
-	flags.BoolVar(&con.json, "json", false, "print the result as one JSON object")
-	cpuProfile := flags.String("cpuprofile", "", "write a CPU profile to `FILE`")
+	flags.BoolVar(&con.JSON, "json", false, "print the result as one JSON object")
+	cpuProfile := new(string)
+	flags.Var(outputFile(cpuProfile), "cpuprofile", "write a CPU profile to `FILE`")
 	flags.Lookup("cpuprofile").Hidden = true
 
 	root.AddGroup(
@@ -82,7 +85,7 @@ Start with "spar train". With no argument and a pipe for input, it is "spar uci"
 // instrument gives cmd and the commands below it what they all share: their
 // outputs are guarded, their errors are told apart from wrong usage, and they
 // can be profiled.
-func instrument(cmd *cobra.Command, con *console, cpuProfile *string) {
+func instrument(cmd *cobra.Command, con *console.Console, cpuProfile *string) {
 	for _, sub := range cmd.Commands() {
 		instrument(sub, con, cpuProfile)
 	}
@@ -93,8 +96,7 @@ func instrument(cmd *cobra.Command, con *console, cpuProfile *string) {
 		cmd.RunE = helpOrUnknown
 		return
 	}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		con.began = true
+	guarded := func(cmd *cobra.Command, args []string) error {
 		if err := refuseEmptyFlags(cmd); err != nil {
 			return err
 		}
@@ -106,6 +108,12 @@ func instrument(cmd *cobra.Command, con *console, cpuProfile *string) {
 		}
 		return profiled(*cpuProfile, func() error { return run(cmd, args) })
 	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := guarded(cmd, args); err != nil {
+			return runError{err}
+		}
+		return nil
+	}
 }
 
 // emptyMeansNone lists the flags whose empty value says just that.
@@ -116,7 +124,8 @@ func refuseEmptyFlags(cmd *cobra.Command) (err error) {
 	isBlank := func(text string) bool { return strings.TrimSpace(text) == "" }
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		values := flagValues(flag)
-		if (len(values) == 0 || slices.ContainsFunc(values, isBlank)) && !slices.Contains(emptyMeansNone, flag.Name) {
+		isEmpty := len(values) == 0 || slices.ContainsFunc(values, isBlank)
+		if isEmpty && !slices.Contains(emptyMeansNone, flag.Name) {
 			err = usagef("--%s is empty; give it a value, or leave it out", flag.Name)
 		}
 	})

@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
 )
 
 func init() { register(groupLook, newRulesCommand) }
 
-func newRulesCommand(con *console) *cobra.Command {
+func newRulesCommand(con *console.Console) *cobra.Command {
 	var name string
 	cmd := &cobra.Command{
 		Use:   "rules",
@@ -26,7 +27,7 @@ func newRulesCommand(con *console) *cobra.Command {
 				return err
 			}
 			book := report.NewRulebook(variant)
-			return con.print(book, func(w io.Writer) { book.Print(w, report.Board{Color: useColor(con.stdout)}) })
+			return con.Print(book, func(w io.Writer) { book.Print(w, report.Board{Color: console.UseColor(con.Stdout)}) })
 		},
 	}
 	addVariantFlag(cmd, &name)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
@@ -16,7 +17,7 @@ import (
 
 // keepSavedRules lets a job go on by the command that began it, though its game file is
 // now read as other rules. It makes --variant ask for the reading that the folder has.
-func keepSavedRules(cmd *cobra.Command, con *console) error {
+func keepSavedRules(cmd *cobra.Command, con *console.Console) error {
 	out, variant := cmd.Flag("out"), cmd.Flag("variant")
 	if out == nil || variant == nil || !out.Changed {
 		return nil
@@ -36,7 +37,7 @@ func keepSavedRules(cmd *cobra.Command, con *console) error {
 		former := rules.FormerSource(source)
 		if former != source && !holdsRules(state, source) && holdsRules(state, former) {
 			sources[i], kept = former, true
-			con.warn(fmt.Sprintf("%s keeps the rules that it began with, as revision 1 of the notation read %s; "+
+			con.Warn(fmt.Sprintf("%s keeps the rules that it began with, as revision 1 of the notation read %s; "+
 				"choose another folder for the rules and values that the file has today", dir, source))
 		}
 	}

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay"
@@ -14,11 +14,14 @@ import (
 
 func init() { register(groupTrain, newSelfplayCommand) }
 
-func newSelfplayCommand(con *console) *cobra.Command {
-	run := newRunFlags()
-	config, settings := &run.config, &run.config.Selfplay
-	options := selfplay.Options{Warn: con.warnOfEngine}
-	var engine soloEngineFlags
+type selfplayCommand struct {
+	con *console.Console
+	runFlags
+	engine soloEngineFlags
+}
+
+func newSelfplayCommand(con *console.Console) *cobra.Command {
+	s := &selfplayCommand{con: con, runFlags: newRunFlags()}
 	cmd := &cobra.Command{
 		Use:   "selfplay --games N --out DIR",
 		Short: "Play games and store their positions in Parquet",
@@ -32,9 +35,10 @@ or damaged, and with more games extends the dataset.
   spar selfplay --variant chess --book openings.epd --random-plies 2 --depth 6 --games 500 --out data
   spar selfplay --variant chess --engine cmd=./my-engine --nodes 5000 --games 10000 --out data`,
 		Args: noLoosePairs,
+		RunE: s.run,
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&options.Dir, "out", "", "the dataset's folder, `DIR`")
+	settings, flags := &s.config.Selfplay, cmd.Flags()
+	s.addOut(cmd, "the dataset's folder, `DIR`")
 	flags.Int64Var(&settings.Games, "games", settings.Games, "play until the dataset has `N` games")
 	flags.Int64Var(&settings.Nodes, "nodes", 0, "search about `N` nodes a move (default 5000)")
 	flags.IntVar(&settings.Depth, "depth", 0, "search `N` plies deep instead")
@@ -43,48 +47,49 @@ or damaged, and with more games extends the dataset.
 	addOpeningFlags(cmd, &settings.Openings)
 	settings.Adjudication.WinScore = selfplay.DataWinScore
 	addAdjudicationFlags(cmd, &settings.Adjudication)
-	addVariantFlag(cmd, &config.Variant)
-	engine.add(cmd)
-	run.add(cmd, &options.Workers)
-	server := addSubmitterFlags(cmd)
-	cmd.MarkFlagsMutuallyExclusive("server", "log")
-
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		err = run.apply(cmd, settings, nil)
-		if err = cmp.Or(requireOut(options.Dir), chooseSelfplayLimit(cmd, settings), refuseZero(cmd, "timeout"), err); err != nil {
-			return err
-		}
-		if !cmd.Flags().Changed("win-score") && !config.Has("selfplay.adjudication.win_score") {
-			settings.Adjudication.WinScore = selfplay.WinScoreFor(options.Dir)
-		}
-		if cmd.Flags().Changed("engine") {
-			options.Engine, options.Timeout = new(selfplay.Engine), engine.patience()
-			*options.Engine, options.Variant, err = engine.load(cmd, con, config, run.weights)
-		} else {
-			options.Weights, err = weightsFor(con, run.weights, config.Variant)
-		}
-		if err != nil {
-			return err
-		}
-		if options.Runner, err = server.runner(cmd, con, options.Dir); err != nil {
-			return err
-		}
-		defer server.close()
-		log, closeLog, err := openEngineLog(engine.log, settings.Openings.Book, con.warn)
-		if err != nil {
-			return err
-		}
-		defer closeLog()
-		bar := con.startProgress("Playing", "games")
-		options.Seed, options.Search, options.Log, options.Progress = config.Seed, config.Search, log, bar.update
-		options.Caveats = con.caveats()
-		result, err := selfplay.Generate(cmd.Context(), *settings, options)
-		if err != nil {
-			return err
-		}
-		return con.print(result, func(w io.Writer) { printSelfplay(w, result, options.Dir) })
-	}
+	addVariantFlag(cmd, &s.config.Variant)
+	s.engine.add(cmd)
+	s.engine.addTimeout(cmd)
+	s.addLog(cmd)
+	s.add(cmd)
+	s.addServer(cmd)
 	return cmd
+}
+
+func (s *selfplayCommand) run(cmd *cobra.Command, _ []string) error {
+	settings := &s.config.Selfplay
+	if err := s.load(cmd, settings); err != nil {
+		return err
+	}
+	done, err := s.connect(cmd, s.con, settings.Openings.Book)
+	if err != nil {
+		return err
+	}
+	defer done()
+	result, err := selfplay.Generate(cmd.Context(), *settings, s.options)
+	if err != nil {
+		return err
+	}
+	return s.con.Print(result, func(w io.Writer) { printSelfplay(w, result, s.options.Dir) })
+}
+
+func (s *selfplayCommand) load(cmd *cobra.Command, settings *selfplay.Settings) error {
+	if err := requireOut(s.options.Dir); err != nil {
+		return err
+	}
+	if err := refuseZero(cmd, "nodes", "depth", "timeout"); err != nil {
+		return err
+	}
+	if err := s.apply(cmd, settings, nil); err != nil {
+		return err
+	}
+	if err := chooseSelfplayLimit(cmd, settings); err != nil {
+		return err
+	}
+	if !cmd.Flags().Changed("win-score") && !s.config.Has("selfplay.adjudication.win_score") {
+		settings.Adjudication.WinScore = selfplay.WinScoreFor(s.options.Dir)
+	}
+	return s.engine.load(cmd, s.con, &s.runFlags)
 }
 
 // chooseSelfplayLimit lets a limit given as a flag replace both of a config's.

@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/selfplay/cluster"
 )
 
 func init() { register(groupCluster, newServeCommand) }
 
-func newServeCommand(con *console) *cobra.Command {
+func newServeCommand(con *console.Console) *cobra.Command {
 	var settings cluster.ServerSettings
 	var tokenFile string
 	var useTLS, noTLS bool
@@ -32,10 +33,10 @@ its own, and names the file that each client needs for --tls-ca.`,
 	flags := cmd.Flags()
 	flags.StringVar(&settings.Listen, "listen", cluster.DefaultListen, "`HOST:PORT` to listen on; port 0 takes a free one")
 	flags.StringVar(&settings.Store, "store", "", "folder `DIR` for the queues")
-	flags.StringVar(&tokenFile, "token-file", "", "admit only clients that know the token in `FILE` (default: $"+tokenVariable+")")
-	flags.StringVar(&settings.TLS.Cert, "tls-cert", "", "serve TLS with the certificate in `FILE`")
-	flags.StringVar(&settings.TLS.Key, "tls-key", "", "key `FILE` of that certificate")
-	flags.StringVar(&settings.TLS.CA, "tls-ca", "", "admit only clients with a certificate from the CA in `FILE`")
+	flags.Var(inputFile(&tokenFile), "token-file", "admit only clients that know the token in `FILE` (default: $"+tokenVariable+")")
+	flags.Var(inputFile(&settings.TLS.Cert), "tls-cert", "serve TLS with the certificate in `FILE`")
+	flags.Var(inputFile(&settings.TLS.Key), "tls-key", "key `FILE` of that certificate")
+	flags.Var(inputFile(&settings.TLS.CA), "tls-ca", "admit only clients with a certificate from the CA in `FILE`")
 	flags.BoolVar(&useTLS, "tls", false, "encrypt on loopback too, as behind a forwarded port")
 	flags.BoolVar(&noTLS, "no-tls", false, "do not encrypt, so that the token crosses the network in the clear")
 	cmd.MarkFlagsMutuallyExclusive("tls", "no-tls")
@@ -50,7 +51,7 @@ its own, and names the file that each client needs for --tls-ca.`,
 		if useTLS || noTLS {
 			settings.Encrypt = &useTLS
 		}
-		server, err := cluster.StartServer(settings, con.warn)
+		server, err := cluster.StartServer(settings, con.Warn)
 		if err != nil {
 			return err
 		}
@@ -59,7 +60,7 @@ its own, and names the file that each client needs for --tls-ca.`,
 			URL         string `json:"url"`
 			Certificate string `json:"certificate,omitempty"`
 		}{server.URL(), server.OwnCertificate}
-		err = con.print(listening, func(w io.Writer) { printInvitation(w, server, settings) })
+		err = con.Print(listening, func(w io.Writer) { printInvitation(w, server, settings) })
 		if err != nil {
 			return err
 		}

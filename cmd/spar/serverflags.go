@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/selfplay"
@@ -41,13 +42,13 @@ func addServerFlags(cmd *cobra.Command, usage string) *serverFlags {
 	var s serverFlags
 	flags := cmd.Flags()
 	flags.StringVar(&s.access.URL, "server", "", usage)
-	flags.StringVar(&s.tokenFile, "token-file", "", "read the server's token from `FILE` (default: $"+tokenVariable+")")
+	flags.Var(inputFile(&s.tokenFile), "token-file", "read the server's token from `FILE` (default: $"+tokenVariable+")")
 	flags.StringVar(&s.access.User, "user", "", "log in to the server as `NAME` (default: $"+userVariable+")")
-	flags.StringVar(&s.passwordFile, "password-file", "", "read that user's password from `FILE` (default: $"+passwordVariable+")")
-	flags.StringVar(&s.access.Credentials, "creds", "", "NATS credentials `FILE` (default: $"+credentialsVariable+")")
-	flags.StringVar(&s.access.TLS.CA, "tls-ca", "", "know the server by `FILE`: the server.pem of spar serve, or the CA of its certificate")
-	flags.StringVar(&s.access.TLS.Cert, "tls-cert", "", "client certificate `FILE`, for a server that asks for one")
-	flags.StringVar(&s.access.TLS.Key, "tls-key", "", "key `FILE` of the client certificate")
+	flags.Var(inputFile(&s.passwordFile), "password-file", "read that user's password from `FILE` (default: $"+passwordVariable+")")
+	flags.Var(inputFile(&s.access.Credentials), "creds", "NATS credentials `FILE` (default: $"+credentialsVariable+")")
+	flags.Var(inputFile(&s.access.TLS.CA), "tls-ca", "know the server by `FILE`: the server.pem of spar serve, or the CA of its certificate")
+	flags.Var(inputFile(&s.access.TLS.Cert), "tls-cert", "client certificate `FILE`, for a server that asks for one")
+	flags.Var(inputFile(&s.access.TLS.Key), "tls-key", "key `FILE` of the client certificate")
 	flags.BoolVar(&s.access.NoTLS, "no-tls", false, "send the secret unencrypted, even to another machine")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return &s
@@ -60,7 +61,7 @@ func addSubmitterFlags(cmd *cobra.Command) *serverFlags {
 	return s
 }
 
-func (s *serverFlags) connect(ctx context.Context, con *console) (*cluster.Client, error) {
+func (s *serverFlags) connect(ctx context.Context, con *console.Console) (*cluster.Client, error) {
 	if s.access.URL == "" {
 		return nil, usagef("--server is required")
 	}
@@ -76,29 +77,31 @@ func (s *serverFlags) connect(ctx context.Context, con *console) (*cluster.Clien
 	if access.User = cmp.Or(access.User, os.Getenv(userVariable)); access.User == "" && s.passwordFile != "" {
 		return nil, usagef("--password-file needs --user")
 	}
-	return cluster.Connect(ctx, access, func(message string) { con.note(report.Printable(message)) })
+	return cluster.Connect(ctx, access, func(message string) { con.Note(report.Printable(message)) })
 }
 
-// runner returns where a command's games are played, which without --server is
-// nil: here. Dir is where they are kept, if anywhere. Call close when done.
-func (s *serverFlags) runner(cmd *cobra.Command, con *console, dir string) (_ selfplay.Runner, err error) {
+// attach makes a job play on the server's workers, if one is named. Call close when done.
+func (s *serverFlags) attach(cmd *cobra.Command, con *console.Console, options *selfplay.Options) (err error) {
 	const leastLease = 100 * time.Millisecond
 	if !cmd.Flags().Changed("server") {
-		return nil, nil
+		return nil
 	}
 	if s.lease < leastLease {
-		return nil, usagef("--lease must be at least %v, not %v", leastLease, s.lease)
+		return usagef("--lease must be at least %v, not %v", leastLease, s.lease)
 	}
-	settings := cluster.RunSettings{Title: strings.TrimSpace(cmd.Name() + " " + dir), Lease: s.lease}
-	if dir != "" {
-		if settings.Folder, err = filepath.Abs(dir); err != nil {
-			return nil, err
-		}
+	settings := cluster.RunSettings{Title: strings.TrimSpace(cmd.Name() + " " + options.Dir), Lease: s.lease}
+	if options.Dir != "" {
+		settings.Folder, err = filepath.Abs(options.Dir)
 	}
-	if s.client, err = s.connect(cmd.Context(), con); err != nil {
-		return nil, err
+	if err != nil {
+		return err
 	}
-	return s.client.Runner(settings), nil
+	s.client, err = s.connect(cmd.Context(), con)
+	if err != nil {
+		return err
+	}
+	options.Runner = s.client.Runner(settings)
+	return nil
 }
 
 func (s *serverFlags) close() {

@@ -1,31 +1,28 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/selfplay/spsa"
-	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 func init() { register(groupTrain, newSPSACommand) }
 
 type spsaCommand struct {
-	con *console
+	con *console.Console
 	runFlags
-	options spsa.Options
-
-	spec, log string
+	engine soloEngineFlags
 }
 
-func newSPSACommand(con *console) *cobra.Command {
+func newSPSACommand(con *console.Console) *cobra.Command {
 	s := &spsaCommand{con: con, runFlags: newRunFlags()}
 	cmd := &cobra.Command{
 		Use:   "spsa [--param NAME]... [--out DIR]",
@@ -45,46 +42,40 @@ resumes.
 	settings, flags := &s.config.SPSA, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringArrayVar(&settings.Params, "param", nil, "tune `NAME[=START][,min=N][,max=N][,step=X]`; repeat for more (default: all of Spar's)")
-	flags.StringVar(&settings.ParamsFile, "params", "", "tune those in a `FILE` of OpenBench's lines: name, int|float, value, min, max, c_end, r_end")
-	flags.StringVar(&s.spec, "engine", "", "the player, as `SPEC` (default: Spar with --weights)")
+	flags.Var(inputFile(&settings.ParamsFile), "params", "tune those in a `FILE` of OpenBench's lines: name, int|float, value, min, max, c_end, r_end")
+	s.engine.add(cmd)
 	flags.Int64Var(&settings.Games, "games", settings.Games, "tune over `N` games")
 	flags.Int64Var(&settings.MatchGames, "match-games", settings.MatchGames, "close with a match of `N` games; 0 plays none")
 	flags.IntVar(&settings.Pairs, "pairs", settings.Pairs, "play `N` pairs of games an iteration")
 	flags.Float64Var(&settings.LearningRate, "learning-rate", 0, "move by `X` steps for each net win (default 0.7/√games)")
-	flags.StringVar(&s.options.Dir, "out", "", "keep the run in `DIR`, and resume from it")
+	s.addOut(cmd, "keep the run in `DIR`, and resume from it")
 	addVariantFlag(cmd, &s.config.Variant)
 	addConditionFlags(cmd, &settings.Conditions)
-	flags.StringVar(&s.log, "log", "", "add the dialogue with an outside engine to `FILE`")
-	s.add(cmd, &s.options.Workers)
+	s.addLog(cmd)
+	s.add(cmd)
 	return cmd
 }
 
 func (s *spsaCommand) run(cmd *cobra.Command, _ []string) error {
-	err := s.apply(cmd, &s.config.SPSA, &s.config.SPSA.Limit)
-	if err = cmp.Or(refuseZero(cmd, "nodes", "depth", "movetime"), err); err == nil {
-		s.options.Engine, s.options.Variant, err = (&soloEngineFlags{spec: s.spec}).load(cmd, s.con, &s.config, s.weights)
+	if err := refuseZero(cmd, "nodes", "depth", "movetime"); err != nil {
+		return err
 	}
+	if err := s.apply(cmd, &s.config.SPSA, &s.config.SPSA.Limit); err != nil {
+		return err
+	}
+	if err := s.engine.load(cmd, s.con, &s.runFlags); err != nil {
+		return err
+	}
+	done, err := s.connect(cmd, s.con, s.config.SPSA.Openings.Book)
 	if err != nil {
 		return err
 	}
-	log, closeLog, err := openEngineLog(s.log, s.config.SPSA.Openings.Book, s.con.warn)
-	if err != nil {
-		return err
-	}
-	defer closeLog()
-	bar := s.con.startProgress("Tuning", "games")
-	s.options.Seed, s.options.Log, s.options.Progress, s.options.Warn = s.config.Seed, log, bar.update, s.con.warnOfEngine
-	s.options.MatchProgress = func(match tournament.Result) {
-		bar := s.con.startProgress("Closing match", "games")
-		bar.describe(runningScore(match))
-		bar.update(match.Games, match.Planned)
-	}
-	s.options.Caveats = s.con.caveats()
+	defer done()
 	result, err := spsa.Run(cmd.Context(), s.config.SPSA, s.options)
 	if err != nil {
 		return err
 	}
-	return s.con.print(result, func(w io.Writer) { printSPSA(w, result) })
+	return s.con.Print(result, func(w io.Writer) { printSPSA(w, result) })
 }
 
 func printSPSA(w io.Writer, result spsa.Result) {
@@ -93,11 +84,8 @@ func printSPSA(w io.Writer, result spsa.Result) {
 	report.PrintTerms(w, result.Terms)
 	table := report.NewTable("Parameter", "Start", "End", "Steps moved")
 	for _, p := range result.Params {
-		start, end := float64(p.Start), float64(p.Value)
-		if p.Float != nil {
-			start, end = p.Float.Start, p.Float.Value
-		}
-		table.Add(p.Name, strconv.FormatFloat(start, 'f', -1, 64), strconv.FormatFloat(end, 'f', -1, 64), fmt.Sprintf("%+.1f", (end-start)/p.Step))
+		start, end := strconv.FormatFloat(p.Start, 'f', -1, 64), strconv.FormatFloat(p.Value, 'f', -1, 64)
+		table.Add(p.Name, start, end, fmt.Sprintf("%+.1f", (p.Value-p.Start)/p.Step))
 	}
 	fmt.Fprint(w, table)
 	if result.Exhausted {

@@ -16,10 +16,10 @@ func TestSPSABringsABadParameterBackAndWinsItsMatch(t *testing.T) {
 		"--depth", "3", "--games", "96", "--pairs", "4", "--match-games", "60", "--max-imbalance", "0", "--seed", "1", "--out", t.TempDir())
 	value := got.Params[0].Value
 	if value < 25 || *got.Match.Elo-*got.Match.Elo95 <= 0 {
-		t.Errorf("ended at %d, with %.0f ± %.0f Elo over the start", value, *got.Match.Elo, *got.Match.Elo95)
+		t.Errorf("ended at %v, with %.0f ± %.0f Elo over the start", value, *got.Match.Elo, *got.Match.Elo95)
 	}
 	answer := sparWithInput(t, "uci\n", "uci", "--config", got.File).stdout
-	if want := fmt.Sprintf("reverse_futility_margin type spin default %d ", value); !strings.Contains(answer, want) {
+	if want := fmt.Sprintf("reverse_futility_margin type spin default %v ", value); !strings.Contains(answer, want) {
 		t.Errorf("the file of values does not give %q", want)
 	}
 }

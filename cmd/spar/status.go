@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/cluster"
@@ -13,7 +14,7 @@ import (
 
 func init() { register(groupCluster, newStatusCommand) }
 
-func newStatusCommand(con *console) *cobra.Command {
+func newStatusCommand(con *console.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "status --server URL",
 		Short:   "Show a server's workers and runs",
@@ -31,7 +32,7 @@ func newStatusCommand(con *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return con.print(status, func(w io.Writer) {
+		return con.Print(status, func(w io.Writer) {
 			fmt.Fprintf(w, "%s\n%s", listWorkers(status.Workers), listRuns(status.Runs))
 		})
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/rules"
@@ -22,11 +23,11 @@ func init() { register(groupLook, newStudyCommand) }
 // ownStart is the --fen that stands for a game's own start position.
 const ownStart = "start"
 
-func newStudyCommand(con *console) *cobra.Command {
+func newStudyCommand(con *console.Console) *cobra.Command {
 	run := newRunFlags()
 	run.weights = ""
 	config, settings := &run.config, &run.config.Study
-	options := study.Options{Warn: con.warn}
+	var options study.Options
 	var variants, fens []string
 	var alone bool
 	cmd := &cobra.Command{
@@ -43,9 +44,9 @@ Unless you give --weights, it first trains players for each set-up, all in the s
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&variants, "variant", nil, "`GAME` to study; repeat it to compare (default: the weights' own, or quangtrung)")
+	flags.Var(repeated(inputFile, &variants), "variant", "`GAME` to study; repeat it to compare (default: the weights' own, or quangtrung)")
 	flags.StringArrayVar(&fens, "fen", nil, "study the set-up `FEN`, or \""+ownStart+"\"; repeat it to compare")
-	flags.StringVar(&options.Dir, "out", "", "keep the study in `DIR`, to resume or extend it and for spar report")
+	run.addOut(cmd, "keep the study in `DIR`, to resume or extend it and for spar report")
 	flags.BoolVar(&alone, "alone", false, "do not set a game from a file beside the game that it extends")
 	flags.BoolVar(&options.KeepGames, "keep-games", false, "also write the games as datasets, under the --out folder")
 	flags.Int64SliceVar(&settings.Nodes, "nodes", settings.Nodes, "search budgets `N,N`; first moves and odds use the smallest")
@@ -58,9 +59,9 @@ Unless you give --weights, it first trains players for each set-up, all in the s
 		"begin each game with `N` random plies (default 4, or more if games would repeat)")
 	flags.IntVar(&settings.MaxImbalance, "max-imbalance", settings.MaxImbalance, maxImbalanceUsage)
 	addAdjudicationFlags(cmd, &settings.Adjudication)
-	run.add(cmd, &options.Workers)
+	run.add(cmd)
 	cmd.Flag("weights").Usage = "play by a `FILE`, network, tuned or material, and train no players"
-	server := addSubmitterFlags(cmd)
+	run.addServer(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if err := run.apply(cmd, settings, nil); err != nil {
@@ -69,14 +70,14 @@ Unless you give --weights, it first trains players for each set-up, all in the s
 		if len(variants) == 0 {
 			variants = []string{config.Variant}
 		}
-		if options.KeepGames && options.Dir == "" {
+		if options.KeepGames && run.options.Dir == "" {
 			return usagef("--keep-games needs --out")
 		}
 		games, err := studiedGames(variants, !alone && len(fens) == 0)
 		if err != nil {
 			return err
 		}
-		origin, err := study.OriginOf(options.Dir)
+		origin, err := study.OriginOf(run.options.Dir)
 		if err != nil {
 			return err
 		}
@@ -90,18 +91,17 @@ Unless you give --weights, it first trains players for each set-up, all in the s
 		if options.Setups, err = studySetups(con, source, games, fens); err != nil {
 			return err
 		}
-		if options.Runner, err = server.runner(cmd, con, options.Dir); err != nil {
+		done, err := run.connect(cmd, con, "")
+		if err != nil {
 			return err
 		}
-		defer server.close()
-		options.Seed, options.Search, options.Caveats = config.Seed, config.Search, con.caveats()
-		options.Training = func(done, total int64) { con.startProgress("Training", "games").update(done, total) }
-		options.Progress = func(done, total int64) { con.startProgress("Playing", "games").update(done, total) }
+		defer done()
+		options.Options, options.Search = run.options, config.Search
 		result, err := study.Run(cmd.Context(), *settings, options)
 		if err != nil {
 			return err
 		}
-		return con.print(result, func(w io.Writer) { report.PrintStudy(w, result) })
+		return con.Print(result, func(w io.Writer) { report.PrintStudy(w, result) })
 	}
 	return cmd
 }
@@ -127,7 +127,7 @@ func studiedGames(sources []string, withParent bool) (games []*rules.Variant, er
 }
 
 // studyWeights returns the source of the weights that play every set-up, or "" to train players.
-func studyWeights(con *console, given string, games []*rules.Variant, origin study.Origin) string {
+func studyWeights(con *console.Console, given string, games []*rules.Variant, origin study.Origin) string {
 	// Earlier releases played by tuned weights, or by material where some set-up had none.
 	source, standIn, instead := given, "", "training players for every set-up"
 	if origin.Earlier {
@@ -137,12 +137,12 @@ func studyWeights(con *console, given string, games []*rules.Variant, origin stu
 	if fromFile < 0 || !configs.IsNamed(source) || source == configs.Material {
 		return source
 	}
-	con.warn(fmt.Sprintf("no %s weights ship for %s; %s", source, games[fromFile], instead))
+	con.Warn(fmt.Sprintf("no %s weights ship for %s; %s", source, games[fromFile], instead))
 	return standIn
 }
 
 // studySetups pairs every game with every position.
-func studySetups(con *console, source string, games []*rules.Variant, fens []string) (setups []study.Setup, err error) {
+func studySetups(con *console.Console, source string, games []*rules.Variant, fens []string) (setups []study.Setup, err error) {
 	if len(fens) == 0 {
 		fens = []string{ownStart}
 	}
@@ -152,7 +152,7 @@ func studySetups(con *console, source string, games []*rules.Variant, fens []str
 		case source != "":
 			setup.Source = filepath.Base(source)
 			setup.Weights, err = configs.Weights(source, game, func(notice string) {
-				con.warn(strings.ReplaceAll(notice, source, setup.Source))
+				con.Warn(strings.ReplaceAll(notice, source, setup.Source))
 			})
 		case game == nil:
 			setup.Variant, err = rules.ParseVariant(configs.DefaultVariant)

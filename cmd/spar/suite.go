@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/analysis"
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/internal/textin"
 )
 
@@ -15,7 +15,7 @@ func init() { register(groupMeasure, newSuiteCommand) }
 // suiteNodes is the budget of a test that is given no limit.
 const suiteNodes = 1_000_000
 
-func newSuiteCommand(con *console) *cobra.Command {
+func newSuiteCommand(con *console.Console) *cobra.Command {
 	var (
 		flags       analystFlags
 		variant     string
@@ -41,11 +41,11 @@ within the moves of dm.`,
 		}
 		var suite analysis.Suite
 		if skipInvalid {
-			suite.SkipInvalid = func(bad error) { con.warn(report.Printable(bad.Error())) }
+			suite.SkipInvalid = func(bad error) { con.Warn(bad.Error()) }
 		}
 		var analyst *analysis.Analyst
 		for _, path := range paths {
-			err := con.readText(path, func(text *textin.Text) (err error) {
+			err := con.ReadText(path, func(text *textin.Text) (err error) {
 				if analyst == nil {
 					if analyst, err = flags.analystFor(cmd.Context(), text, suiteNodes); err != nil {
 						return err
@@ -58,12 +58,12 @@ within the moves of dm.`,
 			}
 		}
 		defer analyst.Close()
-		bar := con.startProgress("Searching", "positions")
-		result, err := suite.Run(cmd.Context(), analyst, flags.workers, bar.update)
+		bar := con.Start("Searching", "positions")
+		result, err := suite.Run(cmd.Context(), analyst, flags.workers, bar.Update)
 		if err != nil {
 			return err
 		}
-		return con.print(result, result.Print)
+		return con.Print(result, result.Print)
 	}
 	return cmd
 }

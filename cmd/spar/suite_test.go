@@ -104,7 +104,7 @@ func TestAnalyzeAFileOfPositions(t *testing.T) {
 		wantText(t, text, `id "one"; bm Ra8#; ce 32766; acd `, "b q - hmvc 3; fmvn 9; bm Ra1#; ce 32766;", "pv Ra1#;", "4K3 b - -\n")
 		wantText(t, sparWithInput(t, strings.Split(text, "\n")[0], "suite", "-", "--depth=3").stdout, "Solved 1 of 1")
 
-		got := sparJSON[analyzedPositions](t, append(args, "--lines=2")...)
+		got := sparJSON[analysis.Batch](t, append(args, "--lines=2")...)
 		if lines := got.Results[1].Lines; got.Positions != 3 || len(lines) != 2 || *lines[0].Score != -31999 || lines[1].Move == lines[0].Move {
 			t.Errorf("%s: got %+v", engine, lines)
 		}

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -19,16 +20,14 @@ import (
 func init() { register(groupMeasure, newTournamentCommand) }
 
 type tournamentCommand struct {
-	con *console
+	con *console.Console
 	runFlags
-	options tournament.Options
-	server  *serverFlags
 
-	specs, each   []string
-	required, log string
+	specs, each []string
+	required    string
 }
 
-func newTournamentCommand(con *console) *cobra.Command {
+func newTournamentCommand(con *console.Console) *cobra.Command {
 	t := &tournamentCommand{con: con, runFlags: newRunFlags()}
 	cmd := &cobra.Command{
 		Use:   "tournament --engine SPEC --engine SPEC...",
@@ -45,47 +44,43 @@ With --out the games are kept, and the same command resumes.
 	}
 	settings, flags := &t.config.Tournament, cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVar(&t.specs, "engine", nil, "a player, as `SPEC`; give two or more")
-	flags.StringArrayVar(&t.each, "each", nil, "pairs of a `SPEC` for every engine that does not set them")
+	flags.Var(repeated(engineSpec, &t.specs), "engine", "a player, as `SPEC`; give two or more")
+	flags.Var(repeated(engineSpec, &t.each), "each", "pairs of a `SPEC` for every engine that does not set them")
 	flags.Int64Var(&settings.Games, "games", settings.Games, "play `N` games a pairing (default 100, or until the SPRT's verdict)")
 	flags.BoolVar(&settings.Gauntlet, "gauntlet", settings.Gauntlet, "pair only the first engine with the others")
-	flags.StringVar(&t.options.Dir, "out", "", "keep games.pgn and the state in `DIR`, and resume from it")
+	t.addOut(cmd, "keep games.pgn and the state in `DIR`, and resume from it")
 	addVariantFlag(cmd, &t.config.Variant)
 	addSPRTFlags(cmd, settings)
 	flags.StringVar(&t.required, "require", "", "exit with 3 unless the SPRT ends in `VERDICT`, H1 or H0")
-	flags.BoolVar(&t.options.Strict, "strict", false, "fail at the first forfeit")
+	flags.BoolVar(&settings.Strict, "strict", false, "fail at the first forfeit")
 	addConditionFlags(cmd, &settings.Conditions)
-	flags.StringVar(&t.log, "log", "", "add the dialogue with outside engines to `FILE`")
-	t.add(cmd, &t.options.Workers)
-	t.server = addSubmitterFlags(cmd)
-	cmd.MarkFlagsMutuallyExclusive("server", "log")
+	t.addLog(cmd)
+	t.add(cmd)
+	t.addServer(cmd)
 	return cmd
 }
 
-func (t *tournamentCommand) run(cmd *cobra.Command, _ []string) (err error) {
+func (t *tournamentCommand) run(cmd *cobra.Command, _ []string) error {
 	if err := t.load(cmd); err != nil {
 		return err
 	}
-	if t.options.Runner, err = t.server.runner(cmd, t.con, t.options.Dir); err != nil {
-		return err
-	}
-	defer t.server.close()
 	settings := t.config.Tournament
-	board := &scoreboard{con: t.con, bar: t.con.startProgress("Playing", "games")}
-	log, closeLog, err := openEngineLog(t.log, settings.Openings.Book, board.warn)
+	done, err := t.connect(cmd, t.con, settings.Openings.Book)
 	if err != nil {
 		return err
 	}
-	defer closeLog()
-	t.options.Seed, t.options.Log, t.options.Progress, t.options.Warn = t.config.Seed, log, board.show, board.warn
-	t.options.Caveats = t.con.caveats()
-	result, err := tournament.Run(cmd.Context(), settings, t.options)
-	board.clear()
+	defer done()
+	result, runErr := tournament.Run(cmd.Context(), settings, t.options)
 	// Whoever stops a match wants to know how it stood.
-	if stopped := cmd.Context().Err() != nil && result.Games > 0; err != nil && !stopped {
-		return err
+	stopped := cmd.Context().Err() != nil && result.Games > 0
+	if runErr != nil && !stopped {
+		return runErr
 	}
-	return cmp.Or(err, t.con.print(result, func(w io.Writer) { t.printResult(w, result) }), t.checkRequired(result))
+	err = t.con.Print(result, func(w io.Writer) { t.printResult(w, result) })
+	if runErr != nil || err != nil {
+		return errors.Join(runErr, err)
+	}
+	return t.checkRequired(result)
 }
 
 func (t *tournamentCommand) checkRequired(result tournament.Result) error {
@@ -101,8 +96,11 @@ func (t *tournamentCommand) load(cmd *cobra.Command) error {
 	if len(t.specs) < 2 {
 		return usagef("give --engine at least twice")
 	}
+	if err := refuseZero(cmd, "games", "nodes", "depth", "movetime"); err != nil {
+		return err
+	}
 	err := t.apply(cmd, &t.config.Tournament, &t.config.Tournament.Limit)
-	if err = cmp.Or(refuseZero(cmd, "games", "nodes", "depth", "movetime"), err); err != nil {
+	if err != nil {
 		return err
 	}
 	switch {
@@ -112,15 +110,8 @@ func (t *tournamentCommand) load(cmd *cobra.Command) error {
 	case t.config.Tournament.SPRT == "":
 		return usagef("--require needs --sprt")
 	}
-	caveat := func(message string) {
-		if !slices.Contains(t.con.caveats(), message) {
-			t.con.warn(message)
-		}
-	}
-	if t.options.Engines, t.options.Variant, err = loadEngines(t.specs, t.each, &t.config, t.weights, caveat); err != nil {
-		return err
-	}
-	return buildEngines(cmd, t.con, t.options.Engines)
+	t.options.Engines, err = t.loadEngines(cmd, t.con, t.specs, t.each)
+	return err
 }
 
 func (t *tournamentCommand) printResult(w io.Writer, result tournament.Result) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -87,7 +88,7 @@ func TestTournamentTakesItsGameFromWeightsAndItsSettingsFromAConfig(t *testing.T
 		t.Fatal(err)
 	}
 	first, second := summary.Engines[0], summary.Engines[1]
-	if first.Limit != (tournament.Limit{Depth: 1}) || first.Options["razor_margin"] != "7" || len(second.Options) != 1 || second.Options["Razor_Margin"] != "9" {
+	if first.Limit != (engine.Limit{Depth: 1}) || first.Options["razor_margin"] != "7" || len(second.Options) != 1 || second.Options["Razor_Margin"] != "9" {
 		t.Errorf("got the engines %+v", summary.Engines)
 	}
 }
@@ -145,8 +146,8 @@ func TestAnOutsideEnginesWeightsChooseTheGameAndMayNotChange(t *testing.T) {
 }
 
 func TestAProgramsForeignWeightsChooseNoGame(t *testing.T) {
-	foreign := tournament.Engine{Command: []string{"lc0"}, Options: map[string]string{"Weights": "testdata/fastchess.pgn.gz"}}
-	if got, err := new(configs.Config).Equip([]tournament.Engine{foreign}, configs.Material, nil); err != nil || got.String() != "quangtrung" {
+	foreign := engine.Spec{Command: []string{"lc0"}, Options: map[string]string{"Weights": "testdata/fastchess.pgn.gz"}}
+	if got, err := new(configs.Config).Equip([]engine.Spec{foreign}, configs.Material, nil); err != nil || got.String() != "quangtrung" {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/report/page"
 	"github.com/sparchess/spar/configs"
@@ -24,13 +25,11 @@ const runsFolder = "runs"
 const networkSuffix = "-network"
 
 type trainCommand struct {
-	con *console
+	con *console.Console
 	runFlags
-	options train.Options
-	server  *serverFlags
 }
 
-func newTrainCommand(con *console) *cobra.Command {
+func newTrainCommand(con *console.Console) *cobra.Command {
 	t := &trainCommand{con: con, runFlags: runFlags{config: configs.Default(), weights: configs.Material}}
 	cmd := &cobra.Command{
 		Use:   "train",
@@ -49,7 +48,7 @@ The folder supplies the game, the weights and the settings that you leave out.`,
 		RunE: t.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&t.options.Dir, "out", "", "the run's folder, `DIR` (default runs/VARIANT, or runs/VARIANT-network)")
+	t.addOut(cmd, "the run's folder, `DIR` (default runs/VARIANT, or runs/VARIANT-network)")
 	flags.Int64Var(&t.config.Train.Generations, "generations", 0, "train for `N` generations")
 	flags.Int64Var(&t.config.Selfplay.Games, "games", 0, "play `N` games in the first generation")
 	flags.Int64Var(&t.config.Selfplay.Nodes, "nodes", 0, "search about `N` nodes a move in those games")
@@ -61,8 +60,8 @@ The folder supplies the game, the weights and the settings that you leave out.`,
 	flags.Var(ridgeValue{&t.config.Tune.Ridge}, "ridge", "strength `X` of a linear candidate's pull toward the best weights, or auto")
 	addNetworkFlags(cmd, &t.config.Train.Network, &t.config.Network)
 	addVariantFlag(cmd, &t.config.Variant)
-	t.add(cmd, &t.options.Workers)
-	t.server = addSubmitterFlags(cmd)
+	t.add(cmd)
+	t.addServer(cmd)
 	return cmd
 }
 
@@ -71,26 +70,27 @@ func (t *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	t.options.Seed, t.options.Progress, t.options.Warn = t.config.Seed, t.showProgress, t.con.warn
-	t.options.Finished = func(g train.Generation) { t.con.note(report.Generation(g)) }
-	t.options.Rivals = configs.Shipped(t.options.Start.Variant, plan.Train.Network)
-	if t.options.Runner, err = t.server.runner(cmd, t.con, t.options.Dir); err != nil {
+	done, err := t.connect(cmd, t.con, plan.Selfplay.Openings.Book)
+	if err != nil {
 		return err
 	}
-	defer t.server.close()
-	t.options.Caveats = t.con.caveats()
-	result, err := train.Run(cmd.Context(), plan, t.options)
-	t.con.endProgress()
+	defer done()
+	result, err := train.Run(cmd.Context(), plan, train.Options{
+		Options:  t.options,
+		Rivals:   configs.Shipped(t.options.Weights.Variant, plan.Train.Network),
+		Finished: func(g train.Generation) { t.con.Note(report.Generation(g)) },
+	})
+	t.con.EndProgress()
 	if err != nil {
 		return err
 	}
 	reportPath, next := t.writeReport(cmd.Context()), t.nextCommand(result)
-	return t.con.print(struct {
+	return t.con.Print(struct {
 		train.Result
 		Report string `json:"report,omitempty"`
 		Next   string `json:"next"`
 	}{result, reportPath, next}, func(w io.Writer) {
-		report.PrintRun(w, t.options.Start.Variant, plan, result, reportPath, next)
+		report.PrintRun(w, t.options.Weights.Variant, plan, result, reportPath, next)
 	})
 }
 
@@ -103,7 +103,7 @@ func (t *trainCommand) writeReport(ctx context.Context) string {
 		err = loaded.Save(path)
 	}
 	if err != nil {
-		t.con.warn("no report was written: " + oneLine(err))
+		t.con.Warn("no report was written: " + oneLine(err))
 		return ""
 	}
 	return path
@@ -119,7 +119,7 @@ func (t *trainCommand) load(cmd *cobra.Command) (plan train.Plan, err error) {
 	if err := t.findRun(cmd); err != nil {
 		return plan, err
 	}
-	start := t.options.Start
+	start := t.options.Weights
 	base, err := configs.ForRun(t.options.Dir, start, t.config.Train.Network)
 	if err != nil {
 		return plan, err
@@ -157,11 +157,11 @@ func (t *trainCommand) applyConfig(cmd *cobra.Command, base configs.Config) erro
 // findRun settles the folder and the weights to start from. A folder that holds
 // a run supplies its own start, and so its game, unless the user names others.
 func (t *trainCommand) findRun(cmd *cobra.Command) (err error) {
-	if t.options.Start, err = weightsFor(t.con, t.weights, t.config.Variant); err != nil {
+	if t.options.Weights, err = weightsFor(t.con, t.weights, t.config.Variant); err != nil {
 		return err
 	}
 	if t.options.Dir == "" {
-		t.options.Dir = filepath.Join(runsFolder, t.options.Start.Variant.String())
+		t.options.Dir = filepath.Join(runsFolder, t.options.Weights.Variant.String())
 		if t.config.Train.Network {
 			t.options.Dir += networkSuffix
 		}
@@ -174,12 +174,12 @@ func (t *trainCommand) findRun(cmd *cobra.Command) (err error) {
 		return err
 	}
 	switch {
-	case t.config.Variant != "" && t.options.Start.Variant.ID() != run.Start.Variant.ID():
+	case t.config.Variant != "" && t.options.Weights.Variant.ID() != run.Start.Variant.ID():
 		// The run refuses another game, and names it.
 	case !cmd.Flags().Changed("weights"):
-		t.options.Start = run.Start
+		t.options.Weights = run.Start
 	case t.config.Variant == "":
-		t.options.Start, err = configs.Weights(t.weights, run.Start.Variant, t.con.warn)
+		t.options.Weights, err = configs.Weights(t.weights, run.Start.Variant, t.con.Warn)
 	}
 	return err
 }
@@ -192,7 +192,7 @@ func (t *trainCommand) nextCommand(result train.Result) string {
 		return fmt.Sprintf("spar train --network --weights %s --out %s", shellWord(result.Weights), shellWord(dir+networkSuffix))
 	}
 	generations := 2 * result.Generations
-	if t.options.Start.Network == nil {
+	if t.options.Weights.Network == nil {
 		generations = max(generations, 2*s.LinearGenerations+1)
 	}
 	return fmt.Sprintf("spar train --generations %d --out %s", min(generations, train.MaxGenerations), shellWord(dir))
@@ -204,18 +204,4 @@ func shellWord(text string) string {
 		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	}
 	return text
-}
-
-func (t *trainCommand) showProgress(p train.Progress) {
-	label, unit := fmt.Sprintf("Generation %d/%d, %s", p.Generation, t.config.Train.Generations, p.Step), "games"
-	switch p.Step {
-	case train.Tuning:
-		label, unit = fmt.Sprintf("%s (%s)", label, p.Tune.Stage), tuneUnit(p.Tune.Stage)
-		p.Done, p.Total = p.Tune.Done, p.Tune.Total
-	case train.Closing:
-		label = report.Capitalize(string(p.Step))
-	case train.Playing, train.Gating:
-	}
-	p.Tune.Done, p.Tune.Total = p.Done, p.Total
-	showTuning(t.con.startProgress(label, unit), p.Tune)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/datasets"
@@ -24,16 +25,15 @@ func init() { register(groupTrain, newTuneCommand) }
 
 // tuneCommand holds what the flags of "spar tune" say.
 type tuneCommand struct {
-	con *console
+	con *console.Console
 	runFlags
 	read           datasets.ReadOptions
 	out, errorsOut string
-	workers        int
 	network        bool
 	trace          traceFlags
 }
 
-func newTuneCommand(con *console) *cobra.Command {
+func newTuneCommand(con *console.Console) *cobra.Command {
 	t := &tuneCommand{con: con, runFlags: newRunFlags()}
 	cmd := &cobra.Command{
 		Use:   "tune DATA... --out FILE",
@@ -57,14 +57,15 @@ DATA is datasets, or any file that "spar dataset import" reads; - is standard in
 		},
 		RunE: t.run,
 	}
-	cmd.Flags().StringVar(&t.out, "out", "", "write the new weights to `FILE`")
-	cmd.Flags().StringVar(&t.errorsOut, "errors", "", "write each weight's standard error and observations to a CSV `FILE`")
+	out := outputFile(&t.out).replacing(func(flag string) bool { return flag == "weights" })
+	cmd.Flags().Var(out, "out", "write the new weights to `FILE`")
+	cmd.Flags().Var(outputFile(&t.errorsOut), "errors", "write each weight's standard error and observations to a CSV `FILE`")
 	addTuneFlags(cmd, &t.config.Tune)
 	addNetworkFlags(cmd, &t.network, &t.config.Network)
 	t.trace.add(cmd)
 	addReadFlags(cmd, &t.read)
 	addVariantFlag(cmd, &t.config.Variant)
-	t.add(cmd, &t.workers)
+	t.add(cmd)
 	cmd.Flags().Lookup("seed").Usage = "seed `N` that picks the games to sample and hold out (default 0)"
 	return cmd
 }
@@ -141,7 +142,7 @@ func (t *tuneCommand) run(cmd *cobra.Command, paths []string) error {
 		tune.Result
 		Path string `json:"weights"`
 	}{result, t.out}
-	return t.con.print(output, func(w io.Writer) { report.PrintTuning(w, result, t.out) })
+	return t.con.Print(output, func(w io.Writer) { report.PrintTuning(w, result, t.out) })
 }
 
 // blame places a fault in a setting that only the data, or the tracer, could show.
@@ -157,7 +158,7 @@ func (t *tuneCommand) writeErrors(result tune.Result) error {
 		return nil
 	}
 	if result.NoErrors != "" {
-		t.con.warn(t.errorsOut + " has no errors: " + result.NoErrors)
+		t.con.Warn(t.errorsOut + " has no errors: " + result.NoErrors)
 	}
 	return safefile.Write(t.errorsOut, func(w io.Writer) error { return report.WriteEstimates(w, result.Terms) })
 }
@@ -167,13 +168,13 @@ func (t *tuneCommand) withData(ctx context.Context, paths []string, use func(con
 	if t.read.Variant, err = optionalVariant(t.config.Variant); err != nil {
 		return err
 	}
-	t.read.Stdin, t.read.Warn = t.con.stdin, t.con.warn
+	t.read.Stdin, t.read.Warn = t.con.Stdin, t.con.Warn
 	source, err := datasets.Open(ctx, paths, t.read)
 	if err != nil {
 		return err
 	}
 	defer source.Close()
-	start, err := configs.Weights(t.weights, source.Variant(), t.con.warn)
+	start, err := configs.Weights(t.weights, source.Variant(), t.con.Warn)
 	if err != nil {
 		return err
 	}
@@ -188,20 +189,20 @@ func (t *tuneCommand) withData(ctx context.Context, paths []string, use func(con
 	}
 
 	show := func(p tune.Progress) {
-		showTuning(t.con.startProgress(report.Capitalize(string(p.Stage)), tuneUnit(p.Stage)), p)
+		showTuning(t.con.Start(report.Capitalize(string(p.Stage)), tuneUnit(p.Stage)), p)
 	}
-	options := tune.Options{Workers: t.workers, Progress: show, Warn: t.con.warn}
+	options := tune.Options{Workers: t.options.Workers, Progress: show, Warn: t.con.Warn}
 	if t.config.Seed != nil {
 		options.Seed = *t.config.Seed
 	}
 	return use(ctx, source, start, options)
 }
 
-func showTuning(bar *progress, p tune.Progress) {
+func showTuning(bar *console.Bar, p tune.Progress) {
 	if p.Stage == tune.Training {
-		bar.describe(fmt.Sprintf("loss %.6f", p.Loss))
+		bar.Describe(fmt.Sprintf("loss %.6f", p.Loss))
 	}
-	bar.update(p.Done, p.Total)
+	bar.Update(p.Done, p.Total)
 }
 
 func tuneUnit(stage tune.Stage) string {

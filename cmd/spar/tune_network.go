@@ -79,5 +79,5 @@ func (t *tuneCommand) runNetwork(cmd *cobra.Command, paths []string) error {
 		tune.NetworkResult
 		Path string `json:"weights"`
 	}{result, t.out}
-	return t.con.print(output, func(w io.Writer) { report.PrintTraining(w, result, t.out) })
+	return t.con.Print(output, func(w io.Writer) { report.PrintTraining(w, result, t.out) })
 }

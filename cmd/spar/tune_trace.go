@@ -8,13 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/memory"
 	"github.com/sparchess/spar/internal/safefile"
-	"github.com/sparchess/spar/selfplay/tournament"
 	"github.com/sparchess/spar/tune"
 )
 
@@ -26,7 +27,7 @@ type traceFlags struct {
 
 func (f *traceFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.spec, "trace", "", "tune the terms of the program in `SPEC`, which has cmd=, arg=, dir=, git= and build= as an engine does")
+	flags.Var(engineSpec(&f.spec), "trace", "tune the terms of the program in `SPEC`, which has cmd=, arg=, dir=, git= and build= as an engine does")
 	flags.StringVar((*string)(&f.tracer.Language), "format", "", "write those terms as `FORMAT`: c, go, rust, json, toml or terms (default: by the ending of --out)")
 	flags.StringVar(&f.tracer.Package, "package", "weights", "`NAME` of their package for Go")
 }
@@ -43,19 +44,19 @@ func (f *traceFlags) check(cmd *cobra.Command) error {
 }
 
 // ready builds the tracer if it is a commit.
-func (f *traceFlags) ready(ctx context.Context, con *console, out string) (tune.Tracer, error) {
+func (f *traceFlags) ready(ctx context.Context, con *console.Console, out string) (tune.Tracer, error) {
 	spec := f.spec
 	if !strings.Contains(spec, "=") {
 		spec = "cmd=" + spec
 	}
-	program, err := tournament.ParseEngine(spec)
+	program, err := engine.ParseSpec(spec, "")
 	if err != nil {
 		return tune.Tracer{}, usagef("--trace %s: %w", f.spec, err)
 	}
-	if len(program.Command) == 0 || len(program.Options) > 0 || program.OptionsFile != "" || program.Limit != (tournament.Engine{}).Limit {
+	if len(program.Command) == 0 || len(program.Options) > 0 || program.OptionsFile != "" || program.Limit != (engine.Limit{}) {
 		return tune.Tracer{}, usagef("--trace %s: a tracer has cmd=, arg=, dir=, git= and build=, but no weights, options or limits", f.spec)
 	}
-	program, err = program.Ready(ctx, con.note)
+	program, err = program.Ready(ctx, con.Note)
 	tracer := f.tracer
 	tracer.Command, tracer.Dir, tracer.Language = program.Command, program.Dir, cmp.Or(tracer.Language, tune.LanguageOf(out))
 	return tracer, err
@@ -86,5 +87,5 @@ func (t *tuneCommand) runTrace(cmd *cobra.Command, paths []string) error {
 		tune.TraceResult
 		Path string `json:"weights"`
 	}{result, t.out}
-	return t.con.print(output, func(w io.Writer) { report.PrintTrace(w, result, t.out) })
+	return t.con.Print(output, func(w io.Writer) { report.PrintTrace(w, result, t.out) })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
@@ -17,7 +18,7 @@ func init() { register(groupLook, newUCICommand) }
 // defaultUCIWeights stands for the best that ship, since a GUI sends an option's default unasked.
 const defaultUCIWeights = configs.Network
 
-func newUCICommand(con *console) *cobra.Command {
+func newUCICommand(con *console.Console) *cobra.Command {
 	var variant, configSource string
 	weights := defaultUCIWeights
 	cmd := &cobra.Command{
@@ -40,7 +41,7 @@ or a weights file names another game. The option UCI_Variant changes it.`,
 	return cmd
 }
 
-func serveUCI(ctx context.Context, con *console, variantName, configSource, weights string) error {
+func serveUCI(ctx context.Context, con *console.Console, variantName, configSource, weights string) error {
 	config, err := configs.Load(configSource)
 	if err != nil {
 		return err
@@ -58,14 +59,10 @@ func serveUCI(ctx context.Context, con *console, variantName, configSource, weig
 	if err != nil {
 		return err
 	}
-	params, err := config.Search.Params(first.Variant)
-	if err != nil {
-		return err
-	}
-	return uci.Serve(ctx, con.stdin, con.stdout, uci.Config{
-		Name: "Spar " + version(), Variant: first.Variant, Params: &params, Weights: weights,
+	return uci.Serve(ctx, con.Stdin, con.Stdout, uci.Config{
+		Name: "Spar " + version(), Variant: first.Variant, Search: config.Search.Options(), Weights: weights,
 		LoadWeights: func(name string, variant *rules.Variant) (*eval.Weights, error) {
-			return uciWeights(name, variant, con.warn)
+			return uciWeights(name, variant, con.Warn)
 		},
 	})
 }

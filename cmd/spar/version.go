@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 )
 
 // version returns the version that the Go toolchain stamped on this binary.
@@ -17,7 +19,7 @@ func version() string {
 	return "devel"
 }
 
-func newVersionCommand(con *console) *cobra.Command {
+func newVersionCommand(con *console.Console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
@@ -28,7 +30,7 @@ func newVersionCommand(con *console) *cobra.Command {
 				Go       string `json:"go"`
 				Platform string `json:"platform"`
 			}{version(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
-			return con.print(build, func(w io.Writer) {
+			return con.Print(build, func(w io.Writer) {
 				fmt.Fprintf(w, "spar %s, %s, %s\n", build.Version, build.Go, build.Platform)
 			})
 		},

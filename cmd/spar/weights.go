@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report/weights"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
@@ -18,7 +19,7 @@ import (
 
 func init() { register(groupLook, newWeightsCommand) }
 
-func newWeightsCommand(con *console) *cobra.Command {
+func newWeightsCommand(con *console.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "weights",
 		Short: "Show, compare, export and import evaluation weights",
@@ -30,7 +31,7 @@ func newWeightsCommand(con *console) *cobra.Command {
 
 // addWeightsOperand lets cmd name its weights by an argument or by --weights,
 // and returns the function that loads them.
-func addWeightsOperand(cmd *cobra.Command, con *console) func(args []string) (*eval.Weights, error) {
+func addWeightsOperand(cmd *cobra.Command, con *console.Console) func(args []string) (*eval.Weights, error) {
 	variant, source := "", configs.Tuned
 	cmd.Args = cobra.MaximumNArgs(1)
 	addVariantFlag(cmd, &variant)
@@ -46,7 +47,7 @@ func addWeightsOperand(cmd *cobra.Command, con *console) func(args []string) (*e
 	}
 }
 
-func newWeightsShowCommand(con *console) *cobra.Command {
+func newWeightsShowCommand(con *console.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "show [WEIGHTS]",
 		Short:   "Print piece values, terms and square tables",
@@ -59,12 +60,12 @@ func newWeightsShowCommand(con *console) *cobra.Command {
 			return err
 		}
 		sheet := weights.NewSheet(w)
-		return con.print(sheet, sheet.Print)
+		return con.Print(sheet, sheet.Print)
 	}
 	return cmd
 }
 
-func newWeightsDiffCommand(con *console) *cobra.Command {
+func newWeightsDiffCommand(con *console.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "diff OLD NEW",
 		Short:   "Print the new weights minus the old",
@@ -91,12 +92,12 @@ func newWeightsDiffCommand(con *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return con.print(diff, diff.Print)
+		return con.Print(diff, diff.Print)
 	}
 	return cmd
 }
 
-func newWeightsExportCommand(con *console) *cobra.Command {
+func newWeightsExportCommand(con *console.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "export [WEIGHTS]",
 		Short:   "Write weights as Go, C or JSON tables, or a network in bullet's layout",
@@ -107,7 +108,11 @@ func newWeightsExportCommand(con *console) *cobra.Command {
 	var out string
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&options.Format), "format", "", "`FORMAT`: go, c, json, toml or bullet (default: by the ending of --out)")
-	flags.StringVar(&out, "out", "", "write to `FILE` instead of standard output")
+	staysTOML := func(string) bool {
+		format := cmd.Flag("format").Value.String()
+		return format == "" || strings.EqualFold(format, "toml")
+	}
+	flags.Var(outputFile(&out).replacing(staysTOML), "out", "write to `FILE` instead of standard output")
 	flags.StringVar(&options.Package, "package", "weights", "`NAME` of the package for Go")
 	flags.BoolVar(&options.Merge, "merge", false, "add each piece's value into its square table")
 
@@ -134,7 +139,7 @@ func newWeightsExportCommand(con *console) *cobra.Command {
 	return cmd
 }
 
-func newWeightsImportCommand(con *console) *cobra.Command {
+func newWeightsImportCommand(con *console.Console) *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
 		Use:     "import FILE --out FILE",
@@ -149,12 +154,12 @@ func newWeightsImportCommand(con *console) *cobra.Command {
 			}
 			w.Note = weights.ImportNote + filepath.Base(args[0]) + "."
 			if doubt := weights.Doubt(w); doubt != "" {
-				con.warn(args[0] + ": " + doubt)
+				con.Warn(args[0] + ": " + doubt)
 			}
 			return deliverWeights(con, w.Marshal(), weights.Bullet, out)
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "", "write Spar's network to `FILE`")
+	cmd.Flags().Var(outputFile(&out), "out", "write Spar's network to `FILE`")
 	return cmd
 }
 
@@ -176,7 +181,7 @@ func weightsFormat(given weights.Format, out string) (weights.Format, error) {
 	}
 }
 
-func deliverWeights(con *console, text []byte, format weights.Format, out string) error {
+func deliverWeights(con *console.Console, text []byte, format weights.Format, out string) error {
 	result := struct {
 		Format weights.Format `json:"format"`
 		Out    string         `json:"out,omitempty"`
@@ -184,10 +189,10 @@ func deliverWeights(con *console, text []byte, format weights.Format, out string
 	}{Format: format, Out: out}
 	if out == "" {
 		result.Text = string(text)
-		return con.print(result, func(w io.Writer) { fmt.Fprint(w, result.Text) })
+		return con.Print(result, func(w io.Writer) { fmt.Fprint(w, result.Text) })
 	}
 	if err := safefile.WriteFile(out, text); err != nil {
 		return err
 	}
-	return con.print(result, func(w io.Writer) { fmt.Fprintf(w, "Wrote %s\n", out) })
+	return con.Print(result, func(w io.Writer) { fmt.Fprintf(w, "Wrote %s\n", out) })
 }

@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/selfplay/cluster"
 )
 
 func init() { register(groupCluster, newWorkerCommand) }
 
-func newWorkerCommand(con *console) *cobra.Command {
+func newWorkerCommand(con *console.Console) *cobra.Command {
 	var settings cluster.WorkerSettings
 	var configPath string
 	cmd := &cobra.Command{
@@ -25,7 +26,7 @@ leave at any time. It starts no program but the engines that its own config list
 	}
 	server := addServerFlags(cmd, "`URL` of the NATS server")
 	cmd.Flags().StringVar(&settings.Name, "name", "", "`NAME` in messages and in spar status (default: HOST:PID)")
-	cmd.Flags().StringVar(&configPath, "config", "", "TOML `FILE` of the UCI engines that tournaments may use here")
+	cmd.Flags().Var(inputFile(&configPath), "config", "TOML `FILE` of the UCI engines that tournaments may use here")
 	addWorkersFlag(cmd, &settings.Cores)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
@@ -43,7 +44,7 @@ leave at any time. It starts no program but the engines that its own config list
 			Server string `json:"server"`
 			Cores  int    `json:"cores"`
 		}{server.access.URL, settings.Cores}
-		if err := con.print(joined, func(w io.Writer) {
+		if err := con.Print(joined, func(w io.Writer) {
 			fmt.Fprintf(w, "Working for %s, %d at a time\n", joined.Server, joined.Cores)
 		}); err != nil {
 			return err

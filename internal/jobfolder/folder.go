@@ -23,6 +23,7 @@ type Folder struct {
 	Resumed bool
 
 	kind   *Kind
+	made   bool // Open made the folder
 	unlock func()
 }
 
@@ -33,14 +34,17 @@ func (k *Kind) Open(dir string, saved any) (*Folder, error) {
 	if dir == "" {
 		return f, nil
 	}
-	err := k.refuseStrays(dir)
+	_, err := os.Stat(dir)
+	f.made = errors.Is(err, os.ErrNotExist)
+	err = k.refuseStrays(dir)
 	if err == nil {
 		f.unlock, err = safefile.Lock(dir)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if f.Resumed = k.In(dir); !f.Resumed {
+	f.Resumed = k.In(dir)
+	if !f.Resumed {
 		err = f.forget()
 	} else if saved != nil {
 		err = k.Load(dir, saved)
@@ -62,8 +66,18 @@ func (f *Folder) forget() error {
 	return nil
 }
 
-// Close unlocks the folder.
-func (f *Folder) Close() { f.unlock() }
+// Close unlocks the folder. A job that was refused before it saved anything leaves no trace.
+func (f *Folder) Close() {
+	unused := f.Dir != "" && !f.kind.In(f.Dir)
+	if unused {
+		_ = f.forget()
+	}
+	f.unlock()
+	if unused && f.made {
+		_ = os.Remove(f.Path(safefile.LockName))
+		_ = os.Remove(f.Dir) // It stays if anything else is in it.
+	}
+}
 
 // Path returns the path of a file in the folder.
 func (f *Folder) Path(name string) string { return filepath.Join(f.Dir, name) }

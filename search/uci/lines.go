@@ -5,12 +5,9 @@ import (
 	"context"
 	"io"
 	"strings"
-	"unicode"
-)
 
-// maxLineBytes is the longest line that either end takes: a game of some
-// 200,000 plies.
-const maxLineBytes = 1 << 20
+	"github.com/sparchess/spar/internal/protocol"
+)
 
 // overlongLine stands in for a line that was too long to keep.
 const overlongLine = "(overlong-line)"
@@ -20,7 +17,7 @@ func readLines(ctx context.Context, in io.Reader) <-chan string {
 	lines := make(chan string)
 	go func() {
 		defer close(lines)
-		reader := bufio.NewReaderSize(in, maxLineBytes)
+		reader := bufio.NewReaderSize(in, protocol.MaxLineBytes)
 		for {
 			text, more, err := reader.ReadLine()
 			if err != nil {
@@ -39,13 +36,4 @@ func readLines(ctx context.Context, in io.Reader) <-chan string {
 		}
 	}()
 	return lines
-}
-
-// cutWord splits text after its first word, and trims the space around both parts.
-func cutWord(text string) (word, rest string) {
-	text = strings.TrimSpace(text)
-	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
-		return text[:end], strings.TrimSpace(text[end:])
-	}
-	return text, ""
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/protocol"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -20,8 +21,8 @@ type Config struct {
 	Name string
 	// Variant is the game until UCI_Variant is set.
 	Variant *rules.Variant
-	// Params are the search parameters in every game; nil stands for each game's defaults.
-	Params *search.Params
+	// Search gives search parameters other defaults, by name.
+	Search map[string]string
 	// Weights is the first value of the Weights option, and LoadWeights turns
 	// any value of it into weights for a variant.
 	Weights     string
@@ -71,7 +72,7 @@ type server struct {
 // handle carries out the first command in the line. The protocol asks that
 // unknown words before it be skipped.
 func (s *server) handle(ctx context.Context, line string) (quit bool) {
-	for word, rest := cutWord(line); word != ""; word, rest = cutWord(rest) {
+	for word, rest := protocol.CutWord(line); word != ""; word, rest = protocol.CutWord(rest) {
 		switch word {
 		case "quit":
 			return true
@@ -93,7 +94,7 @@ func (s *server) handle(ctx context.Context, line string) (quit bool) {
 		}
 		return false
 	}
-	if word, _ := cutWord(line); word != "" {
+	if word, _ := protocol.CutWord(line); word != "" {
 		s.send(fmt.Sprintf("info string error: unknown command %.40q\n", word))
 	}
 	return false
@@ -140,7 +141,7 @@ func (s *server) introduce() {
 	var text strings.Builder
 	fmt.Fprintf(&text, "id name %s\nid author the Spar project\n", s.settings.config.Name)
 	for _, option := range s.settings.options() {
-		text.WriteString(option.declaration() + "\n")
+		text.WriteString(option.Declaration() + "\n")
 	}
 	s.send(text.String() + "uciok\n")
 }

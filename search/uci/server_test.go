@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/protocol"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -118,9 +119,8 @@ func TestEveryLimitEndsInALegalMove(t *testing.T) {
 
 func TestLimitsAreKept(t *testing.T) {
 	g := newGUI(t)
-	var reply Reply
 	_, info := g.search("go nodes 3000")
-	if reply.absorb(info); reply.Nodes < 2500 || reply.Nodes > 3100 {
+	if nodes := nodesIn(info); nodes < 2500 || nodes > 3100 {
 		t.Errorf("go nodes 3000: %s", info)
 	}
 	if _, info = g.search("go depth 4"); !strings.HasPrefix(info, "info depth 4 ") {
@@ -172,7 +172,7 @@ func TestBadCommandsAreReportedAndSurvived(t *testing.T) {
 		"xyzzy", "\x00\xff", "position", "position fen", "position fen 8/8/8/8 w", "position startpos moves e2e5", "position startpos e2e4",
 		"setoption", "setoption name", "setoption name Hashh value 1", "setoption name Hash value -1", "setoption name Hash value 1e99",
 		"setoption name UCI_Variant value shogi", "setoption name futility_margin value 99999",
-		strings.Repeat("long ", maxLineBytes/2), "setoption name Weights value missing",
+		strings.Repeat("long ", protocol.MaxLineBytes/2), "setoption name Weights value missing",
 	} {
 		if answer := g.ask(command+"\nisready", "readyok"); len(answer) != 2 || !strings.HasPrefix(answer[0], "info string error: ") {
 			t.Errorf("%.40q: got %q, want one error", command, answer)
@@ -211,7 +211,7 @@ func TestMoveTimeLeavesRoomForTheOverhead(t *testing.T) {
 		t.Fatal(err)
 	}
 	for asked, want := range map[time.Duration]time.Duration{time.Second: 700 * time.Millisecond, time.Second / 10: time.Millisecond, 0: 0} {
-		if got := s.limits(goCommand{Request: Request{MoveTime: asked}}, rules.First).MoveTime; got != want {
+		if got := s.limits(goCommand{Request: protocol.Request{MoveTime: asked}}, rules.First).MoveTime; got != want {
 			t.Errorf("movetime %v searches for %v, want %v", asked, got, want)
 		}
 	}
@@ -229,10 +229,8 @@ func TestVariantAndWeightsMayComeInEitherOrder(t *testing.T) {
 func TestSearchParametersChangeTheSearch(t *testing.T) {
 	g := newGUI(t)
 	nodes := func(commands string) int64 {
-		var reply Reply
 		_, info := g.search(commands + "\nucinewgame\nposition startpos moves e2e4 d7d5\ngo depth 7")
-		reply.absorb(info)
-		return reply.Nodes
+		return nodesIn(info)
 	}
 	if first, again, changed := nodes(""), nodes(""), nodes("setoption name reduction_base value 0"); first != again || first == changed {
 		t.Errorf("searched %d and %d nodes, then %d with fewer reductions", first, again, changed)
@@ -250,4 +248,10 @@ func TestEndOfInputAndQuitEndAnySearch(t *testing.T) {
 			t.Errorf("%q: error %v after %q", input, err, out.String())
 		}
 	}
+}
+
+func nodesIn(info string) int64 {
+	_, rest, _ := strings.Cut(info, " nodes ")
+	nodes, _ := protocol.LeadingNumber(strings.Fields(rest))
+	return nodes
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/memory"
+	"github.com/sparchess/spar/internal/protocol"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -25,9 +26,6 @@ const (
 	overheadOption  = "Move Overhead"
 	ponderOption    = "Ponder"
 	weightsOption   = "Weights"
-	chess960Option  = "UCI_Chess960"
-	// fileOption takes the path of a game file, or its text as a quoted Go string.
-	fileOption = "VariantFile"
 )
 
 const (
@@ -37,16 +35,15 @@ const (
 
 // settings are the values of the server's options, and the searcher built to them.
 type settings struct {
-	config        Config
-	variant       *rules.Variant
-	chess960      bool              // as UCI_Chess960 was last set; it turns chess into chess+960
-	files         map[string]string // the IDs of the games read from files, by name
-	weightsName   string
-	hashMegabytes int
-	multiPV       int
-	overhead      time.Duration
-	// params holds only what was set, so that the rest keep their defaults.
-	params map[string]int
+	config      Config
+	variant     *rules.Variant
+	chess960    bool              // as UCI_Chess960 was last set; it turns chess into chess+960
+	files       map[string]string // the IDs of the games read from files, by name
+	weightsName string
+	multiPV     int
+	overhead    time.Duration
+	// search holds Hash, and those search parameters that were set.
+	search map[string]string
 	// refused holds the errors of the options that decide what plays, until each is set rightly.
 	refused map[string]error
 
@@ -55,19 +52,20 @@ type settings struct {
 }
 
 func newSettings(config Config) *settings {
+	options := map[string]string{hashOption: strconv.Itoa(defaultHashMegabytes)}
+	maps.Copy(options, config.Search)
 	return &settings{
 		config: config, variant: config.Variant, weightsName: config.Weights,
-		hashMegabytes: defaultHashMegabytes, multiPV: 1, overhead: defaultOverhead,
-		params: map[string]int{}, refused: map[string]error{},
+		multiPV: 1, overhead: defaultOverhead, search: options, refused: map[string]error{},
 		files: map[string]string{config.Variant.String(): config.Variant.ID()},
 	}
 }
 
-func (s *settings) options() []Option {
-	spin := func(name string, value, least, most int) Option {
-		return Option{Name: name, Type: Spin, Default: strconv.Itoa(value), Min: int64(least), Max: int64(most)}
+func (s *settings) options() []protocol.Option {
+	spin := func(name string, value, least, most int) protocol.Option {
+		return protocol.Option{Name: name, Type: protocol.Spin, Default: strconv.Itoa(value), Min: int64(least), Max: int64(most)}
 	}
-	variants := Option{Name: variantOption, Type: Combo, Default: s.config.Variant.String()}
+	variants := protocol.Option{Name: protocol.VariantOption, Type: protocol.Combo, Default: s.config.Variant.String()}
 	for _, variant := range rules.Variants() {
 		variants.Choices = append(variants.Choices, variant.String())
 	}
@@ -75,21 +73,23 @@ func (s *settings) options() []Option {
 	if !slices.Contains(variants.Choices, variants.Default) {
 		variants.Choices = append(variants.Choices, variants.Default)
 	}
-	options := []Option{
-		spin(hashOption, defaultHashMegabytes, 1, 16384),
-		{Name: clearHashOption, Type: Button},
+	options := []protocol.Option{
+		spin(hashOption, defaultHashMegabytes, 1, search.MaxHashMegabytes),
+		{Name: clearHashOption, Type: protocol.Button},
 		spin(threadsOption, 1, 1, 1),
 		spin(multiPVOption, 1, 1, 256),
 		spin(overheadOption, int(defaultOverhead.Milliseconds()), 0, 10_000),
-		{Name: ponderOption, Type: Check, Default: "false"},
+		{Name: ponderOption, Type: protocol.Check, Default: "false"},
 		variants,
-		{Name: fileOption, Type: Text},
-		{Name: chess960Option, Type: Check, Default: strconv.FormatBool(s.config.Variant.IsChess960())},
-		{Name: weightsOption, Type: Text, Default: s.config.Weights},
+		{Name: protocol.RulesOption, Type: protocol.Text},
+		{Name: protocol.Chess960Option, Type: protocol.Check, Default: strconv.FormatBool(s.config.Variant.IsChess960())},
+		{Name: weightsOption, Type: protocol.Text, Default: s.config.Weights},
 	}
-	params := s.defaultParams()
-	for _, param := range params.List() {
-		options = append(options, spin(param.Name, param.Value, param.Min, param.Max))
+	defaults := search.DefaultParams(s.variant)
+	for _, param := range defaults.List() {
+		option := spin(param.Name, param.Value, param.Min, param.Max)
+		option.Default = cmp.Or(s.config.Search[param.Name], option.Default)
+		options = append(options, option)
 	}
 	return options
 }
@@ -100,7 +100,7 @@ func (s *settings) set(text string) error {
 	if !ok {
 		return errors.New(`want "name NAME value VALUE"`)
 	}
-	option, err := findOption(s.options(), name)
+	option, err := protocol.FindOption(s.options(), name)
 	if err != nil {
 		return err
 	}
@@ -111,25 +111,25 @@ func (s *settings) set(text string) error {
 	default:
 		s.refused[option.Name] = err
 	}
-	if option.Name == fileOption && err == nil && !isEmpty(value) {
-		delete(s.refused, variantOption) // the file names the game instead
+	if option.Name == protocol.RulesOption && err == nil && !isEmpty(value) {
+		delete(s.refused, protocol.VariantOption) // the file names the game instead
 	}
 	return err
 }
 
-func (s *settings) apply(option Option, value string) (err error) {
-	if option.Name == variantOption {
+func (s *settings) apply(option protocol.Option, value string) (err error) {
+	if option.Name == protocol.VariantOption {
 		return s.setVariant(value) // Its options may come in any order.
 	}
-	if value, err = option.accept(value); err != nil {
+	if value, err = option.Accept(value); err != nil {
 		return err
 	}
-	number, _ := strconv.Atoi(value) // accept has checked the spins.
+	number, _ := strconv.Atoi(value) // Accept has checked the spins.
 	switch option.Name {
 	case threadsOption, ponderOption:
-	case fileOption:
+	case protocol.RulesOption:
 		return s.setFile(value)
-	case chess960Option:
+	case protocol.Chess960Option:
 		s.chess960 = strings.EqualFold(value, "true")
 		if s.variant.IsChess960() {
 			return s.setVariant(s.variant.Base().String())
@@ -142,29 +142,31 @@ func (s *settings) apply(option Option, value string) (err error) {
 	case clearHashOption:
 		s.clearTables()
 	case hashOption:
-		if free := memory.Available() >> 20; number > s.hashMegabytes && int64(number) > free {
+		held, _ := strconv.Atoi(s.search[hashOption])
+		free := memory.Available() >> 20
+		if number > held && int64(number) > free {
 			return fmt.Errorf("option Hash: only %d MB of memory is free", free)
 		}
-		s.hashMegabytes, s.searcher = number, nil
+		s.search[hashOption], s.searcher = value, nil
 	case weightsOption:
 		if isEmpty(value) {
 			value = s.config.Weights
 		}
 		s.weightsName, s.weights, s.searcher = value, nil, nil
 	default:
-		s.params[option.Name], s.searcher = number, nil
+		s.search[option.Name], s.searcher = value, nil
 	}
 	return nil
 }
 
 // splitSetOption keeps the spaces within the value, which may be a path.
 func splitSetOption(text string) (name, value string, ok bool) {
-	word, rest := cutWord(text)
+	word, rest := protocol.CutWord(text)
 	if word != "name" {
 		return "", "", false
 	}
 	var words []string
-	for word, rest = cutWord(rest); word != "" && word != "value"; word, rest = cutWord(rest) {
+	for word, rest = protocol.CutWord(rest); word != "" && word != "value"; word, rest = protocol.CutWord(rest) {
 		words = append(words, word)
 	}
 	return strings.Join(words, " "), rest, len(words) > 0
@@ -178,7 +180,7 @@ func (s *settings) setFile(value string) error {
 	}
 	source := value
 	if text, err := strconv.Unquote(value); err == nil && strings.Contains(text, "\n") {
-		variant, err := rules.ParseRules("option "+fileOption, []byte(text))
+		variant, err := rules.ParseRules("option "+protocol.RulesOption, []byte(text))
 		if err != nil {
 			return err
 		}
@@ -207,13 +209,6 @@ func (s *settings) clearTables() {
 	}
 }
 
-func (s *settings) defaultParams() search.Params {
-	if s.config.Params != nil {
-		return *s.config.Params
-	}
-	return search.DefaultParams(s.variant)
-}
-
 // prepare builds the searcher if an option has changed. Loading waits until
 // now so that the variant and its weights may be set in either order.
 func (s *settings) prepare() (err error) {
@@ -223,13 +218,11 @@ func (s *settings) prepare() (err error) {
 		}
 	}
 	if s.searcher == nil {
-		params := s.defaultParams()
-		for name, value := range s.params {
-			if err := params.Set(name, value); err != nil {
-				return err
-			}
+		options, err := search.ParseOptions(s.variant, s.search)
+		if err != nil {
+			return err
 		}
-		s.searcher = search.New(s.weights, search.Options{TableBytes: s.hashMegabytes << 20, Params: &params})
+		s.searcher = search.New(s.weights, options)
 	}
 	return nil
 }

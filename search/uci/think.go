@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/sparchess/spar/internal/protocol"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -39,7 +40,7 @@ func (s *server) think(ctx context.Context, command goCommand) {
 
 	ctx, cancel := context.WithCancelCause(ctx)
 	t := &thought{
-		command: command, endless: waitsForStop || command.Request == Request{},
+		command: command, endless: waitsForStop || command.Request == protocol.Request{},
 		cancel: cancel, done: make(chan struct{}),
 	}
 	s.thinking = t

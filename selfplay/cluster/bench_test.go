@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
 )
@@ -17,7 +18,7 @@ func BenchmarkSubmitter(b *testing.B) {
 	client := must(Connect(b.Context(), Access{URL: server.URL()}, nil))
 	defer client.Close()
 	plan := quickPlan(1)
-	plan.Entrants[0].Limit, plan.Adjudication = game.Limit{Nodes: 1000}, game.Adjudication{MaxPlies: 200}
+	plan.Engines[0].Limit, plan.Adjudication = engine.Limit{Nodes: 1000}, game.Adjudication{MaxPlies: 200}
 
 	for _, count := range []int64{4, 40} {
 		b.Run(fmt.Sprintf("games=%d", count), func(b *testing.B) {
@@ -25,7 +26,7 @@ func BenchmarkSubmitter(b *testing.B) {
 			s := must(runner{client, RunSettings{Lease: DefaultLease}}.newSubmission(plan, games))
 			must(0, s.onStore(ctx, func(context.Context) error { return nil }))
 			sent, plies := result{Plan: s.notice.Plan}, 0
-			for _, record := range play(ctx, job.Pool{}, plan, games).records {
+			for _, record := range play(ctx, job.Cores{Borrow: new(engine.Pool).Borrow}, plan, games).records {
 				sent.add(&record)
 				plies += len(record.Plies)
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -27,7 +28,7 @@ func TestRunsShareAServerAndLeaveNothingOnIt(t *testing.T) {
 	booked.Openings = &opening.Spec{Book: must(opening.ParseBook([]byte(text))), RandomPlies: 2, MaxImbalance: 50}
 
 	neural := quickPlan(3)
-	neural.Entrants[0].Weights = must(configs.Weights(configs.Network, chess, nil))
+	neural.Engines[0].Weights = must(configs.Weights(configs.Network, chess, nil))
 
 	var runs []func()
 	for _, plan := range []*job.Plan{quickPlan(1), quickPlan(1), booked, neural} {
@@ -84,7 +85,7 @@ func TestASilentWorkersJobIsRedoneAndItsLateResultDropped(t *testing.T) {
 	f.until("the job to be redone", func() bool { return len(delivered) == 2 })
 
 	late := result{Plan: notice.Plan}
-	late.add(must(job.NewWorker(plan, nil).Play(t.Context(), taken.First)))
+	late.add(must(job.NewWorker(plan, new(engine.Pool).Borrow).Play(t.Context(), taken.First)))
 	must(0, store.putOnce(t.Context(), resultName(taken), must(late.encode())))
 	client.say(notesPrefix+notice.ID, note{Games: taken})
 	close(resume)
@@ -121,7 +122,7 @@ func TestHeartbeatsKeepAJobBeyondItsLease(t *testing.T) {
 func TestWorkersDropTheJobsOfARunThatEnds(t *testing.T) {
 	f := newFixture(t)
 	client, plan := f.connect(), quickPlan(1)
-	plan.Entrants[0].Limit = game.Limit{Nodes: 1 << 50}
+	plan.Engines[0].Limit = engine.Limit{Nodes: 1 << 50}
 	f.work(f.connect(), WorkerSettings{Cores: 1})
 	ctx, stop := context.WithCancel(t.Context())
 	done := make(chan played, 1)
@@ -148,7 +149,7 @@ func TestABadResultIsPlayedAgain(t *testing.T) {
 	finish := f.submit(f.connect().Runner(RunSettings{}), plan, job.Range{End: 10})
 	_, notice, store := f.spy()
 	msg := must(store.queue.Next())
-	record := must(job.NewWorker(plan, nil).Play(t.Context(), 0))
+	record := must(job.NewWorker(plan, new(engine.Pool).Borrow).Play(t.Context(), 0))
 	record.Outcome.Result = rules.FirstWins
 	forged := result{Plan: notice.Plan, Worker: "faulty"}
 	forged.add(record)
@@ -184,7 +185,7 @@ func TestResultsAreChecked(t *testing.T) {
 		"cannot forfeit": func(r *result) { r.Games[0].Forfeit = &game.Forfeit{} },
 	} {
 		sent := result{Plan: "plan"}
-		for _, record := range play(t.Context(), job.Pool{}, plan, games).records {
+		for _, record := range play(t.Context(), job.Cores{Borrow: new(engine.Pool).Borrow}, plan, games).records {
 			sent.add(&record)
 		}
 		tamper(&sent)
@@ -233,9 +234,9 @@ func TestAWorkerOfAnotherBuildIsTurnedAway(t *testing.T) {
 
 func TestCommandsNeverTravel(t *testing.T) {
 	plan := quickPlan(1)
-	plan.Entrants[0] = job.Entrant{Name: "fish", Limit: game.Limit{Depth: 1}, Command: []string{"submitters-program"}}
+	plan.Engines[0] = engine.Spec{Name: "fish", Limit: engine.Limit{Depth: 1}, Command: []string{"submitters-program"}}
 	read := func(engines map[string]Engine, options map[string]string) (*job.Plan, error) {
-		plan.Entrants[0].Options = options
+		plan.Engines[0].Options = options
 		hash, in, err := encodePlan(plan)
 		if err != nil || strings.Contains(string(in[hash]), "submitters-program") {
 			t.Fatalf("%v: %s", err, in[hash])
@@ -243,7 +244,7 @@ func TestCommandsNeverTravel(t *testing.T) {
 		return planReader{engines: engines, fetch: func(hash string) ([]byte, error) { return in[hash], nil }}.plan(hash)
 	}
 	listed := map[string]Engine{"fish": {Command: "workers-program", Args: []string{"uci"}, Options: []string{"Hash"}}}
-	if got := must(read(listed, map[string]string{"hash": "8"})).Entrants[0].Command; !slices.Equal(got, []string{"workers-program", "uci"}) {
+	if got := must(read(listed, map[string]string{"hash": "8"})).Engines[0].Command; !slices.Equal(got, []string{"workers-program", "uci"}) {
 		t.Errorf("the worker would run %v", got)
 	}
 	for want, test := range map[string]struct {

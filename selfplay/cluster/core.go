@@ -7,7 +7,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/sparchess/spar/selfplay/internal/engine"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/selfplay/internal/job"
 )
 
@@ -23,11 +23,16 @@ const (
 // core plays one job at a time.
 type core struct {
 	*worker
-	players map[*openRun]*job.Worker // kept between jobs, so that engines start once
+	players map[*openRun]*players // kept between jobs, so that engines start once
+}
+
+type players struct {
+	*job.Worker
+	pool engine.Pool
 }
 
 func (w *worker) runCore(ctx context.Context) error {
-	c := &core{w, map[*openRun]*job.Worker{}}
+	c := &core{w, map[*openRun]*players{}}
 	defer func() {
 		for run := range c.players {
 			c.release(run)
@@ -58,6 +63,7 @@ func (w *worker) runCore(ctx context.Context) error {
 func (c *core) release(run *openRun) {
 	if players := c.players[run]; players != nil {
 		players.Close()
+		players.pool.Close()
 		delete(c.players, run)
 	}
 }
@@ -138,7 +144,9 @@ func (c *core) play(run *openRun, games job.Range) (err error) {
 		}
 	}()
 	if c.players[run] == nil {
-		c.players[run] = job.NewWorker(run.plan, engine.Launch)
+		fresh := new(players)
+		fresh.Worker = job.NewWorker(run.plan, fresh.pool.Borrow)
+		c.players[run] = fresh
 	}
 	began := time.Now()
 	played := result{Plan: run.notice.Plan, Worker: c.name, Programs: run.programs}

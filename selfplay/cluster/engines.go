@@ -10,7 +10,6 @@ import (
 
 	"github.com/sparchess/spar/internal/subprocess"
 	"github.com/sparchess/spar/internal/tomlfile"
-	"github.com/sparchess/spar/selfplay/internal/engine"
 	"github.com/sparchess/spar/selfplay/internal/job"
 )
 
@@ -62,9 +61,14 @@ func (e Engine) permits(options map[string]string) error {
 // now, and says by name what each of them is.
 func enterPrograms(ctx context.Context, plan *job.Plan) map[string]string {
 	programs := map[string]string{}
-	for i := range plan.Entrants {
-		if entrant := &plan.Entrants[i]; entrant.Outside() {
-			programs[entrant.Name] = engine.EnterListed(ctx, entrant)
+	for i := range plan.Engines {
+		if spec := &plan.Engines[i]; spec.Outside() {
+			spec.Pin(ctx)
+			identity := spec.Identity()
+			// The options that name no file are the submitter's, and the same for every worker.
+			identity.Options = maps.Clone(identity.Options)
+			maps.DeleteFunc(identity.Options, func(_, value string) bool { return identity.Files[value] == "" })
+			programs[spec.Name] = identity.Player()
 		}
 	}
 	return programs

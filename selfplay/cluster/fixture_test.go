@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -29,8 +30,11 @@ func must[T any](value T, err error) T {
 var chess = must(rules.ParseVariant("chess"))
 
 func quickPlan(seed uint64) *job.Plan {
-	player := job.Searcher(eval.Material(chess), game.Limit{Depth: 1}, nil)
-	return job.SelfPlay(player, seed, &opening.Spec{RandomPlies: 6}, game.Adjudication{MaxPlies: 16})
+	weights := eval.Material(chess)
+	return &job.Plan{
+		Variant: chess, Seed: seed, Engines: []engine.Spec{{Name: "spar", Weights: weights, Limit: engine.Limit{Depth: 1}}},
+		Round: [][2]int{{0, 0}}, Openings: &opening.Spec{RandomPlies: 6}, Judge: weights, Adjudication: game.Adjudication{MaxPlies: 16},
+	}
 }
 
 // fixture is a server, and all that its clients have said.
@@ -111,7 +115,7 @@ func (f *fixture) submit(runner job.Runner, plan *job.Plan, games job.Range) (fi
 	go func() { done <- play(f.Context(), runner, plan, games) }()
 	return func() {
 		f.Helper()
-		if got, want := <-done, play(f.Context(), job.Pool{}, plan, games); got.err != nil || !reflect.DeepEqual(got, want) {
+		if got, want := <-done, play(f.Context(), job.Cores{Borrow: new(engine.Pool).Borrow}, plan, games); got.err != nil || !reflect.DeepEqual(got, want) {
 			f.Errorf("%d games that differ from the %d of a local run: %v", len(got.records), len(want.records), got.err)
 		}
 	}

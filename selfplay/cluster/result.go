@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -27,7 +28,7 @@ type result struct {
 type wireGame struct {
 	Index   int64
 	Opening []rules.Move
-	Plies   []game.Ply
+	Plies   []engine.Ply
 	Outcome rules.Outcome
 	Forfeit *game.Forfeit
 }
@@ -74,15 +75,15 @@ func (r *result) pinPrograms(plan *job.Plan) error {
 	if plan.Pin == nil {
 		return nil
 	}
-	for _, entrant := range plan.Entrants {
-		if !entrant.Outside() {
+	for _, spec := range plan.Engines {
+		if !spec.Outside() {
 			continue
 		}
-		program := r.Programs[entrant.Name]
+		program := r.Programs[spec.Name]
 		if program == "" {
-			return fmt.Errorf("it does not say what played as %s", entrant.Name)
+			return fmt.Errorf("it does not say what played as %s", spec.Name)
 		}
-		if err := plan.Pin(entrant.Name, program); err != nil {
+		if err := plan.Pin(spec.Name, program); err != nil {
 			return err
 		}
 	}
@@ -101,10 +102,10 @@ func (g wireGame) record(plan *job.Plan) (game.Record, error) {
 	if !rightLength || !slices.Equal(g.Opening[:len(line.Moves)], line.Moves) {
 		return game.Record{}, errors.New("it has the wrong opening")
 	}
-	if f := g.Forfeit; f != nil && (f.Side > rules.Second || !plan.Entrants[seats[f.Side]].Outside()) {
+	if f := g.Forfeit; f != nil && (f.Side > rules.Second || !plan.Engines[seats[f.Side]].Outside()) {
 		return game.Record{}, errors.New("it is forfeited by a player that cannot forfeit")
 	}
-	if slices.ContainsFunc(g.Plies, func(ply game.Ply) bool { return ply.Score < -eval.Mate || ply.Score > eval.Mate }) {
+	if slices.ContainsFunc(g.Plies, func(ply engine.Ply) bool { return ply.Score < -eval.Mate || ply.Score > eval.Mate }) {
 		return game.Record{}, errors.New("it has a score out of range")
 	}
 	line.Moves = g.Opening

@@ -8,7 +8,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
 )
@@ -29,7 +28,7 @@ type RunSettings struct {
 }
 
 // Runner returns a runner whose games are played by the server's workers.
-func (c *Client) Runner(settings RunSettings) selfplay.Runner {
+func (c *Client) Runner(settings RunSettings) job.Runner {
 	settings.Lease = cmp.Or(settings.Lease, DefaultLease)
 	return runner{c, settings}
 }
@@ -48,7 +47,8 @@ func (r runner) Run(ctx context.Context, plan *job.Plan, games job.Range, delive
 		return err
 	}
 	defer r.dialer.hurry(ctx)()
-	if err = s.run(ctx, plan.CheckScores(deliver)); errors.Is(err, job.Stop) {
+	err = s.run(ctx, deliver)
+	if errors.Is(err, job.Stop) {
 		err = nil
 	}
 	// A server that does not answer soon keeps the run until a later sweep.

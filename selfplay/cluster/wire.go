@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -34,20 +36,21 @@ type wirePlan struct {
 	Variant string
 	rules.Definition
 	Seed         uint64
-	Entrants     []wireEntrant
+	Engines      []wireEngine
 	Round        [][2]int
 	Openings     opening.Spec
 	Judge        string
 	Adjudication game.Adjudication
 }
 
-type wireEntrant struct {
-	Name    string
-	Limit   game.Limit
-	Weights string // empty for an outside engine
-	Options map[string]string
-
-	FirstPlayerScores bool
+// wireEngine is the part of a spec that may travel. It has no command.
+type wireEngine struct {
+	Name            string
+	Limit           engine.Limit
+	Margin, Timeout time.Duration
+	Weights         string // empty for an outside engine
+	Options         map[string]string
+	Scores          engine.View
 }
 
 // inputs are the files that a run's jobs need, by hash.
@@ -79,12 +82,15 @@ func encodePlan(plan *job.Plan) (string, inputs, error) {
 	if book := plan.Openings.Book; book != nil {
 		in[book.Digest()] = book.Bytes()
 	}
-	for _, entrant := range plan.Entrants {
-		sent := wireEntrant{Name: entrant.Name, Limit: entrant.Limit, Options: entrant.Options, FirstPlayerScores: entrant.FirstPlayerScores}
-		if !entrant.Outside() {
-			sent.Weights = in.add(entrant.Weights.Marshal())
+	for _, spec := range plan.Engines {
+		sent := wireEngine{
+			Name: spec.Name, Limit: spec.Limit, Margin: spec.Margin, Timeout: spec.Timeout,
+			Options: spec.Options, Scores: spec.Scores,
 		}
-		wire.Entrants = append(wire.Entrants, sent)
+		if !spec.Outside() {
+			sent.Weights = in.add(spec.Weights.Marshal())
+		}
+		wire.Engines = append(wire.Engines, sent)
 	}
 	if size := in.bytes(); size > maxObjectBytes {
 		return "", nil, fmt.Errorf("the book and the weights take %d MiB, and a run on a server may have %d", size>>20, maxObjectBytes>>20)
@@ -115,21 +121,24 @@ func (r planReader) weights(hash string) (*eval.Weights, error) {
 	return eval.Parse("weights", data)
 }
 
-func (r planReader) entrant(sent wireEntrant) (entrant job.Entrant, err error) {
-	entrant = job.Entrant{Name: sent.Name, Limit: sent.Limit, Options: sent.Options, FirstPlayerScores: sent.FirstPlayerScores}
+func (r planReader) spec(sent wireEngine) (spec engine.Spec, err error) {
+	spec = engine.Spec{
+		Name: sent.Name, Limit: sent.Limit, Margin: sent.Margin, Timeout: sent.Timeout,
+		Options: sent.Options, Scores: sent.Scores,
+	}
 	if sent.Weights != "" {
-		entrant.Weights, err = r.weights(sent.Weights)
-		return entrant, err
+		spec.Weights, err = r.weights(sent.Weights)
+		return spec, err
 	}
-	engine, listed := r.engines[sent.Name]
+	program, listed := r.engines[sent.Name]
 	if !listed {
-		return entrant, fmt.Errorf("the worker's config lists no engine named %q", sent.Name)
+		return spec, fmt.Errorf("the worker's config lists no engine named %q", sent.Name)
 	}
-	if err := engine.permits(sent.Options); err != nil {
-		return entrant, fmt.Errorf("engine %q: %w", sent.Name, err)
+	if err := program.permits(sent.Options); err != nil {
+		return spec, fmt.Errorf("engine %q: %w", sent.Name, err)
 	}
-	entrant.Command, entrant.Dir = append([]string{engine.Command}, engine.Args...), engine.Dir
-	return entrant, nil
+	spec.Command, spec.Dir = append([]string{program.Command}, program.Args...), program.Dir
+	return spec, nil
 }
 
 func (r planReader) plan(hash string) (*job.Plan, error) {
@@ -158,12 +167,12 @@ func (r planReader) plan(hash string) (*job.Plan, error) {
 			return nil, err
 		}
 	}
-	for _, sent := range wire.Entrants {
-		entrant, err := r.entrant(sent)
+	for _, sent := range wire.Engines {
+		spec, err := r.spec(sent)
 		if err != nil {
 			return nil, err
 		}
-		plan.Entrants = append(plan.Entrants, entrant)
+		plan.Engines = append(plan.Engines, spec)
 	}
 	return plan, plan.Validate()
 }

@@ -2,7 +2,6 @@ package spsa
 
 import (
 	"math"
-	"strconv"
 	"testing"
 
 	"github.com/sparchess/spar/internal/testenv"
@@ -25,7 +24,7 @@ func TestControlTheClosingMatchAgreesWithAnotherSeed(t *testing.T) {
 		result := mustRun(t, settings, options)
 
 		end, start := options.Engine, options.Engine
-		end.Options = map[string]string{"reverse_futility_margin": strconv.Itoa(result.Params[0].Value)}
+		end.Options = map[string]string{"reverse_futility_margin": formatValue(result.Params[0].Value)}
 		start.Options = map[string]string{"reverse_futility_margin": "0"}
 		again := tournament.DefaultSettings()
 		again.Games, again.Conditions = settings.MatchGames, settings.Conditions

@@ -9,32 +9,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/protocol"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
-	"github.com/sparchess/spar/search/uci"
-	"github.com/sparchess/spar/selfplay/internal/engine"
-	"github.com/sparchess/spar/selfplay/internal/job"
 )
 
 // Param is one tuned parameter.
 type Param struct {
-	Name  string `json:"name"`
-	Start int    `json:"start"`
-	Min   int    `json:"min"`
-	Max   int    `json:"max"`
-	// Step is how far the two sides of the last iteration differ from the
-	// current value. It should be a change that costs a few Elo.
-	Step float64 `json:"step"`
-}
-
-// param is a Param that may take fractions.
-type param struct {
 	Name  string  `json:"name"`
 	Start float64 `json:"start"`
 	Min   float64 `json:"min"`
 	Max   float64 `json:"max"`
-	Step  float64 `json:"step"`
-	Float bool    `json:"float,omitempty"`
+	// Step is how far the two sides of the last iteration differ from the
+	// current value. It should be a change that costs a few Elo.
+	Step float64 `json:"step"`
+	// Float is set if it takes fractions.
+	Float bool `json:"float,omitempty"`
 	// Rate is a learning rate of its own, or zero.
 	Rate float64 `json:"rate,omitempty"`
 
@@ -45,7 +36,7 @@ type param struct {
 }
 
 // round returns a value as the engine is given it: whole, or to a thousandth of a step.
-func (p param) round(value float64) float64 {
+func (p Param) round(value float64) float64 {
 	if !p.Float {
 		return math.Round(value) + 0 // which turns −0 into 0
 	}
@@ -58,7 +49,7 @@ func formatValue(value float64) string { return strconv.FormatFloat(value, 'f', 
 
 // settleStep gives a step to a parameter that has none. That is a twentieth of its
 // range, unless the range is so wide that it says nothing of the value's scale.
-func (p *param) settleStep() error {
+func (p *Param) settleStep() error {
 	const (
 		stepsInRange, stepsInStart = 20, 5
 		widestFromZero             = 10
@@ -115,7 +106,7 @@ func parseRequest(text string) (request, error) {
 }
 
 // apply returns the engine's parameter with the request's fields set.
-func (r request) apply(offered param) (param, error) {
+func (r request) apply(offered Param) (Param, error) {
 	p := offered
 	for key, field := range map[string]*float64{"start": &p.Start, "min": &p.Min, "max": &p.Max, "step": &p.Step, "rate": &p.Rate} {
 		if value, set := r.fields[key]; set {
@@ -155,30 +146,28 @@ func (s Settings) requests() (requests []request, err error) {
 	return requests, err
 }
 
-// resolve completes the requested parameters from what the entrant offers. A
-// parameter that the entrant sets as an option starts there.
-func resolve(ctx context.Context, requests []request, variant *rules.Variant, entrant job.Entrant, bench *engine.Bench) ([]param, error) {
-	offer := func(name string) (param, error) { return searchParam(name, variant) }
+// resolve completes the requested parameters from what the spec offers. A
+// parameter that the spec sets as an option starts there.
+func resolve(ctx context.Context, requests []request, variant *rules.Variant, spec engine.Spec, pool *engine.Pool) ([]Param, error) {
+	offer := func(name string) (Param, error) { return searchParam(name, variant) }
 	switch {
-	case entrant.Outside() && len(requests) == 0:
+	case spec.Outside() && len(requests) == 0:
 		return nil, errors.New("name the spin options to tune with --param or --params")
-	case entrant.Outside():
-		offer = func(name string) (param, error) { return engineOption(ctx, name, variant, entrant, bench) }
+	case spec.Outside():
+		offer = func(name string) (Param, error) { return engineOption(ctx, name, variant, spec, pool) }
 	case len(requests) == 0:
 		defaults := search.DefaultParams(variant)
 		for _, p := range defaults.List() {
-			if p.Value != 0 { // one that is switched off stays off
-				requests = append(requests, request{name: p.Name})
-			}
+			requests = append(requests, request{name: p.Name})
 		}
 	}
-	var params []param
+	var params []Param
 	for _, r := range requests {
 		p, err := offer(r.name)
 		if err != nil {
 			return nil, fmt.Errorf("%s%w", r.place, err)
 		}
-		for name, value := range entrant.Options {
+		for name, value := range spec.Options {
 			if number, err := strconv.ParseFloat(value, 64); err == nil && strings.EqualFold(name, p.Name) {
 				p.Start = number
 			}
@@ -186,7 +175,7 @@ func resolve(ctx context.Context, requests []request, variant *rules.Variant, en
 		if p, err = r.apply(p); err != nil {
 			return nil, fmt.Errorf("%s%w", r.place, err)
 		}
-		if slices.ContainsFunc(params, func(other param) bool { return other.Name == p.Name }) {
+		if slices.ContainsFunc(params, func(other Param) bool { return other.Name == p.Name }) {
 			return nil, fmt.Errorf("%s%s is given twice", r.place, p.Name)
 		}
 		params = append(params, p)
@@ -194,31 +183,31 @@ func resolve(ctx context.Context, requests []request, variant *rules.Variant, en
 	return params, nil
 }
 
-func searchParam(name string, variant *rules.Variant) (param, error) {
+func searchParam(name string, variant *rules.Variant) (Param, error) {
 	defaults := search.DefaultParams(variant)
 	for _, p := range defaults.List() {
 		if strings.EqualFold(p.Name, name) {
-			return param{Name: p.Name, Start: float64(p.Value), Min: float64(p.Min), Max: float64(p.Max), Step: float64(p.Step)}, nil
+			return Param{Name: p.Name, Start: float64(p.Value), Min: float64(p.Min), Max: float64(p.Max), Step: float64(p.Step)}, nil
 		}
 	}
-	return param{}, defaults.Set(name, 0) // which lists the names that there are
+	return Param{}, defaults.Set(name, 0) // which lists the names that there are
 }
 
 // engineOption takes a spin option, or a string, which is how engines offer a float.
-func engineOption(ctx context.Context, name string, variant *rules.Variant, entrant job.Entrant, bench *engine.Bench) (param, error) {
-	option, err := bench.Option(ctx, variant, entrant, name)
+func engineOption(ctx context.Context, name string, variant *rules.Variant, spec engine.Spec, pool *engine.Pool) (Param, error) {
+	option, err := pool.Option(ctx, variant, spec, name)
 	if err != nil {
-		return param{}, err
+		return Param{}, err
 	}
 	start, err := strconv.ParseFloat(option.Default, 64) // Some engines write 20.000000.
 	switch {
-	case option.Type == uci.Text:
+	case option.Type == protocol.Text:
 		if err != nil {
 			start = math.NaN()
 		}
-		return param{Name: option.Name, Start: start, Min: math.Inf(-1), Max: math.Inf(1), Float: true}, nil
-	case option.Type != uci.Spin || err != nil:
-		return param{}, fmt.Errorf("option %s is a %s, and only spin options and numbers in strings can be tuned", option.Name, option.Type)
+		return Param{Name: option.Name, Start: start, Min: math.Inf(-1), Max: math.Inf(1), Float: true}, nil
+	case option.Type != protocol.Spin || err != nil:
+		return Param{}, fmt.Errorf("option %s is a %s, and only spin options and numbers in strings can be tuned", option.Name, option.Type)
 	}
-	return param{Name: option.Name, Start: math.Trunc(start), Min: float64(option.Min), Max: float64(option.Max)}, nil
+	return Param{Name: option.Name, Start: math.Trunc(start), Min: float64(option.Min), Max: float64(option.Max)}, nil
 }

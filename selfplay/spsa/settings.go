@@ -2,12 +2,11 @@ package spsa
 
 import (
 	"cmp"
-	"io"
 	"math"
 
 	"github.com/sparchess/spar/internal/setting"
-	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/selfplay/tournament"
+	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/internal/job"
 )
 
 const (
@@ -32,12 +31,12 @@ type Settings struct {
 	LearningRate float64 `toml:"learning_rate" json:"learning_rate"`
 	// MatchGames is the length of the closing match; zero plays none.
 	MatchGames int64 `toml:"match_games" json:"match_games"`
-	tournament.Conditions
+	selfplay.Conditions
 }
 
 // DefaultSettings returns a run of 4,000 games at 5,000 nodes.
 func DefaultSettings() Settings {
-	return Settings{Games: 4000, Pairs: 8, MatchGames: 1000, Conditions: tournament.DefaultSettings().Conditions}
+	return Settings{Games: 4000, Pairs: 8, MatchGames: 1000, Conditions: job.DefaultConditions()}
 }
 
 // Validate reports the first impossible value.
@@ -72,25 +71,5 @@ func (s Settings) learningRate() float64 {
 	return cmp.Or(s.LearningRate, scale/math.Sqrt(float64(s.iterations()*s.gamesPerIteration())))
 }
 
-// Options say who is tuned, where, and who is told. Only Variant and Engine are required.
-type Options struct {
-	Variant *rules.Variant
-	Engine  tournament.Engine
-	// Seed chooses the openings and the perturbations. Nil keeps the seed of a
-	// resumed run, and draws one for a new one.
-	Seed *uint64
-	// Dir is the folder that keeps the run. If it is empty, nothing is kept.
-	Dir string
-	// Workers is the number of games played at once; zero means one a core.
-	Workers int
-	// Caveats are warnings that the user has had already. The folder keeps them with its own.
-	Caveats []string
-	// Log receives the dialogue with an outside engine.
-	Log io.Writer
-	// Progress is called after each iteration with the games played and planned.
-	Progress func(done, total int64)
-	// MatchProgress is called as the closing match goes on.
-	MatchProgress func(tournament.Result)
-	// Warn is told of forfeits and of whatever else weakens the result.
-	Warn func(string)
-}
+// Options say who is tuned, where, and who is told. Only Engine is required, and a Runner is refused.
+type Options = selfplay.Options

@@ -15,6 +15,7 @@ import (
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
+	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
@@ -53,7 +54,7 @@ func readFile(t *testing.T, path string) string {
 }
 
 func TestTrialsClimbANoisyHill(t *testing.T) {
-	params := []param{{Min: 0, Max: 1000, Step: 20}, {Min: 0, Max: 9, Step: 0.6}, {Min: 0, Max: 50, Step: 5}}
+	params := []Param{{Min: 0, Max: 1000, Step: 20}, {Min: 0, Max: 9, Step: 0.6}, {Min: 0, Max: 50, Step: 5}}
 	values, peak := []float64{600, 7, 35}, []float64{500, 4, 60} // The last peak is out of range.
 	elo := func(point []float64) (elo float64) {
 		for i, p := range params {
@@ -85,14 +86,15 @@ func TestAnInterruptedRunEndsAsAnUnbrokenOne(t *testing.T) {
 	settings, options := cheapRun(t, 24)
 	options.Workers = 1
 	want := mustRun(t, settings, options)
-	if defaults := search.DefaultParams(options.Variant); len(want.Params) != len(defaults.List())-1 {
-		t.Errorf("tuned %d parameters, want all but measured_share, which is off", len(want.Params))
+	if defaults := search.DefaultParams(options.Variant); len(want.Params) != len(defaults.List()) {
+		t.Errorf("tuned %d parameters, want all", len(want.Params))
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	options.Dir, options.Workers = t.TempDir(), 3
-	options.Progress = func(done, _ int64) {
+	options.Progress = func(p selfplay.Progress) {
+		done := p.Done
 		if done == 12 {
 			cancel()
 		}
@@ -101,7 +103,8 @@ func TestAnInterruptedRunEndsAsAnUnbrokenOne(t *testing.T) {
 		t.Fatalf("got %v, want an interruption", err)
 	}
 	first := int64(-1)
-	options.Seed, options.Progress = nil, func(done, _ int64) {
+	options.Seed, options.Progress = nil, func(p selfplay.Progress) {
+		done := p.Done
 		if first < 0 {
 			first = done
 		}
@@ -163,17 +166,17 @@ func TestALongHistoryIsThinnedEvenly(t *testing.T) {
 
 func TestAFirstStepSuitsTheValue(t *testing.T) {
 	for _, c := range []struct {
-		p    param
+		p    Param
 		want float64 // zero for a refusal
 	}{
-		{param{Start: 76, Min: -100_000, Max: 100_000}, 15.2},
-		{param{Start: -76, Min: -100_000, Max: 100_000, rangeIsUsers: true}, 15.2},
-		{param{Start: 3, Min: 0, Max: 1000}, 1},
-		{param{Start: 100, Min: 0, Max: 200}, 10},
-		{param{Start: 0, Min: -100, Max: 100}, 10},
-		{param{Start: 0, Min: -100_000, Max: 100_000}, 0},
-		{param{Start: 0, Min: -400, Max: 400, rangeIsUsers: true}, 40},
-		{param{Start: 0, Min: -100_000, Max: 100_000, Step: 7}, 7},
+		{Param{Start: 76, Min: -100_000, Max: 100_000}, 15.2},
+		{Param{Start: -76, Min: -100_000, Max: 100_000, rangeIsUsers: true}, 15.2},
+		{Param{Start: 3, Min: 0, Max: 1000}, 1},
+		{Param{Start: 100, Min: 0, Max: 200}, 10},
+		{Param{Start: 0, Min: -100, Max: 100}, 10},
+		{Param{Start: 0, Min: -100_000, Max: 100_000}, 0},
+		{Param{Start: 0, Min: -400, Max: 400, rangeIsUsers: true}, 40},
+		{Param{Start: 0, Min: -100_000, Max: 100_000, Step: 7}, 7},
 	} {
 		err := c.p.settleStep()
 		if c.p.Step != c.want || (err != nil) != (c.want == 0) || err != nil && !strings.Contains(err.Error(), "step=") {
@@ -183,8 +186,8 @@ func TestAFirstStepSuitsTheValue(t *testing.T) {
 }
 
 func TestAResumedRunKeepsTheStepThatItWasGiven(t *testing.T) {
-	s := state{Setup: setup{Deal: &opening.Spec{}, Tuning: []param{{Min: -100_000, Max: 100_000, stepIsOurs: true}, {Step: 3}}}}
-	err := s.settle(t.Context(), setup{Tuning: []param{{Step: 10_000}, {Step: 4}}})
+	s := state{Setup: setup{Deal: &opening.Spec{}, Tuning: []Param{{Min: -100_000, Max: 100_000, stepIsOurs: true}, {Step: 3}}}}
+	err := s.settleSteps(setup{Tuning: []Param{{Step: 10_000}, {Step: 4}}})
 	if got := s.Setup.Tuning; err != nil || got[0].Step != 10_000 || got[1].Step != 3 {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -229,7 +232,8 @@ func TestTuningEndsWhenTheOpeningsGiveNoNewGame(t *testing.T) {
 	settings, options = start()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	options.Progress = func(done, _ int64) {
+	options.Progress = func(p selfplay.Progress) {
+		done := p.Done
 		if done == 12 {
 			cancel()
 		}

@@ -1,10 +1,8 @@
 package spsa
 
 import (
-	"context"
 	"encoding/binary"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -16,14 +14,14 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sparchess/spar/internal/distinct"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/history"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
-	"github.com/sparchess/spar/selfplay/internal/engine"
+	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/internal/opening"
-	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 // The files of a run's folder that are written from its state.
@@ -42,7 +40,7 @@ type setup struct {
 	Seed   uint64          `json:"seed"`
 	Engine engine.Identity `json:"engine"`
 	Settings
-	Tuning []param `json:"tuning"`
+	Tuning []Param `json:"tuning"`
 	// Deal is the openings as they were resolved, with the book named by hash.
 	Deal *opening.Spec `json:"dealt_openings"`
 }
@@ -72,10 +70,10 @@ type snapshot struct {
 	Values     []float64 `json:"values"`
 }
 
-func newState(settings Settings, variant *rules.Variant, identity engine.Identity, params []param, openings *opening.Spec) *state {
-	s := &state{variant: variant, seen: distinct.Set{}, Setup: setup{
-		Variant: variant.String(), Definition: variant.Definition(),
-		Engine: identity, Settings: settings, Tuning: params, Deal: openings,
+func newState(settings Settings, plan *job.Plan, params []Param) *state {
+	s := &state{variant: plan.Variant, seen: distinct.Set{}, Setup: setup{
+		Variant: plan.Variant.String(), Definition: plan.Variant.Definition(), Seed: plan.Seed,
+		Engine: plan.Engines[0].Identity(), Settings: settings, Tuning: params, Deal: plan.Openings,
 	}}
 	for _, p := range params {
 		s.Values = append(s.Values, p.Start)
@@ -135,11 +133,11 @@ func (s *state) advance(forfeits int, elapsed time.Duration) {
 func (s *state) result(dir string) Result {
 	result := Result{
 		Variant: s.Setup.Variant, Seed: s.Setup.Seed, Commit: s.Setup.Engine.Commit,
-		Terms: tournament.TermsOf(s.Setup.Conditions, s.Setup.Deal, s.Setup.Engine),
+		Terms: job.TermsOf(s.Setup.Conditions, s.Setup.Deal, s.Setup.Engine),
 		Games: s.games(), Repeats: s.Repeats, Exhausted: s.exhausted(), Seconds: s.Seconds, Forfeits: s.Forfeits,
 	}
 	for i, value := range s.rounded() {
-		result.Params = append(result.Params, newTuned(s.Setup.Tuning[i], value))
+		result.Params = append(result.Params, Tuned{s.Setup.Tuning[i], value})
 	}
 	if dir != "" {
 		result.File, result.History = filepath.Join(dir, paramsFile), filepath.Join(dir, historyFile)
@@ -148,16 +146,17 @@ func (s *state) result(dir string) Result {
 }
 
 // resume takes over the run that the folder saved, if there is one.
-func (s *state) resume(ctx context.Context, folder *jobfolder.Folder, saved state, seed *uint64) error {
-	s.Setup.Seed = folder.Seed(seed, saved.Setup.Seed)
-	if err := s.settle(ctx, saved.Setup); err != nil {
+func (s *state) resume(folder *jobfolder.Folder, saved state) error {
+	if err := s.settleSteps(saved.Setup); err != nil {
 		return err
 	}
-	if err := folder.Compare(saved.Setup, s.Setup, "games", "match_games", "openings", "params_file"); err != nil || !folder.Resumed {
+	err := folder.Compare(saved.Setup, s.Setup, "games", "match_games", "openings", "params_file")
+	if err != nil || !folder.Resumed {
 		return err
 	}
 	if s.Setup.iterations() < saved.Iterations {
-		return fmt.Errorf("%s already has %d games, more than games = %d; a run can be extended but not cut", folder.Dir, saved.games(), s.Setup.Games)
+		return fmt.Errorf("%s already has %d games, more than games = %d; a run can be extended but not cut",
+			folder.Dir, saved.games(), s.Setup.Games)
 	}
 	saved.Setup, saved.variant, saved.seen = s.Setup, s.variant, s.seen
 	for fingerprint := range slices.Chunk(saved.Pairs, 8) {
@@ -167,8 +166,8 @@ func (s *state) resume(ctx context.Context, folder *jobfolder.Folder, saved stat
 	return nil
 }
 
-// settle makes the choices that the settings leave to Spar, or takes those of a saved run.
-func (s *state) settle(ctx context.Context, saved setup) error {
+// settleSteps chooses the steps that the settings leave to Spar, or takes those of a saved run.
+func (s *state) settleSteps(saved setup) error {
 	for i := range s.Setup.Tuning {
 		p := &s.Setup.Tuning[i]
 		if p.stepIsOurs && i < len(saved.Tuning) {
@@ -178,7 +177,7 @@ func (s *state) settle(ctx context.Context, saved setup) error {
 			return err
 		}
 	}
-	return s.Setup.Deal.Fit(ctx, s.variant, s.Setup.Games/2, saved.Deal)
+	return nil
 }
 
 // save writes the folder's files.
@@ -186,7 +185,10 @@ func (s *state) save(folder *jobfolder.Folder) error {
 	if err := folder.Save(s); err != nil || folder.Dir == "" {
 		return err
 	}
-	return errors.Join(safefile.Write(folder.Path(paramsFile), s.writeParams), safefile.Write(folder.Path(historyFile), s.writeHistory))
+	if err := safefile.Write(folder.Path(paramsFile), s.writeParams); err != nil {
+		return err
+	}
+	return safefile.Write(folder.Path(historyFile), s.writeHistory)
 }
 
 // writeParams writes the values as a configuration. Spar's search parameters,
@@ -205,7 +207,7 @@ func (s *state) writeParams(w io.Writer) error {
 		switch value, err := strconv.Atoi(text); {
 		case err == nil && params.Set(name, value) == nil:
 			file.Search[strings.ToLower(name)] = value
-		case !slices.ContainsFunc(s.Setup.Tuning, func(p param) bool { return p.Name == name }):
+		case !slices.ContainsFunc(s.Setup.Tuning, func(p Param) bool { return p.Name == name }):
 		case err == nil:
 			file.Options[name] = value
 		default:

@@ -22,7 +22,7 @@ type trial struct {
 }
 
 // newTrial sets up iteration k, counting from 0, of n.
-func newTrial(params []param, values []float64, learningRate float64, k, n int64, random *rand.Rand) trial {
+func newTrial(params []Param, values []float64, learningRate float64, k, n int64, random *rand.Rand) trial {
 	done, all := float64(k+1), float64(n)
 	spread := math.Pow(all/done, perturbationDecay)
 	decay := math.Pow((stability*all+all)/(stability*all+done), gainDecay)
@@ -46,12 +46,12 @@ func newTrial(params []param, values []float64, learningRate float64, k, n int64
 }
 
 // learn moves the values toward the side that won.
-func (t trial) learn(params []param, values []float64, netWins int) {
+func (t trial) learn(params []Param, values []float64, netWins int) {
 	for i, p := range params {
 		values[i] = p.clamp(values[i] + t.gains[i]*float64(netWins))
 	}
 }
 
-func (p param) clamp(value float64) float64 {
+func (p Param) clamp(value float64) float64 {
 	return min(max(value, p.Min), p.Max)
 }

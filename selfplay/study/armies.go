@@ -47,7 +47,7 @@ func (s *study) chooseOdds(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			err = s.options.Runner.Run(ctx, plan, job.Range{End: trialGames}, func(record *game.Record) error {
+			err = s.Run(ctx, plan, job.Range{End: trialGames}, func(record *game.Record) error {
 				if record.Outcome.Result == rules.Draw {
 					draws++
 				}

@@ -40,7 +40,7 @@ func (s *study) beginLogs() {
 	for i, setup := range s.setups {
 		tally := &s.talliesOf(i)[0]
 		if slices.ContainsFunc(tally.Budgets, hasRepeats) {
-			s.warnings.Add(setup.name + ": an earlier release counted repeated games, so its games were played again")
+			s.Warnings.Add(setup.name + ": an earlier release counted repeated games, so its games were played again")
 			*tally = newSeatTally(len(s.Nodes))
 		}
 		logs := map[string]*gameLog{

@@ -1,14 +1,15 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
 
-	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/splitmix"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -107,10 +108,18 @@ func (s *study) play(ctx context.Context) error {
 	return nil
 }
 
+func (s *study) specOf(weights *eval.Weights, limit engine.Limit) engine.Spec {
+	return engine.Spec{Name: "spar", Weights: weights, Options: engine.OptionsOf(s.state.Recipe.Search), Limit: limit}
+}
+
 func (s *study) planOf(r run) (*job.Plan, error) {
 	spec, err := s.openings(r.lines...)
-	player := job.Searcher(s.setups[r.setup].players[r.player], game.Limit{Nodes: r.nodes}, s.state.Recipe.Search)
-	return job.SelfPlay(player, s.seedFor(s.seat(r.setup, r.player), r.use), spec, s.Adjudication), err
+	weights := s.setups[r.setup].players[r.player]
+	player := s.specOf(weights, engine.Limit{Nodes: r.nodes})
+	return &job.Plan{
+		Variant: weights.Variant, Seed: s.seedFor(s.seat(r.setup, r.player), r.use), Engines: []engine.Spec{player},
+		Round: [][2]int{{0, 0}}, Openings: spec, Judge: weights, Adjudication: s.Adjudication,
+	}, err
 }
 
 func (s *study) playRun(ctx context.Context, r run) error {
@@ -142,7 +151,7 @@ func (s *study) playRun(ctx context.Context, r run) error {
 	if err == nil && !log.isSpent(r.player) {
 		plan.Saved = func() int64 { return saved }
 		missing := job.Range{First: log.Played[r.player], End: r.games}
-		err = s.options.Runner.Run(ctx, plan, missing, func(record *game.Record) error {
+		err = s.Run(ctx, plan, missing, func(record *game.Record) error {
 			if err := count(record); err != nil || !log.isSpent(r.player) {
 				return err
 			}
@@ -156,25 +165,21 @@ func (s *study) playRun(ctx context.Context, r run) error {
 }
 
 // keep plays the games that a run's dataset lacks.
-func (s *study) keep(ctx context.Context, r run, plan *job.Plan, played func(*game.Record) error) (err error) {
-	dir := filepath.Join(s.options.Dir, "games", s.setups[r.setup].folderName(), r.name)
+func (s *study) keep(ctx context.Context, r run, plan *job.Plan, played func(*game.Record) error) error {
+	dir := filepath.Join(s.Dir, "games", s.setups[r.setup].folderName(), r.name)
 	if s.Players > 0 {
 		dir = filepath.Join(dir, playerName(r.player))
 	}
-	writer, err := datasets.OpenWriter(ctx, dir, shards.Recipe(ctx, plan, nil, 0), r.games, s.warnings.Add)
+	j, err := job.Open(jobfolder.Dataset, s.Step(dir, plan.Seed, s.Warnings.Add), nil)
 	if err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, writer.Close()) }()
-	manifest, err := datasets.ReadManifest(dir)
+	defer j.Close()
+	dataset, err := shards.Open(j)
 	if err != nil {
 		return err
 	}
-	return shards.Play(ctx, s.options.Runner, plan, writer, manifest, played, s.warnings.Add)
+	return dataset.Play(ctx, plan, r.games, 0, played)
 }
 
-func (s *study) reportProgress() {
-	if s.options.Progress != nil {
-		s.options.Progress(s.done, s.total)
-	}
-}
+func (s *study) reportProgress() { s.Progress(job.Played(s.done, s.total)) }

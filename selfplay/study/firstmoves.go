@@ -5,10 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay/internal/game"
-	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
@@ -47,24 +46,28 @@ func firstMoveLines(start rules.Position) []opening.Line {
 // rankFirstMoves scores every move by the median of the players' searches, and adds its games.
 func (s *study) rankFirstMoves(ctx context.Context, setup setup, tallies []seatTally) ([]FirstMove, error) {
 	start, nodes := setup.start, longSearch*s.Nodes[len(s.Nodes)-1]
-	var searchers []*search.Searcher
+	limit := engine.Limit{Nodes: nodes}
+	var searchers []engine.Engine
 	for _, weights := range setup.players {
-		options, err := job.Searcher(weights, game.Limit{Nodes: nodes}, s.state.Recipe.Search).SearchOptions()
+		searcher, err := s.Pool.Borrow(ctx, start.Variant(), s.specOf(weights, limit))
 		if err != nil {
 			return nil, err
 		}
-		searchers = append(searchers, search.New(weights, options))
+		defer searcher.Close()
+		searchers = append(searchers, searcher)
 	}
-	limits := search.NodeBudget(nodes)
 	var ranked []FirstMove
 	for _, move := range start.LegalMoves() {
-		limits.Moves = []rules.Move{move}
-		scores := each(searchers, func(searcher *search.Searcher) int {
-			searcher.Reset()
-			return int(searcher.Search(ctx, rules.NewGame(start), limits, nil).Score)
-		})
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		var scores []int
+		for _, searcher := range searchers {
+			if err := searcher.NewGame(ctx); err != nil {
+				return nil, err
+			}
+			answer, err := searcher.Search(ctx, &engine.Query{Game: rules.NewGame(start), Limit: limit, Only: move})
+			if err != nil {
+				return nil, err
+			}
+			scores = append(scores, int(answer.Score))
 		}
 		slices.Sort(scores)
 		first := FirstMove{Move: move.String(), SAN: start.SAN(move), Centipawns: scores[len(scores)/2]}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/train"
 	"github.com/sparchess/spar/tune"
 )
@@ -56,7 +57,7 @@ func (s *study) seatPlayers(ctx context.Context) (err error) {
 	if s.Players == 0 {
 		return nil
 	}
-	dir := s.options.Dir
+	dir := s.Dir
 	if dir == "" {
 		if dir, err = os.MkdirTemp("", "spar-study-"); err != nil {
 			return err
@@ -121,17 +122,15 @@ func (s *study) train(ctx context.Context, setup *setup, seat int, dir string) (
 		plan.Selfplay.Openings.Book, plan.Selfplay.Openings.RandomPlies = book, new(max(randomPlies, *s.RandomPlies))
 	}
 	// A run's own warnings are of weak players, whose spread the intervals cover.
-	result, err := train.Run(ctx, plan, train.Options{
-		Dir: dir, Start: eval.Material(variant), Untested: true, Seed: new(s.seedFor(seat, forTraining) >> 16),
-		Workers: s.options.Workers, Runner: s.options.Runner,
-		Progress: func(p train.Progress) {
-			if s.options.Training != nil && p.Step == train.Playing {
-				generations := int64(seat)*plan.Train.Generations + p.Generation - 1
-				all := int64(len(s.state.Tallies)) * plan.Train.Generations
-				s.options.Training(generations*plan.Selfplay.Games+p.Done, all*plan.Selfplay.Games)
-			}
-		},
-	})
+	options := train.Options{Options: s.Step(dir, s.seedFor(seat, forTraining)>>16, nil), Untested: true}
+	options.Variant, options.Weights = variant, eval.Material(variant)
+	options.Finished = func(g train.Generation) {
+		done := int64(seat)*plan.Train.Generations + g.Number
+		all := int64(len(s.state.Tallies)) * plan.Train.Generations
+		games := plan.Selfplay.Games
+		s.Progress(job.Progress{Task: "Training", Unit: "games", Done: done * games, Total: all * games})
+	}
+	result, err := train.Run(ctx, plan, options)
 	if err != nil {
 		return nil, err
 	}

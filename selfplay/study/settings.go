@@ -8,6 +8,7 @@ import (
 	"github.com/sparchess/spar/internal/setting"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
@@ -35,7 +36,7 @@ type Settings struct {
 // DefaultSettings returns a study of a few minutes. It adjudicates only for
 // length, since how games end is one of its questions.
 func DefaultSettings() Settings {
-	adjudication := selfplay.DefaultAdjudication()
+	adjudication := game.DefaultAdjudication()
 	adjudication.WinPlies, adjudication.DrawPlies = 0, 0
 	return Settings{
 		Nodes: []int64{200, 800}, Games: 1000, FirstMoveGames: 100, OddsGames: 4000,
@@ -88,25 +89,12 @@ type Setup struct {
 
 // Options say what to study, and where.
 type Options struct {
+	// Options name no player, since the set-ups do.
+	selfplay.Options
 	Setups []Setup
-	// Caveats are warnings that the user has been given, to be kept with the study.
-	Caveats []string
 	// Search sets search parameters by name; the others keep their defaults.
 	Search map[string]int
-	// Dir, unless empty, is the folder that keeps the result. A study there is
-	// resumed, or extended to more games.
-	Dir string
 	// KeepGames writes each run of games as a dataset, in Dir/games/SETUP/RUN, or
 	// under that one for each trained player.
 	KeepGames bool
-	// Seed is nil to take the folder's, or else to draw one.
-	Seed *uint64
-	// Workers is the number of local cores to use; zero means all.
-	Workers int
-	// Runner, unless nil, plays the games in place of those cores.
-	Runner selfplay.Runner
-	// Training and then Progress count games. They and Warn may be nil.
-	Training func(done, total int64)
-	Progress func(done, total int64)
-	Warn     func(string)
 }

@@ -3,11 +3,9 @@ package study
 import (
 	"context"
 	"maps"
-	"sync"
 
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
-	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
@@ -69,9 +67,9 @@ func (s *study) begin(ctx context.Context, saved state) error {
 	if err := s.settle(ctx, was.Settings); err != nil {
 		return err
 	}
-	now := recipe{Settings: s.Settings, Seed: s.folder.Seed(s.options.Seed, was.Seed), Search: map[string]int{}}
+	now := recipe{Settings: s.Settings, Seed: s.Folder.Seed(s.Seed, was.Seed), Search: map[string]int{}}
 	maps.Copy(now.Search, s.options.Search)
-	if !s.folder.Resumed || was.isNeutral() {
+	if !s.Folder.Resumed || was.isNeutral() {
 		now.Search[search.Neutral] = 1
 	}
 	for _, setup := range s.setups {
@@ -84,11 +82,11 @@ func (s *study) begin(ctx context.Context, saved state) error {
 	was.Games = max(was.Games, now.Games)
 	was.FirstMoveGames = max(was.FirstMoveGames, now.FirstMoveGames)
 	was.OddsGames = max(was.OddsGames, now.OddsGames)
-	if err := s.folder.Compare(was, now); err != nil {
+	if err := s.Folder.Compare(was, now); err != nil {
 		return err
 	}
 	s.state, s.state.Recipe = saved, now
-	if !s.folder.Resumed {
+	if !s.Folder.Resumed {
 		for range len(s.setups) * s.playersEach() {
 			s.state.Tallies = append(s.state.Tallies, newSeatTally(len(s.Nodes)))
 		}
@@ -96,8 +94,7 @@ func (s *study) begin(ctx context.Context, saved state) error {
 	if s.state.Logs == nil {
 		s.beginLogs()
 	}
-	s.recordBuild = sync.OnceValue(func() error { return s.folder.Record(job.BuildOf(), s.warnings.Add) })
-	return s.warnings.KeepIn(s.options.Dir)
+	return s.Begin()
 }
 
 // settle fills in the amount of training and the length of the openings. An extended study keeps both.
@@ -105,7 +102,7 @@ func (s *study) settle(ctx context.Context, saved Settings) error {
 	switch trains := s.setups[0].players == nil; {
 	case !trains:
 		s.Players, s.TrainGames = 0, 0
-	case s.TrainGames == 0 && s.folder.Resumed:
+	case s.TrainGames == 0 && s.Folder.Resumed:
 		s.TrainGames = saved.TrainGames
 	case s.TrainGames == 0:
 		s.TrainGames = s.proportionateTraining()
@@ -134,8 +131,8 @@ func (s *study) settle(ctx context.Context, saved Settings) error {
 
 // save records the build only once it has played, since a finished study may be run again.
 func (s *study) save() error {
-	if err := s.recordBuild(); err != nil {
+	if err := s.RecordBuild(); err != nil {
 		return err
 	}
-	return s.folder.Save(s.state)
+	return s.Folder.Save(s.state)
 }

@@ -25,23 +25,18 @@ func Run(ctx context.Context, settings Settings, options Options) (Result, error
 	if options.KeepGames && options.Dir == "" {
 		return Result{}, errors.New("a study needs a folder to keep its games in")
 	}
-	if options.Runner == nil {
-		options.Runner = job.Pool{Workers: options.Workers}
-	}
 	settings.Nodes = settings.budgets()
 	setups, err := resolve(options.Setups)
 	if err != nil {
 		return Result{}, err
 	}
-	s := &study{
-		Settings: settings, options: options, setups: setups, pliesWereGiven: settings.RandomPlies != nil,
-		warnings: jobfolder.NewWarnings(options.Warn, options.Caveats...),
-	}
+	s := &study{Settings: settings, options: options, setups: setups, pliesWereGiven: settings.RandomPlies != nil}
 	var saved state
-	if s.folder, err = jobfolder.Study.Open(options.Dir, &saved); err != nil {
+	s.Job, err = job.Open(jobfolder.Study, options.Options, &saved)
+	if err != nil {
 		return Result{}, err
 	}
-	defer s.folder.Close()
+	defer s.Close()
 	if err := s.begin(ctx, saved); err != nil {
 		return Result{}, err
 	}
@@ -63,16 +58,13 @@ func Run(ctx context.Context, settings Settings, options Options) (Result, error
 }
 
 type study struct {
+	*job.Job
 	Settings
 	options Options
 	setups  []setup
 	state   state
 
 	pliesWereGiven bool
-
-	folder      *jobfolder.Folder
-	warnings    *jobfolder.Warnings
-	recordBuild func() error
 
 	done, total int64 // games
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay"
 )
 
 func (e Estimate) covers(truth float64) bool { return e.CI95[0] <= truth && truth <= e.CI95[1] }
@@ -76,7 +77,7 @@ func quickStudy(t *testing.T, fen string) (Settings, Options) {
 	settings := DefaultSettings()
 	settings.Nodes, settings.Games, settings.FirstMoveGames, settings.OddsGames = []int64{40, 10}, 12, 1, 10
 	settings.Adjudication.MaxPlies = 40
-	return settings, Options{Setups: []Setup{{Weights: eval.Material(chess), FEN: fen}}, Seed: new(uint64(1))}
+	return settings, Options{Setups: []Setup{{Weights: eval.Material(chess), FEN: fen}}, Options: selfplay.Options{Seed: new(uint64(1))}}
 }
 
 func mustRun(t *testing.T, settings Settings, options Options) Result {
@@ -134,7 +135,8 @@ func TestAStoppedOrExtendedStudyEndsAsAnUnbrokenOne(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	options.Seed = nil
-	options.Progress = func(done, _ int64) {
+	options.Progress = func(p selfplay.Progress) {
+		done := p.Done
 		if done == 37 {
 			cancel()
 		}
@@ -142,7 +144,8 @@ func TestAStoppedOrExtendedStudyEndsAsAnUnbrokenOne(t *testing.T) {
 	if _, err := Run(ctx, settings, options); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want the cancellation", err)
 	}
-	options.Progress = func(done, _ int64) {
+	options.Progress = func(p selfplay.Progress) {
+		done := p.Done
 		if done < 37 {
 			t.Errorf("resumed from game %d, want 37 or later", done)
 		}
@@ -172,7 +175,7 @@ func testGame(t *testing.T, name string) *rules.Variant {
 // byMaterial studies the balance of some games, and nothing else.
 func byMaterial(t *testing.T, games, nodes int64, names ...string) (Settings, Options) {
 	t.Helper()
-	settings, options := DefaultSettings(), Options{Seed: new(uint64(1))}
+	settings, options := DefaultSettings(), Options{Options: selfplay.Options{Seed: new(uint64(1))}}
 	settings.Nodes, settings.Games, settings.FirstMoveGames, settings.OddsGames = []int64{nodes}, games, 0, 0
 	for _, name := range names {
 		options.Setups = append(options.Setups, Setup{Weights: eval.Material(testGame(t, name))})
@@ -253,8 +256,9 @@ func TestTrainingResumesAndIsKept(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	options.Dir, options.Workers = t.TempDir(), 1
-	options.Training = func(done, _ int64) {
-		if done == 50 {
+	options.Progress = func(p selfplay.Progress) {
+		done := p.Done
+		if done >= 45 {
 			cancel()
 		}
 	}
@@ -262,8 +266,9 @@ func TestTrainingResumesAndIsKept(t *testing.T) {
 		t.Fatalf("got %v, want the cancellation", err)
 	}
 	options.Seed, settings.TrainGames = nil, 0
-	options.Training = func(done, _ int64) {
-		if done < 45 {
+	options.Progress = func(p selfplay.Progress) {
+		done := p.Done
+		if p.Task == "Training" && done < 45 {
 			t.Errorf("training went back to game %d", done)
 		}
 	}

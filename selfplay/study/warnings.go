@@ -30,7 +30,7 @@ func (s *study) warn(found *SetupResult, about Subject, text string) {
 		found.Warnings = append(found.Warnings, Warning{about, text})
 		text = found.Name + ": " + text
 	}
-	s.warnings.Set(found.Name+" "+string(about), text)
+	s.Warnings.Set(found.Name+" "+string(about), text)
 }
 
 // repeatWarning says where a set-up's games were fewer than they seem.

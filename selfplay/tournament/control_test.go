@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -56,11 +57,11 @@ func misses(elo, halfWidth *float64, truth float64) bool {
 type moody struct{}
 
 func (moody) Run(ctx context.Context, plan *job.Plan, games job.Range, deliver func(*game.Record) error) error {
-	worker, random := job.NewWorker(plan, nil), rand.New(rand.NewPCG(plan.Seed, 1))
+	worker, random := job.NewWorker(plan, new(engine.Pool).Borrow), rand.New(rand.NewPCG(plan.Seed, 1))
 	defer worker.Close()
 	for index := games.First; index < games.End; index++ {
-		for i := range plan.Entrants {
-			plan.Entrants[i].Limit.Nodes = 40 + random.Int64N(160)
+		for i := range plan.Engines {
+			plan.Engines[i].Limit.Nodes = 40 + random.Int64N(160)
 		}
 		record, err := worker.Play(ctx, index)
 		if err == nil {

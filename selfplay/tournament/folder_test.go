@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -20,7 +21,7 @@ type stopAfter int64
 
 func (n stopAfter) Run(ctx context.Context, plan *job.Plan, games job.Range, deliver func(*game.Record) error) error {
 	games.End = int64(n)
-	return errors.Join(job.Pool{}.Run(ctx, plan, games, deliver), context.Canceled)
+	return errors.Join(job.Cores{Borrow: new(engine.Pool).Borrow}.Run(ctx, plan, games, deliver), context.Canceled)
 }
 
 func TestResumingMidPairEndsAsAnUnbrokenRun(t *testing.T) {
@@ -116,7 +117,7 @@ func TestAFailedSaveLeavesTheLastCheckpoint(t *testing.T) {
 	f.run()
 	f.Games = 6
 	// With a folder in its place the state cannot be written, as on a full disk.
-	f.Progress = func(Result) {
+	f.Progress = func(job.Progress) {
 		_ = os.Rename(f.path(stateFile), f.path("aside"))
 		_ = os.MkdirAll(f.path(stateFile+"/obstacle"), 0o700)
 		f.Progress = nil

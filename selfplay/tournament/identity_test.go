@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
 )
@@ -34,7 +35,7 @@ func TestAProgramThatWorkersRunIsKnownByItsName(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := (Identity{Name: "listed", Options: options, Limit: f.Limit}); !reflect.DeepEqual(summary.Engines[1], want) {
+	if want := (engine.Identity{Name: "listed", Options: options, Limit: f.Limit}); !reflect.DeepEqual(summary.Engines[1], want) {
 		t.Errorf("got %+v, want %+v", summary.Engines[1], want)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/sparchess/spar/internal/engine"
 )
 
 // newOutsideFixture seats a scripted engine against one in process, for two short games.
@@ -15,7 +17,7 @@ func newOutsideFixture(t *testing.T, vice string, limit Limit) *fixture {
 	f := newFixture(t, "chess", 2)
 	f.Engines[0] = scripted(t, "scripted", vice)
 	f.Engines[0].Limit, f.Adjudication.MaxPlies, f.Workers = limit, 14, 1
-	f.Timeout, f.Margin = Duration(time.Second), Duration(time.Second)
+	f.Timeout, f.Margin = engine.Duration(time.Second), engine.Duration(time.Second)
 	return f
 }
 
@@ -31,7 +33,7 @@ func together[T any](t *testing.T, cases map[string]T, test func(*testing.T, T))
 func TestADeadEngineForfeitsAndIsRestarted(t *testing.T) {
 	t.Parallel()
 	limits := map[string]Limit{
-		"nodes": {Nodes: 500}, "depth": {Depth: 3}, "movetime": {MoveTime: Duration(10 * time.Millisecond)}, "clock": {TC: "0.1+0.01"},
+		"nodes": {Nodes: 500}, "depth": {Depth: 3}, "movetime": {MoveTime: engine.Duration(10 * time.Millisecond)}, "clock": {TC: "0.1+0.01"},
 	}
 	for _, c := range []struct{ vice, cause, timedCause, detail string }{
 		{"exit", "crash", "crash", `exit status 3, after "out of cheese"`},
@@ -52,7 +54,7 @@ func TestADeadEngineForfeitsAndIsRestarted(t *testing.T) {
 	}
 	t.Run("flood", func(t *testing.T) {
 		f := newOutsideFixture(t, "go:flood", limits["nodes"])
-		f.Timeout = Duration(time.Hour)
+		f.Timeout = engine.Duration(time.Hour)
 		wantOneForfeit(f, "flood", "flooded")
 	})
 }
@@ -125,14 +127,14 @@ func (o onLine) Write(line []byte) (int, error) {
 
 func TestAnInstantEngineLosesNeitherOnTimeNorByStartingSlowly(t *testing.T) {
 	f := newOutsideFixture(t, "none", Limit{TC: "0.002"})
-	f.Games, f.Workers, f.Adjudication.MaxPlies, f.Margin, f.Timeout = 4, 4, 40, DefaultSettings().Margin, Duration(time.Microsecond)
+	f.Games, f.Workers, f.Adjudication.MaxPlies, f.Margin, f.Timeout = 4, 4, 40, DefaultSettings().Margin, engine.Duration(time.Microsecond)
 	if result := f.run(); result.Forfeits != 0 {
 		t.Errorf("got the warnings %q", f.warnings)
 	}
 }
 
 func TestStoppingDuringALongMoveChargesNoLoss(t *testing.T) {
-	f := newOutsideFixture(t, "go:hang", Limit{MoveTime: Duration(time.Hour)})
+	f := newOutsideFixture(t, "go:hang", Limit{MoveTime: engine.Duration(time.Hour)})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	f.Log = onLine{"< go movetime 3600000", func() { time.AfterFunc(20*time.Millisecond, cancel) }}

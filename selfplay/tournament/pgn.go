@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/internal/game"
@@ -14,19 +15,19 @@ import (
 )
 
 // forfeitTags are the Termination tags that other runners give to forfeits.
-var forfeitTags = map[game.Cause]string{
-	game.TimeLoss:    "time forfeit",
-	game.IllegalMove: "illegal move",
-	game.Crash:       "abandoned",
-	game.Stall:       "stalled connection",
-	game.Flood:       "rules infraction",
-	game.OverNodes:   "rules infraction",
-	game.OverDepth:   "rules infraction",
+var forfeitTags = map[engine.Cause]string{
+	engine.TimeLoss:    "time forfeit",
+	engine.IllegalMove: "illegal move",
+	engine.Crash:       "abandoned",
+	engine.Stall:       "stalled connection",
+	engine.Flood:       "rules infraction",
+	engine.OverNodes:   "rules infraction",
+	engine.OverDepth:   "rules infraction",
 }
 
 // identityTags says, by name, what each engine is. Equal engines are numbered,
 // since a tournament rates them apart.
-func identityTags(engines []Identity) map[string]string {
+func identityTags(engines []engine.Identity) map[string]string {
 	tags, copies := map[string]string{}, map[string]int{}
 	for _, e := range engines {
 		tag := e.Player() + ", " + e.Limit.Describe()
@@ -50,7 +51,7 @@ func gameText(plan *job.Plan, identities map[string]string, record *game.Record)
 	}
 
 	opening, seats := plan.Schedule(record.Index)
-	white, black := plan.Entrants[seats[rules.First]], plan.Entrants[seats[rules.Second]]
+	white, black := plan.Engines[seats[rules.First]], plan.Engines[seats[rules.Second]]
 	text.Tags.Set("Event", "Spar tournament")
 	text.Tags.Set("Date", time.Now().Format("2006.01.02"))
 	text.Tags.Set("Round", strconv.FormatInt(opening+1, 10))
@@ -59,11 +60,11 @@ func gameText(plan *job.Plan, identities map[string]string, record *game.Record)
 	text.Tags.Set(rating.WhiteIdentityTag, identities[white.Name])
 	text.Tags.Set(rating.BlackIdentityTag, identities[black.Name])
 	text.Tags.Set("GameNumber", strconv.FormatInt(record.Index+1, 10))
-	if white.Limit.Clock == black.Limit.Clock {
-		text.Tags.Set("TimeControl", timeControlTag(white.Limit.Clock))
+	if white.Limit.Control() == black.Limit.Control() {
+		text.Tags.Set("TimeControl", timeControlTag(white.Limit.Control()))
 	} else {
-		text.Tags.Set("WhiteTimeControl", timeControlTag(white.Limit.Clock))
-		text.Tags.Set("BlackTimeControl", timeControlTag(black.Limit.Clock))
+		text.Tags.Set("WhiteTimeControl", timeControlTag(white.Limit.Control()))
+		text.Tags.Set("BlackTimeControl", timeControlTag(black.Limit.Control()))
 	}
 	text.Tags.Set("PlyCount", strconv.Itoa(len(text.Moves)))
 	text.Tags.Set("Termination", string(record.Outcome.Termination))
@@ -74,15 +75,15 @@ func gameText(plan *job.Plan, identities map[string]string, record *game.Record)
 	return text
 }
 
-func comment(ply game.Ply) string {
+func comment(ply engine.Ply) string {
 	if !ply.Scored {
 		return fmt.Sprintf("%.3fs", ply.Elapsed.Seconds())
 	}
 	return pgn.Evaluation{Score: int32(ply.Score), Depth: ply.Depth, Elapsed: max(ply.Elapsed, time.Nanosecond)}.String()
 }
 
-func timeControlTag(clock game.TimeControl) string {
-	if clock == (game.TimeControl{}) {
+func timeControlTag(clock engine.TimeControl) string {
+	if clock == (engine.TimeControl{}) {
 		return "-"
 	}
 	seconds := func(d time.Duration) string { return strconv.FormatFloat(float64(d)/float64(time.Second), 'f', -1, 64) }

@@ -8,7 +8,7 @@ import (
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
-	"github.com/sparchess/spar/selfplay/internal/opening"
+	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/rating"
 )
 
@@ -17,8 +17,8 @@ import (
 type Result struct {
 	Variant string `json:"variant"`
 	rules.Definition
-	Seed  uint64 `json:"seed"`
-	Terms Terms  `json:"conditions"`
+	Seed  uint64         `json:"seed"`
+	Terms selfplay.Terms `json:"conditions"`
 	// Games counts all that were played, and Planned is their limit, or 0.
 	Games   int64 `json:"games"`
 	Planned int64 `json:"planned_games"`
@@ -42,40 +42,6 @@ type Result struct {
 	// Terminations counts the games by how they ended. A forfeit counts under
 	// "forfeit-" and its cause.
 	Terminations map[string]int64 `json:"terminations"`
-}
-
-// Terms are the conditions that games were played under, with every default filled in.
-type Terms struct {
-	// Limits has each engine's, by its name.
-	Limits       map[string]Limit      `json:"limits"`
-	Openings     Openings              `json:"openings"`
-	Adjudication selfplay.Adjudication `json:"adjudication"`
-}
-
-// Openings say how games began.
-type Openings struct {
-	// Book is the path of the book, or empty. Digest is the SHA-256 of its openings.
-	Book   string `json:"book,omitempty"`
-	Digest string `json:"book_sha256,omitempty"`
-	Order  string `json:"order,omitempty"`
-	// Starts is the number of Chess960 positions that stood in for a book, or zero.
-	Starts       int `json:"starts,omitempty"`
-	RandomPlies  int `json:"random_plies"`
-	MaxImbalance int `json:"max_imbalance"`
-}
-
-// TermsOf returns the terms of engines that were dealt some openings.
-func TermsOf(conditions Conditions, deal *opening.Spec, engines ...Identity) Terms {
-	terms := Terms{Limits: map[string]Limit{}, Adjudication: conditions.Adjudication}
-	terms.Openings = Openings{Starts: deal.Starts, RandomPlies: deal.RandomPlies, MaxImbalance: deal.MaxImbalance}
-	if deal.Book != nil {
-		terms.Openings.Book, terms.Openings.Digest = conditions.Openings.Book, deal.Book.Digest()
-		terms.Openings.Order = deal.Order
-	}
-	for _, e := range engines {
-		terms.Limits[e.Name] = e.Limit
-	}
-	return terms
 }
 
 // The topics of the warnings that sum up a run.
@@ -120,7 +86,7 @@ func (r Result) forfeitsWarning() string {
 
 func (s *state) result() Result {
 	result := Result{
-		Variant: s.Variant, Definition: s.Definition, Seed: s.Seed, Terms: TermsOf(s.Conditions, s.Deal, s.Engines...),
+		Variant: s.Variant, Definition: s.Definition, Seed: s.Seed, Terms: job.TermsOf(s.Conditions, s.Deal, s.Engines...),
 		Games: s.Played, Planned: s.planned(), DistinctGames: int64(len(s.seen)), Exhausted: s.Exhausted,
 		Seconds: s.Seconds, Forfeits: s.forfeits, Pairings: make([]rating.Pairing, len(s.matches)),
 	}

@@ -1,12 +1,10 @@
 package tournament
 
 import (
-	"io"
-
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/setting"
-	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
-	"github.com/sparchess/spar/selfplay/internal/engine"
+	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/rating"
 )
 
@@ -17,23 +15,9 @@ type (
 	Engine = engine.Spec
 	// Limit bounds each move by Nodes, Depth, MoveTime or a clock, TC.
 	Limit = engine.Limit
-	// Conditions are what every game is played under: the Limit, the time
-	// Margin, the Timeout on silence, the Openings and the Adjudication.
-	Conditions = engine.Conditions
-	// Duration is a time.Duration that files write with its unit.
-	Duration = engine.Duration
-	// Identity is what a folder remembers of an engine: its Name, Command,
-	// Options and Limit, and hashes of its Weights, Program or Commit.
-	Identity = engine.Identity
+	// Options say who plays, where, and who is told. Only Engines is required.
+	Options = selfplay.Options
 )
-
-// ParseEngine reads an engine as the command line gives it: a weights file or
-// name, or key=value pairs joined by commas. The caller loads Weights from Source.
-func ParseEngine(text string) (Engine, error) { return engine.ParseSpec(text, "") }
-
-// ParseEngineWith is [ParseEngine] with those of the shared pairs that apply to
-// the engine and that it does not set itself.
-func ParseEngineWith(text, shared string) (Engine, error) { return engine.ParseSpec(text, shared) }
 
 const (
 	defaultGames = 100
@@ -54,13 +38,16 @@ type Settings struct {
 	Alpha float64      `toml:"alpha" json:"alpha"`
 	Beta  float64      `toml:"beta" json:"beta"`
 	Model rating.Model `toml:"model" json:"model"`
-	Conditions
+	// Strict ends the tournament with an error once it has counted a forfeit.
+	Strict bool `toml:"-" json:"-"`
+
+	selfplay.Conditions
 }
 
 // DefaultSettings returns a round robin of 100 games a pairing at 5,000 nodes.
 func DefaultSettings() Settings {
 	usual := rating.NewSPRT(0, 0)
-	return Settings{Alpha: usual.Alpha, Beta: usual.Beta, Model: usual.Model, Conditions: engine.DefaultConditions()}
+	return Settings{Alpha: usual.Alpha, Beta: usual.Beta, Model: usual.Model, Conditions: job.DefaultConditions()}
 }
 
 // Validate reports the first impossible value.
@@ -104,32 +91,4 @@ func (s Settings) pairs() int64 {
 		return defaultGames / 2
 	}
 	return (s.Games + 1) / 2
-}
-
-// Options say who plays, where, and who is told. Only Variant and Engines are required.
-type Options struct {
-	Variant *rules.Variant
-	Engines []Engine
-	// Seed chooses the openings. Nil keeps the seed of a resumed tournament, and
-	// draws one for a new one.
-	Seed *uint64
-	// Dir is the folder that keeps games.pgn and the state. If it is empty,
-	// nothing is kept.
-	Dir string
-	// Workers is the number of games played at once; zero means one a core.
-	Workers int
-	// Runner plays the games elsewhere. Nil plays them on this machine.
-	Runner selfplay.Runner
-	// Caveats are warnings that the user has had already, such as that weights were
-	// made for another variant. The folder keeps them with its own.
-	Caveats []string
-	// Strict ends the tournament with an error once it has counted a forfeit.
-	Strict bool
-	// Log receives the dialogue with outside engines.
-	Log io.Writer
-	// Progress is called with the result so far, a few times a second at most.
-	// With three or more engines the standings in it are renewed less often.
-	Progress func(Result)
-	// Warn is told of forfeits and of whatever else weakens the result.
-	Warn func(string)
 }

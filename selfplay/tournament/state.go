@@ -2,6 +2,7 @@ package tournament
 
 import (
 	"github.com/sparchess/spar/internal/distinct"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/splitmix"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/opening"
@@ -12,8 +13,8 @@ import (
 type setup struct {
 	Variant string `json:"variant"`
 	rules.Definition
-	Seed    uint64     `json:"seed"`
-	Engines []Identity `json:"engines"`
+	Seed    uint64            `json:"seed"`
+	Engines []engine.Identity `json:"engines"`
 	Settings
 	// Deal is the openings as they were resolved, with the book named by hash.
 	Deal *opening.Spec `json:"dealt_openings"`

@@ -12,56 +12,52 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/splitmix"
-	"github.com/sparchess/spar/selfplay/internal/engine"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
-	"github.com/sparchess/spar/selfplay/internal/opening"
 	"github.com/sparchess/spar/selfplay/rating"
 )
 
 // Run plays a tournament, or what is left of the one in options.Dir. If it is
 // interrupted, the result covers the games that were counted.
 func Run(ctx context.Context, settings Settings, options Options) (Result, error) {
-	t, err := prepare(ctx, settings, options)
+	if err := settings.Validate(); err != nil {
+		return Result{}, err
+	}
+	var saved checkpoint
+	j, err := job.Open(jobfolder.Tournament, options, &saved)
 	if err != nil {
 		return Result{}, err
 	}
-	defer t.bench.Close()
-	if options.Runner == nil {
-		if err := t.bench.Check(ctx, t.plan, options.Workers); err != nil {
+	defer j.Close()
+	t, err := prepare(ctx, j, settings, job.Deal{Seed: saved.Setup.Seed, Openings: saved.Setup.Deal})
+	if err != nil {
+		return Result{}, err
+	}
+	if j.Dir != "" {
+		if err := t.resume(ctx, saved); err != nil {
 			return Result{}, err
 		}
-	}
-	if options.Dir != "" {
-		err = t.open(ctx)
-	} else {
-		err = t.fitOpenings(ctx, nil)
-	}
-	if err != nil {
-		return Result{}, err
 	}
 	err = t.play(ctx)
 	result := t.state.result()
 	t.sumUp(result)
-	if t.folder != nil {
-		err = cmp.Or(t.folder.close(), err)
+	if t.files != nil {
+		err = cmp.Or(t.files.close(), err)
 	}
 	return result, err
 }
 
 // tournament is one call of Run.
 type tournament struct {
-	options    Options
+	*job.Job
 	plan       *job.Plan
 	state      *state
-	bench      *engine.Bench
-	warnings   *jobfolder.Warnings
-	folder     *folder           // nil if nothing is kept
+	files      *files            // nil if nothing is kept
 	identities map[string]string // by name, for PGN
 	// repeatable is set if the same opening is sure to give the same games.
 	repeatable bool
@@ -73,58 +69,35 @@ type tournament struct {
 	rateAgain time.Time
 }
 
-func prepare(ctx context.Context, settings Settings, options Options) (*tournament, error) {
-	if err := settings.Validate(); err != nil {
-		return nil, err
-	}
-	if options.Variant == nil || len(options.Engines) < 2 {
+func prepare(ctx context.Context, j *job.Job, settings Settings, saved job.Deal) (*tournament, error) {
+	if len(j.Engines) < 2 {
 		return nil, errors.New("a tournament needs a variant and at least two engines")
 	}
-	if len(options.Engines) > maxEngines {
-		return nil, fmt.Errorf("a tournament takes at most %d engines, not %d", maxEngines, len(options.Engines))
+	if len(j.Engines) > maxEngines {
+		return nil, fmt.Errorf("a tournament takes at most %d engines, not %d", maxEngines, len(j.Engines))
 	}
-	var err error
-	if options.Engines, err = named(options.Engines); err != nil {
-		return nil, err
-	}
-	warnings := jobfolder.NewWarnings(options.Warn, options.Caveats...)
-	plan := &job.Plan{
-		Variant: options.Variant, Seed: *cmp.Or(options.Seed, new(jobfolder.DrawSeed())),
-		Adjudication: settings.Adjudication, Pin: new(jobfolder.Folder).Pinner(),
-	}
-	if plan.Openings, err = opening.Load(ctx, settings.Openings, options.Variant, warnings.Add); err != nil {
-		return nil, err
-	}
-	var identities []Identity
-	for _, spec := range options.Engines {
-		identity, entrant, err := engine.Enter(ctx, spec, settings.Conditions, options.Runner != nil, warnings.Add)
-		if err != nil {
-			return nil, err
-		}
-		identities, plan.Entrants = append(identities, identity), append(plan.Entrants, entrant)
-	}
-	state, err := newState(setup{
-		Variant: plan.Variant.String(), Definition: plan.Variant.Definition(),
-		Seed: plan.Seed, Engines: identities, Settings: settings, Deal: plan.Openings,
-	})
+	engines, err := named(j.Engines)
 	if err != nil {
 		return nil, err
 	}
-	plan.Round = state.round
-	if err := plan.Validate(); err != nil {
+	const longTest = 20_000 // pairs
+	plan, err := j.Plan(ctx, settings.Conditions, cmp.Or(settings.pairs(), longTest), saved, engines...)
+	if err != nil {
 		return nil, err
 	}
-	mayVary := func(e job.Entrant) bool { return e.Outside() || e.Limit.Timed() }
-	return &tournament{
-		options: options, plan: plan, state: state, bench: engine.NewBench(options.Log), warnings: warnings,
-		identities: identityTags(identities), repeatable: !slices.ContainsFunc(plan.Entrants, mayVary),
-	}, nil
-}
-
-// fitOpenings settles their length. Saved is nil for a new tournament.
-func (t *tournament) fitOpenings(ctx context.Context, saved *opening.Spec) error {
-	const longTest = 20_000 // pairs
-	return t.plan.Openings.Fit(ctx, t.plan.Variant, cmp.Or(t.state.pairs(), longTest), saved)
+	t := &tournament{Job: j, plan: plan, repeatable: true}
+	var identities []engine.Identity
+	for _, spec := range plan.Engines {
+		identities = append(identities, spec.Identity())
+		t.repeatable = t.repeatable && !spec.Outside() && !spec.Limit.Timed()
+	}
+	t.identities = identityTags(identities)
+	t.state, err = newState(setup{
+		Variant: plan.Variant.String(), Definition: plan.Variant.Definition(),
+		Seed: plan.Seed, Engines: identities, Settings: settings, Deal: plan.Openings,
+	})
+	plan.Round = t.state.round
+	return t, err
 }
 
 // named gives every engine a name of its own. Names that were made up get a
@@ -154,24 +127,21 @@ func named(engines []Engine) ([]Engine, error) {
 }
 
 func (t *tournament) play(ctx context.Context) error {
-	if err := t.checkStrict(t.options.Dir + " holds a forfeited game"); err != nil {
+	if err := t.checkStrict(t.Dir + " holds a forfeited game"); err != nil {
 		return err
 	}
 	if t.state.finished() {
 		return nil
 	}
-	if asked := t.state.Games; asked%2 == 1 {
-		t.warnings.Add(fmt.Sprintf("each opening is played from both sides, so %d games a pairing become %d", asked, asked+1))
+	if t.state.Games%2 == 1 {
+		t.Warnings.Add(fmt.Sprintf("each opening is played from both sides, so %d games a pairing become %d",
+			t.state.Games, t.state.Games+1))
 	}
 	games := job.Range{First: t.state.Played, End: cmp.Or(t.state.planned(), job.Endless)}
-	t.warnings.Set(aboutOpenings, t.plan.Openings.RepeatWarning(games.End/int64(len(t.plan.Round))))
-	runner := t.options.Runner
-	if runner == nil {
-		runner = job.Pool{Workers: t.options.Workers, Launch: t.bench.Launch}
-	}
+	t.Warnings.Set(aboutOpenings, t.plan.Openings.RepeatWarning(games.End/int64(len(t.plan.Round))))
 	t.lastTick = time.Now()
 	t.report()
-	return runner.Run(ctx, t.plan, games, t.count)
+	return t.Run(ctx, t.plan, games, t.count)
 }
 
 // count takes the next game of the schedule.
@@ -179,25 +149,26 @@ func (t *tournament) count(record *game.Record) error {
 	_, seats := t.plan.Schedule(record.Index)
 	var fault string
 	if forfeit := record.Forfeit; forfeit != nil {
-		name := t.plan.Entrants[seats[forfeit.Side]].Name
+		name := t.plan.Engines[seats[forfeit.Side]].Name
 		fault = fmt.Sprintf("game %d: %s forfeits (%s): %s", record.Index+1, name, forfeit.Cause, forfeit.Detail)
-		if !t.options.Strict {
-			t.warnings.Add(fault)
+		if !t.state.Strict {
+			t.Warnings.Add(fault)
 		}
 	}
 	// The same moves by other players are another game.
 	fingerprint := record.Fingerprint() ^ splitmix.Mix(uint64(record.Index%int64(len(t.plan.Round))))
 	text, now := gameText(t.plan, t.identities, record), time.Now()
 	update := func() {
-		if _, verdict := t.state.add(outcomeOf(text, fingerprint)); verdict.Decided() {
+		_, verdict := t.state.add(outcomeOf(text, fingerprint))
+		if verdict.Decided() {
 			text.Tags.Set(rating.VerdictTag, string(verdict))
 		}
 		t.state.Seconds += now.Sub(t.lastTick).Seconds()
 		t.state.checkOpenings(t.repeatable)
 	}
-	if t.folder == nil {
+	if t.files == nil {
 		update()
-	} else if err := t.folder.add(text, fingerprint, update); err != nil {
+	} else if err := t.files.add(text, fingerprint, update); err != nil {
 		return err
 	}
 	t.lastTick = now
@@ -213,7 +184,7 @@ func (t *tournament) count(record *game.Record) error {
 
 // checkStrict fails a strict tournament that has counted a forfeit, in this run or an earlier one.
 func (t *tournament) checkStrict(cause string) error {
-	if t.options.Strict && t.state.forfeits > 0 {
+	if t.state.Strict && t.state.forfeits > 0 {
 		return fmt.Errorf("--strict allows no forfeit: %s", cause)
 	}
 	return nil
@@ -224,7 +195,7 @@ func (t *tournament) checkStrict(cause string) error {
 func (t *tournament) report() {
 	const interval, restForWork = 100 * time.Millisecond, 100
 	now := time.Now()
-	if t.options.Progress == nil || now.Sub(t.reported) < interval {
+	if now.Sub(t.reported) < interval {
 		return
 	}
 	t.reported = now
@@ -232,20 +203,22 @@ func (t *tournament) report() {
 		t.standings = t.state.result()
 		t.rateAgain = now.Add(max(time.Second, restForWork*time.Since(now)))
 	}
-	t.standings.Games, t.standings.Seconds = t.state.Played, t.state.Seconds
-	t.options.Progress(t.standings)
+	progress := job.Played(t.state.Played, t.standings.Planned)
+	progress.Pairings, progress.Ratings = t.standings.Pairings, t.standings.Ratings
+	t.Progress(progress)
 }
 
 // sumUp warns of what the whole result holds, in place of what earlier runs said.
 func (t *tournament) sumUp(result Result) {
-	t.warnings.Set(aboutOpenings, result.openingsWarning())
-	t.warnings.Set(aboutRepeats, result.repeatsWarning())
-	if !t.options.Strict {
-		t.warnings.Set(aboutForfeits, result.forfeitsWarning())
+	t.Warnings.Set(aboutOpenings, result.openingsWarning())
+	t.Warnings.Set(aboutRepeats, result.repeatsWarning())
+	if !t.state.Strict {
+		t.Warnings.Set(aboutForfeits, result.forfeitsWarning())
 	}
 	for i, m := range t.state.matches {
 		if m.decided() && m.course.note != "" {
-			t.warnings.Add(fmt.Sprintf("%s against %s: %s", result.Pairings[i].A, result.Pairings[i].B, m.course.note))
+			pairing := result.Pairings[i]
+			t.Warnings.Add(fmt.Sprintf("%s against %s: %s", pairing.A, pairing.B, m.course.note))
 		}
 	}
 }

@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
+	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/rating"
 )
 
@@ -116,9 +118,14 @@ func TestASmallGameGetsLongerOpeningsAndAFolderKeepsItsOwn(t *testing.T) {
 func TestProgressKeepsAFieldsRatingsButCountsEveryGame(t *testing.T) {
 	f := newFixture(t, "quangtrung", 2)
 	f.Engines = append(f.Engines, Engine{Weights: f.Engines[0].Weights})
-	var shown []Result
-	f.Progress = func(result Result) { shown = append(shown, result) }
-	running, err := prepare(t.Context(), f.Settings, f.Options)
+	var shown []job.Progress
+	f.Progress = func(result job.Progress) { shown = append(shown, result) }
+	j, err := job.Open(jobfolder.Tournament, f.Options, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer j.Close()
+	running, err := prepare(t.Context(), j, f.Settings, job.Deal{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,7 +135,7 @@ func TestProgressKeepsAFieldsRatingsButCountsEveryGame(t *testing.T) {
 	running.report()
 	running.reported, running.rateAgain = time.Time{}, time.Time{}
 	running.report()
-	if shown[1].Games != 1 || shown[1].Ratings != shown[0].Ratings || shown[2].Ratings == shown[1].Ratings {
+	if shown[1].Done != 1 || shown[1].Ratings != shown[0].Ratings || shown[2].Ratings == shown[1].Ratings {
 		t.Errorf("got %+v", shown)
 	}
 }
@@ -186,9 +193,9 @@ func TestAHugeRequestStartsAtOnceInLittleMemory(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var memory runtime.MemStats
-	f.Progress = func(result Result) {
+	f.Progress = func(result job.Progress) {
 		// A report after the cancel would miss the workers that have already left.
-		if result.Games > 0 && ctx.Err() == nil {
+		if result.Done > 0 && ctx.Err() == nil {
 			runtime.GC()
 			runtime.ReadMemStats(&memory)
 			cancel()

@@ -12,6 +12,7 @@ import (
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/rating"
 )
 
@@ -36,7 +37,12 @@ func playTwins(t *testing.T, m match, seeds int) (pairings []rating.Pairing) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &run{warnings: jobfolder.NewWarnings(nil)}
+	j, err := job.Open(jobfolder.Run, job.Options{Variant: v}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer j.Close()
+	r := &run{Job: j}
 	r.Recipe.Train.MatchNodes, r.Recipe.Selfplay = 20, selfplay.DefaultSettings()
 	for seed := range uint64(seeds) {
 		r.Recipe.Seed = seed
@@ -64,7 +70,7 @@ func TestControlTheGateSeldomPassesAnEqual(t *testing.T) {
 		seeds, games = 200, 200 // as the quick presets have it
 	}
 	passed := 0
-	for _, p := range playTwins(t, match{step: Gating, games: games, sprt: "-20,20"}, seeds) {
+	for _, p := range playTwins(t, match{step: gating, games: games, sprt: "-20,20"}, seeds) {
 		if passes(p, true) {
 			passed++
 		}
@@ -78,7 +84,7 @@ func TestControlTheClosingMatchFindsNoGainInAnEqual(t *testing.T) {
 		seeds, games = 200, 200
 	}
 	missed := 0
-	for _, p := range playTwins(t, match{step: Closing, games: games}, seeds) {
+	for _, p := range playTwins(t, match{step: closing, games: games}, seeds) {
 		if p.Elo == nil || p.Elo95 == nil {
 			t.Fatalf("the twins have no interval: %+v", p.Tally)
 		}

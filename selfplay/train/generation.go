@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/tune"
@@ -57,7 +58,7 @@ func (r *run) learn(ctx context.Context, g *Generation, folders []string) error 
 	if errors.Is(err, tune.ErrNothingToLearn) {
 		// The next generation has more games to learn from.
 		g.NoCandidate, g.Network = err.Error(), false
-		r.warnIn(Tuning, g.Number)("there is no candidate: " + g.NoCandidate)
+		r.warnIn(tuning, g.Number)("there is no candidate: " + g.NoCandidate)
 		return nil
 	}
 	if err != nil {
@@ -78,30 +79,27 @@ func (r *run) play(ctx context.Context, generation int64) (selfplay.Result, erro
 	if err != nil {
 		return selfplay.Result{}, err
 	}
-	return selfplay.Generate(ctx, r.Recipe.selfplayOf(generation), selfplay.Options{
-		Dir: r.folder.data(generation), Weights: player, Search: r.Recipe.Search, Seed: r.seedFor(Playing, generation),
-		Workers: r.options.Workers, Runner: r.options.Runner, Warn: r.warnIn(Playing, generation),
-		Progress: func(done, total int64) {
-			r.report(Progress{Generation: generation, Step: Playing, Done: done, Total: total})
-		},
-	})
+	options := r.optionsOf(playing, generation, r.folder.data(generation))
+	options.Engine = engine.Spec{Weights: player, Options: engine.OptionsOf(r.Recipe.Search)}
+	return selfplay.Generate(ctx, r.Recipe.selfplayOf(generation), options)
 }
 
 // tune makes and saves a generation's candidate, and fills in its losses.
 func (r *run) tune(ctx context.Context, g *Generation, folders []string) (*eval.Weights, error) {
-	source, err := datasets.Open(ctx, folders, datasets.ReadOptions{Variant: r.options.Start.Variant})
+	source, err := datasets.Open(ctx, folders, datasets.ReadOptions{Variant: r.Weights.Variant})
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
 	// A game that is held out stays so, or it would test weights that had learnt from it.
 	options := tune.Options{
-		Seed: *r.seedFor(Tuning, 1), FirstInput: int(g.Number) - len(folders),
-		Workers: r.options.Workers, Gated: true, NoValues: r.Recipe.Untested, Warn: r.warnIn(Tuning, g.Number),
-		Progress: func(p tune.Progress) { r.report(Progress{Generation: g.Number, Step: Tuning, Tune: p}) },
+		Seed: r.seedFor(tuning, 1), FirstInput: int(g.Number) - len(folders),
+		Workers: r.Workers, Gated: true, NoValues: r.Recipe.Untested, Warn: r.warnIn(tuning, g.Number),
+		Progress: r.showTuning(g.Number),
 	}
 	fit := r.fitLinear
-	if g.Network = r.Recipe.trainsNetwork(r.options.Start, g.Number); g.Network {
+	g.Network = r.Recipe.trainsNetwork(r.Weights, g.Number)
+	if g.Network {
 		fit = r.trainNetwork
 	}
 	candidate, err := fit(ctx, g, source, options)
@@ -134,7 +132,8 @@ func (r *run) fitLinear(ctx context.Context, g *Generation, source *datasets.Sou
 	if err != nil {
 		return nil, err
 	}
-	g.TrainLoss, g.HoldoutLossBefore, g.HoldoutLoss, g.Pieces = fit.TrainLoss, fit.HoldoutLossBefore, fit.HoldoutLoss, fit.Pieces
+	g.TrainLoss, g.HoldoutLossBefore, g.HoldoutLoss = fit.TrainLoss, fit.HoldoutLossBefore, fit.HoldoutLoss
+	g.Pieces = fit.Pieces
 	return fit.Weights, safefile.SaveState(r.folder.fit(g.Number), format, fit)
 }
 
@@ -148,7 +147,8 @@ func (r *run) trainNetwork(ctx context.Context, g *Generation, source *datasets.
 	if err != nil {
 		return nil, err
 	}
-	fit, err := tune.TrainNetwork(ctx, source, start, r.Recipe.Network, tune.NetworkOptions{Options: options, Checkpoint: r.folder.checkpoint(g.Number)})
+	resumable := tune.NetworkOptions{Options: options, Checkpoint: r.folder.checkpoint(g.Number)}
+	fit, err := tune.TrainNetwork(ctx, source, start, r.Recipe.Network, resumable)
 	if err != nil {
 		return nil, err
 	}

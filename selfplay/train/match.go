@@ -5,14 +5,14 @@ import (
 	"fmt"
 
 	"github.com/sparchess/spar/eval"
-	"github.com/sparchess/spar/selfplay/internal/job"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 // match is a gating or closing match.
 type match struct {
-	step       Step
+	step       step
 	generation int64
 	games      int64
 	sprt       string
@@ -28,7 +28,7 @@ func (r *run) gate(ctx context.Context, generation int64, candidate *eval.Weight
 	if err != nil {
 		return rating.Pairing{}, false, err
 	}
-	m := match{Gating, generation, r.Recipe.Train.GateGames, r.Recipe.Train.GateSPRT, r.folder.gate(generation)}
+	m := match{gating, generation, r.Recipe.Train.GateGames, r.Recipe.Train.GateSPRT, r.folder.gate(generation)}
 	p, err := r.playMatch(ctx, m, player(generation, "", candidate), player(r.bestAfter(generation-1), "start", best))
 	return p, passes(p, m.sprt != ""), err
 }
@@ -47,19 +47,15 @@ func passes(p rating.Pairing, tested bool) bool {
 }
 
 // playMatch returns the challenger's record.
-func (r *run) playMatch(ctx context.Context, m match, challenger, defender tournament.Engine) (rating.Pairing, error) {
+func (r *run) playMatch(ctx context.Context, m match, challenger, defender engine.Spec) (rating.Pairing, error) {
 	settings := tournament.DefaultSettings()
 	settings.Games, settings.SPRT, settings.Nodes = m.games, m.sprt, r.Recipe.Train.MatchNodes
 	settings.Openings, settings.Adjudication = r.Recipe.Selfplay.Openings, r.Recipe.Selfplay.Adjudication
-	challenger.Options, defender.Options = job.SearchOptions(r.Recipe.Search), job.SearchOptions(r.Recipe.Search)
-	result, err := tournament.Run(ctx, settings, tournament.Options{
-		Variant: challenger.Weights.Variant, Engines: []tournament.Engine{challenger, defender},
-		Seed: r.seedFor(m.step, m.generation), Dir: m.dir,
-		Workers: r.options.Workers, Runner: r.options.Runner, Warn: r.warnIn(m.step, m.generation),
-		Progress: func(so tournament.Result) {
-			r.report(Progress{Generation: m.generation, Step: m.step, Done: so.Games, Total: so.Planned})
-		},
-	})
+	challenger.Options = engine.OptionsOf(r.Recipe.Search)
+	defender.Options = challenger.Options
+	options := r.optionsOf(m.step, m.generation, m.dir)
+	options.Engines = []engine.Spec{challenger, defender}
+	result, err := tournament.Run(ctx, settings, options)
 	if err != nil {
 		return rating.Pairing{}, err
 	}
@@ -67,9 +63,9 @@ func (r *run) playMatch(ctx context.Context, m match, challenger, defender tourn
 }
 
 // player is named after the generation that made its weights, or for 0 as given.
-func player(generation int64, name string, weights *eval.Weights) tournament.Engine {
+func player(generation int64, name string, weights *eval.Weights) engine.Spec {
 	if generation > 0 {
 		name = fmt.Sprintf("gen-%03d", generation)
 	}
-	return tournament.Engine{Name: name, Weights: weights}
+	return engine.Spec{Name: name, Weights: weights}
 }

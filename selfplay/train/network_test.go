@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/train"
 	"github.com/sparchess/spar/tune"
 )
@@ -23,7 +24,7 @@ func networkPlan(generations int64) train.Plan {
 
 func TestANetworkRunGrowsAndResumes(t *testing.T) {
 	options := optionsIn(t.TempDir())
-	options.Rivals = map[string]*eval.Weights{"plain": options.Start}
+	options.Rivals = map[string]*eval.Weights{"plain": options.Weights}
 	want := mustRun(t, networkPlan(3), options)
 	for i, games := range []int64{60, 90, 100} {
 		if g := want.History[i]; g.Games != games || g.Network != (i > 0) {
@@ -37,8 +38,8 @@ func TestANetworkRunGrowsAndResumes(t *testing.T) {
 	options.Dir, options.Workers = t.TempDir(), 1
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	options.Progress = func(p train.Progress) {
-		if p.Generation == 3 && p.Tune.Stage == tune.Training && p.Tune.Done > p.Tune.Total/2 {
+	options.Progress = func(p selfplay.Progress) {
+		if p.Task == "Generation 3/3, tuning (training)" && p.Done > p.Total/2 {
 			cancel()
 		}
 	}
@@ -64,11 +65,11 @@ func TestOpensAFrozenRunOfNetworks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := train.Run(t.Context(), smallPlan(1), train.Options{Dir: t.TempDir(), Start: start}); err == nil || !strings.Contains(err.Error(), "add --network") {
+	if _, err := train.Run(t.Context(), smallPlan(1), train.Options{Options: selfplay.Options{Dir: t.TempDir(), Weights: start}}); err == nil || !strings.Contains(err.Error(), "add --network") {
 		t.Errorf("a linear run from a network gave %v", err)
 	}
 	summary.Plan.Train.Generations++
-	if extended := mustRun(t, summary.Plan, train.Options{Dir: dir, Start: start}); !extended.History[1].Network {
+	if extended := mustRun(t, summary.Plan, train.Options{Options: selfplay.Options{Dir: dir, Weights: start}}); !extended.History[1].Network {
 		t.Errorf("extending it gave %+v", extended)
 	}
 }
@@ -77,8 +78,8 @@ func TestARunTakesTheRemediesThatATuningAdvises(t *testing.T) {
 	options, plan := optionsIn(t.TempDir()), networkPlan(2)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	options.Progress = func(p train.Progress) {
-		if p.Generation == 2 && p.Step == train.Gating {
+	options.Progress = func(p selfplay.Progress) {
+		if strings.HasPrefix(p.Task, "Generation 2/") && strings.HasSuffix(p.Task, "testing") {
 			cancel()
 		}
 	}

@@ -1,10 +1,7 @@
 package train
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
@@ -22,39 +19,36 @@ import (
 
 // run is a run in progress.
 type run struct {
+	*job.Job
 	state
 	folder  folder
-	home    *jobfolder.Folder
 	options Options
 	checked map[int64]bool // the generations whose datasets are known to be whole
-
-	warnings *jobfolder.Warnings
-	general  []string // the warnings that concern the whole run
+	general []string       // the warnings that concern the whole run
 }
 
 // Run trains, or goes on with the run in options.Dir.
 func Run(ctx context.Context, plan Plan, options Options) (Result, error) {
-	if options.Dir == "" || options.Start == nil {
+	if options.Dir == "" || options.Weights == nil {
 		return Result{}, errors.New("training needs a folder and weights to start from")
 	}
-	if err := plan.check(options.Start); err != nil {
+	if err := plan.check(options.Weights); err != nil {
 		return Result{}, err
 	}
-	r := &run{
-		folder: folder(options.Dir), options: options, checked: map[int64]bool{},
-		warnings: jobfolder.NewWarnings(options.Warn, options.Caveats...),
+	r := &run{folder: folder(options.Dir), options: options, checked: map[int64]bool{}}
+	var err error
+	r.Job, err = job.Open(jobfolder.Run, options.Options, &r.state)
+	if err != nil {
+		return Result{}, err
 	}
-	openings, err := opening.Load(ctx, plan.Selfplay.Openings, options.Start.Variant, r.warnOfRun)
+	defer r.Close()
+	openings, err := opening.Load(ctx, plan.Selfplay.Openings, r.Variant, r.warnOfRun)
 	if err != nil {
 		return Result{}, err
 	}
 	if !plan.Train.Network {
 		plan.Network = tune.NetworkSettings{}
 	}
-	if r.home, err = jobfolder.Run.Open(options.Dir, &r.state); err != nil {
-		return Result{}, err
-	}
-	defer r.home.Close()
 	if err := r.open(plan, openings.Book); err != nil {
 		return Result{}, err
 	}
@@ -63,18 +57,18 @@ func Run(ctx context.Context, plan Plan, options Options) (Result, error) {
 			return Result{}, fmt.Errorf("generation %d: %w", r.generations()+1, err)
 		}
 	}
-	if err := r.close(ctx); err != nil {
+	if err := r.playClosing(ctx); err != nil {
 		return Result{}, fmt.Errorf("closing match: %w", err)
 	}
 	result := r.result(r.folder)
-	result.Warnings = r.warnings.List()
+	result.Warnings = r.Warnings.List()
 	return result, nil
 }
 
 // open takes over the state in the folder, or begins one.
 func (r *run) open(plan Plan, book *opening.Book) error {
-	start := r.options.Start
-	seed := r.home.Seed(r.options.Seed, r.Recipe.Seed)
+	start := r.Weights
+	seed := r.Folder.Seed(r.Seed, r.Recipe.Seed)
 	wanted := recipe{
 		Variant: start.Variant.String(), Definition: start.Variant.Definition(),
 		Seed: seed, Weights: start.Hash(), Book: book, StartsAsNetwork: start.Network != nil,
@@ -83,21 +77,23 @@ func (r *run) open(plan Plan, book *opening.Book) error {
 	if err := r.compare(wanted); err != nil {
 		return err
 	}
-	if err := cmp.Or(r.checkBestIsOurs(eval.LinearExtension), r.checkBestIsOurs(eval.NetworkExtension)); err != nil {
-		return err
+	for _, extension := range []string{eval.LinearExtension, eval.NetworkExtension} {
+		if err := r.checkBestIsOurs(extension); err != nil {
+			return err
+		}
 	}
 	r.Recipe = wanted
 	if r.Final == nil && !wanted.Untested || r.generations() < plan.Train.Generations {
-		if err := r.home.Record(job.BuildOf(), r.warnings.Add); err != nil {
+		if err := r.RecordBuild(); err != nil {
 			return err
 		}
 	}
 	// The state comes first, since it is what marks the folder as a run.
-	if err := r.home.Save(&r.state); err != nil {
+	if err := r.Folder.Save(&r.state); err != nil {
 		return err
 	}
-	r.warnings.Set("network", plan.lackOfNetwork(start))
-	if err := r.warnings.KeepIn(r.options.Dir); err != nil {
+	r.Warnings.Set("network", plan.lackOfNetwork(start))
+	if err := r.Begin(); err != nil {
 		return err
 	}
 	if err := start.Save(r.folder.weights(0, start.Extension())); err != nil {
@@ -117,17 +113,18 @@ func (r *run) compare(wanted recipe) error {
 	if r.generations() == 0 && wanted.Selfplay.Games > r.Recipe.Selfplay.Games {
 		free = append(free, "selfplay.games")
 	}
-	if err := r.home.Compare(r.Recipe, wanted, slices.Concat(free, remedies)...); err != nil {
+	if err := r.Folder.Compare(r.Recipe, wanted, slices.Concat(free, remedies)...); err != nil {
 		return err
 	}
 	if r.generations() == 0 {
 		return nil
 	}
-	changed := r.home.Compare(r.Recipe, wanted, free...)
+	changed := r.Folder.Compare(r.Recipe, wanted, free...)
 	if changed == nil || r.generations() >= wanted.Train.Generations {
 		return changed // With no candidate to come, a change would only falsify the record.
 	}
-	r.warnings.Add(inGeneration(r.generations()+1, "the settings of the tuning differ from those of the generations before"))
+	const changes = "the settings of the tuning differ from those of the generations before"
+	r.Warnings.Add(inGeneration(r.generations()+1, changes))
 	return nil
 }
 
@@ -140,16 +137,18 @@ func (r *run) checkBestIsOurs(extension string) error {
 	}
 	if err == nil {
 		hash := best.Hash()
-		if hash == r.Recipe.Weights || slices.ContainsFunc(r.History, func(g Generation) bool { return g.Candidate == hash }) {
+		madeIt := func(g Generation) bool { return g.Candidate == hash }
+		if hash == r.Recipe.Weights || slices.ContainsFunc(r.History, madeIt) {
 			return nil
 		}
 	}
-	return fmt.Errorf("%s has changed since this run wrote it; move or delete it, and the run writes it again", r.folder.best(extension))
+	return fmt.Errorf("%s has changed since this run wrote it; move or delete it, and the run writes it again",
+		r.folder.best(extension))
 }
 
 // save records the state, and then brings the copy of the best weights up to date.
 func (r *run) save() error {
-	if err := r.home.Save(&r.state); err != nil {
+	if err := r.Folder.Save(&r.state); err != nil {
 		return err
 	}
 	return r.publishBest()
@@ -163,8 +162,8 @@ func (r *run) publishBest() error {
 	return best.Save(r.folder.best(best.Extension()))
 }
 
-// close plays the best against the start and the rivals, on openings that no gate has used.
-func (r *run) close(ctx context.Context) error {
+// playClosing plays the best against the start and the rivals, on openings that no gate has used.
+func (r *run) playClosing(ctx context.Context) error {
 	if r.Final != nil || r.Recipe.Untested {
 		return nil
 	}
@@ -173,9 +172,9 @@ func (r *run) close(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m := match{step: Closing, generation: last, games: r.Recipe.Train.FinalGames, dir: r.folder.final(last)}
+	m := match{step: closing, generation: last, games: r.Recipe.Train.FinalGames, dir: r.folder.final(last)}
 	challenger := player(r.bestAfter(last), "best", best)
-	final, err := r.playMatch(ctx, m, challenger, player(0, "start", r.options.Start))
+	final, err := r.playMatch(ctx, m, challenger, player(0, "start", r.Weights))
 	if err != nil {
 		return err
 	}
@@ -192,16 +191,4 @@ func (r *run) close(ctx context.Context) error {
 	}
 	r.Final, r.Rivals, r.FinalSeconds = &final, rivals, time.Since(began).Seconds()
 	return r.save()
-}
-
-// seedFor gives each step of each generation its own seed, short enough for JSON.
-func (r *run) seedFor(step Step, generation int64) *uint64 {
-	sum := sha256.Sum256(fmt.Append(nil, r.Recipe.Seed, step, generation))
-	return new(binary.BigEndian.Uint64(sum[:]) >> 16)
-}
-
-func (r *run) report(p Progress) {
-	if r.options.Progress != nil {
-		r.options.Progress(p)
-	}
 }

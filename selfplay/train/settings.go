@@ -3,10 +3,9 @@ package train
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/setting"
 	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay"
@@ -100,11 +99,8 @@ func (p Plan) check(start *eval.Weights) error {
 	if err := p.Validate(); err != nil {
 		return err
 	}
-	params := search.DefaultParams(start.Variant)
-	for _, name := range slices.Sorted(maps.Keys(p.Search)) {
-		if err := params.Set(name, p.Search[name]); err != nil {
-			return err
-		}
+	if _, err := search.ParseOptions(start.Variant, engine.OptionsOf(p.Search)); err != nil {
+		return err
 	}
 	if p.trainsNetwork(start, 1) {
 		return nil
@@ -138,47 +134,14 @@ func (p Plan) selfplayOf(generation int64) selfplay.Settings {
 
 // Options say where a run starts from, where it is kept, and who is told.
 type Options struct {
-	// Dir is the run's folder. A run there is resumed, or extended by more generations.
-	Dir string
-	// Start is the first generation's player, and its Variant is the game.
-	Start *eval.Weights
+	// Options need a Dir, and Weights for the first generation, whose Variant is the game.
+	selfplay.Options
 	// Rivals are weights, by name, that the best also meets at the close. A name
 	// becomes part of a folder's.
 	Rivals map[string]*eval.Weights
 	// Untested accepts every candidate, plays no gating or closing match, and finds no
 	// piece values. It is for a caller that needs many runs to end alike.
 	Untested bool
-	// Seed is nil to take the folder's, or else to draw one.
-	Seed *uint64
-	// Workers is the number of local cores to use; zero means all.
-	Workers int
-	// Runner, unless nil, plays the games in place of those cores.
-	Runner selfplay.Runner
-
-	// Each callback may be nil. Finished is told of each generation as it ends.
-	Progress func(Progress)
+	// Finished, unless nil, is told of each generation as it ends.
 	Finished func(Generation)
-	Warn     func(string)
-	// Caveats are warnings that the user has had already. The folder keeps them with the run's own.
-	Caveats []string
-}
-
-// Step is a part of a run.
-type Step string
-
-// The steps of each generation, and the last one of the run.
-const (
-	Playing Step = "playing"
-	Tuning  Step = "tuning"
-	Gating  Step = "testing"
-	Closing Step = "closing match"
-)
-
-// Progress is how far a step has come.
-type Progress struct {
-	Generation int64
-	Step       Step
-	// Done and Total count games, except while tuning, which Tune describes.
-	Done, Total int64
-	Tune        tune.Progress
 }

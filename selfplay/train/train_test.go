@@ -39,7 +39,7 @@ func sixPoint() *rules.Variant {
 }
 
 func optionsIn(dir string) train.Options {
-	return train.Options{Dir: dir, Start: eval.Material(sixPoint()), Seed: new(uint64(7)), Workers: 2}
+	return train.Options{Options: selfplay.Options{Dir: dir, Weights: eval.Material(sixPoint()), Seed: new(uint64(7)), Workers: 2}}
 }
 
 func mustRun(t *testing.T, plan train.Plan, options train.Options) train.Result {
@@ -65,10 +65,10 @@ func TestInterruptedAndExtendedRunsEndLikeAnUnbrokenOne(t *testing.T) {
 
 	options := optionsIn(t.TempDir())
 	options.Workers = 1
-	for _, step := range []train.Step{train.Playing, train.Tuning, train.Gating, train.Closing} {
+	for _, step := range []string{"2/2, playing", "2/2, tuning", "2/2, testing", "Closing match"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		options.Progress = func(p train.Progress) {
-			if p.Generation == 2 && p.Step == step {
+		options.Progress = func(p selfplay.Progress) {
+			if strings.Contains(p.Task, step) {
 				cancel()
 			}
 		}
@@ -96,7 +96,7 @@ func TestOnlyAWinnerBecomesTheBest(t *testing.T) {
 		}
 		options := optionsIn(t.TempDir())
 		options.Seed = &seed
-		result, want := mustRun(t, smallPlan(2), options), options.Start.Hash()
+		result, want := mustRun(t, smallPlan(2), options), options.Weights.Hash()
 		for _, g := range result.History {
 			if g.Gate.Points() > float64(g.Gate.Games())/2 {
 				accepted, want = accepted+1, g.Candidate
@@ -153,7 +153,7 @@ func TestRefusals(t *testing.T) {
 	fresh := filepath.Join(t.TempDir(), "new")
 	for want, change := range map[string]func(*train.Plan, *train.Options){
 		"seed":                func(_ *train.Plan, o *train.Options) { o.Seed = new(uint64(8)) },
-		"weights":             func(_ *train.Plan, o *train.Options) { o.Start.Values[0].Endgame++ },
+		"weights":             func(_ *train.Plan, o *train.Options) { o.Weights.Values[0].Endgame++ },
 		"selfplay.nodes":      func(p *train.Plan, _ *train.Options) { p.Selfplay.Nodes++ },
 		"no run to resume":    func(_ *train.Plan, o *train.Options) { o.Dir = filepath.Join(o.Dir, "gen-001") },
 		"train.window must":   func(p *train.Plan, o *train.Options) { p.Train.Window, o.Dir = 0, fresh },
@@ -192,7 +192,7 @@ func TestABookMayMoveButNotChangeAndAnEditedBestIsKept(t *testing.T) {
 	if err := runWith(strings.Replace(start.FEN(), " w ", " b ", 1)); err == nil || !strings.Contains(err.Error(), "book") {
 		t.Errorf("another book gave %v", err)
 	}
-	edited := options.Start.Clone()
+	edited := options.Weights.Clone()
 	edited.Values[0].Endgame = 1234
 	if err := edited.Save(filepath.Join(options.Dir, "best.toml")); err != nil {
 		t.Fatal(err)
@@ -216,7 +216,7 @@ func TestOpensAFrozenRunOfFormat1(t *testing.T) {
 		t.Fatal(err)
 	}
 	summary.Plan.Train.Generations++
-	extended := mustRun(t, summary.Plan, train.Options{Dir: dir, Start: eval.Material(sixPoint())})
+	extended := mustRun(t, summary.Plan, train.Options{Options: selfplay.Options{Dir: dir, Weights: eval.Material(sixPoint())}})
 	if extended.Games != 24 || extended.History[0].Candidate != summary.Result.History[0].Candidate {
 		t.Errorf("extending it gave %+v", extended)
 	}
@@ -248,8 +248,8 @@ func TestDamageIsNeverReadInSilence(t *testing.T) {
 func TestAnUntestedRunAcceptsAllAndPlaysNoMatch(t *testing.T) {
 	options := optionsIn(t.TempDir())
 	options.Untested = true
-	options.Progress = func(p train.Progress) {
-		if p.Step == train.Gating || p.Step == train.Closing {
+	options.Progress = func(p selfplay.Progress) {
+		if strings.HasSuffix(p.Task, "testing") || p.Task == "Closing match" {
 			t.Fatalf("a match was played: %+v", p)
 		}
 	}
@@ -262,7 +262,7 @@ func TestRepeatedGamesCountOnce(t *testing.T) {
 	options, plan := optionsIn(t.TempDir()), smallPlan(1)
 	options.Untested, plan.Selfplay.Games, plan.Selfplay.Openings.RandomPlies = true, 200, new(1)
 	var err error
-	if options.Start, err = configs.Weights(configs.Tuned, sixPoint(), nil); err != nil {
+	if options.Weights, err = configs.Weights(configs.Tuned, sixPoint(), nil); err != nil {
 		t.Fatal(err)
 	}
 	g := mustRun(t, plan, options).History[0]
@@ -285,7 +285,7 @@ func Example() {
 	plan := train.Plan{Train: train.DefaultSettings(), Selfplay: selfplay.DefaultSettings(), Tune: tune.DefaultSettings()}
 	plan.Train.Generations, plan.Train.GateGames, plan.Train.FinalGames, plan.Train.MatchNodes = 1, 10, 10, 50
 	plan.Selfplay.Games, plan.Selfplay.Nodes = 50, 50
-	result, err := train.Run(context.Background(), plan, train.Options{Dir: dir, Start: eval.Material(sixPoint()), Seed: new(uint64(1))})
+	result, err := train.Run(context.Background(), plan, train.Options{Options: selfplay.Options{Dir: dir, Weights: eval.Material(sixPoint()), Seed: new(uint64(1))}})
 	if err != nil {
 		fmt.Println(err)
 		return

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/internal/testenv"
+	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/train"
 )
 
@@ -34,7 +35,7 @@ func TestControlPieceValuesVaryAsTheirIntervalsSay(t *testing.T) {
 	const errorsInInterval = 1.96
 	values, stated := map[string][]float64{}, map[string][]float64{}
 	for seed := uint64(1); seed <= seeds; seed++ {
-		result := mustRun(t, plan, train.Options{Dir: t.TempDir(), Start: start, Seed: &seed})
+		result := mustRun(t, plan, train.Options{Options: selfplay.Options{Dir: t.TempDir(), Weights: start, Seed: &seed}})
 		for name, piece := range result.History[max(result.Best, 1)-1].Pieces {
 			if piece.CI95 == nil {
 				t.Fatalf("seed %d: the %s has no interval: %s", seed, name, piece.Reason)

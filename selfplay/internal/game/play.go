@@ -1,17 +1,25 @@
+// Package game is the one game loop: it seats two players, keeps their clocks,
+// referees every move, adjudicates, and records what happened. Self-play,
+// tournaments and studies all play through it.
 package game
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
-// Seat is a player and the limit that it plays under.
+// Seat is an engine and the terms on which it plays.
 type Seat struct {
-	Player Player
-	Limit  Limit
+	Engine engine.Engine
+	Limit  engine.Limit
+	// Margin is the overrun that is forgiven under a clock or a move time.
+	Margin time.Duration
 }
 
 // typicalPlies sizes a record so that most games never grow it.
@@ -25,40 +33,50 @@ func Play(ctx context.Context, line opening.Line, seats [2]Seat, adjudication Ad
 	if err != nil {
 		return Record{}, err
 	}
-	record := Record{Opening: line, Plies: make([]Ply, 0, typicalPlies)}
-	turn := Turn{Game: referee.game}
+	record := Record{Opening: line, Plies: make([]engine.Ply, 0, typicalPlies)}
+	query := engine.Query{Game: referee.game}
+	var controls [2]engine.TimeControl
 	for _, side := range [...]rules.Side{rules.First, rules.Second} {
-		turn.Clocks[side] = seats[side].Limit.startClock()
-		if side == rules.Second && seats[side].Player == seats[rules.First].Player {
+		controls[side] = seats[side].Limit.Control()
+		query.Clocks[side] = controls[side].Start()
+		if side == rules.Second && seats[side].Engine == seats[rules.First].Engine {
 			break
 		}
-		if err := seats[side].Player.NewGame(ctx); err != nil {
+		if err := seats[side].Engine.NewGame(ctx); err != nil {
 			return referee.forfeit(ctx, record, side, err)
 		}
 	}
-	for record.Outcome = referee.outcome(); record.Outcome.Result == rules.InPlay; record.Outcome = referee.outcome() {
+	for {
+		record.Outcome = referee.outcome()
+		if record.Outcome.Result != rules.InPlay {
+			return record, nil
+		}
 		side := referee.game.Position().Turn()
-		ply, err := seats[side].Move(ctx, &turn, side)
+		ply, err := seats[side].move(ctx, &query, side)
 		if err != nil {
 			return referee.forfeit(ctx, record, side, err)
 		}
 		if err := referee.play(ply); err != nil {
-			return referee.forfeit(ctx, record, side, &Fault{IllegalMove, err.Error()})
+			return referee.forfeit(ctx, record, side, &engine.Fault{Cause: engine.IllegalMove, Detail: err.Error()})
 		}
+		controls[side].Charge(&query.Clocks[side], ply.Elapsed)
 		record.Plies = append(record.Plies, ply)
 	}
-	return record, nil
 }
 
-// Move asks the seat's player for a move and charges its clock.
-func (s Seat) Move(ctx context.Context, turn *Turn, side rules.Side) (Ply, error) {
-	clock := &turn.Clocks[side]
-	turn.Limit, turn.Patience = s.Limit, s.Limit.patience(*clock)
-	ply, err := s.Player.Move(ctx, turn)
+// move asks the seat's engine for a move, and fails if it comes too late.
+func (s Seat) move(ctx context.Context, query *engine.Query, side rules.Side) (engine.Ply, error) {
+	query.Limit = s.Limit
+	answer, err := s.Engine.Search(ctx, query)
 	if err != nil {
-		return Ply{}, err
+		return engine.Ply{}, err
 	}
-	return ply, s.Limit.charge(clock, ply.Elapsed)
+	took, allowed := answer.Elapsed, s.Limit.Allowance(query.Clocks[side])
+	if s.Limit.Timed() && took > allowed+s.Margin {
+		detail := fmt.Sprintf("took %v with %v allowed", took.Round(time.Millisecond), allowed.Round(time.Millisecond))
+		return engine.Ply{}, &engine.Fault{Cause: engine.TimeLoss, Detail: detail}
+	}
+	return answer.Ply, nil
 }
 
 // forfeit ends the game against side if err is its fault.
@@ -67,7 +85,7 @@ func (r *referee) forfeit(ctx context.Context, record Record, side rules.Side, e
 	if ctx.Err() != nil {
 		return Record{}, ctx.Err()
 	}
-	fault, ok := errors.AsType[*Fault](err)
+	fault, ok := errors.AsType[*engine.Fault](err)
 	if !ok {
 		return Record{}, err
 	}

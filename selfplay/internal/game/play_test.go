@@ -9,36 +9,42 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
 // scripted answers each turn with a function of it.
 type scripted struct {
-	answer  func(*Turn) (Ply, error)
+	answer  func(*engine.Query) (engine.Ply, error)
 	newGame error
 }
 
-func (s *scripted) NewGame(context.Context) error                   { return s.newGame }
-func (s *scripted) Move(_ context.Context, turn *Turn) (Ply, error) { return s.answer(turn) }
-func (*scripted) Close()                                            {}
+func (s *scripted) NewGame(context.Context) error { return s.newGame }
+func (s *scripted) Search(_ context.Context, query *engine.Query) (engine.Answer, error) {
+	ply, err := s.answer(query)
+	return engine.Answer{Ply: ply}, err
+}
+
+const margin = 100 * time.Millisecond
+
+func (*scripted) Close() {}
 
 // A chess game of twelve plies that no rule ends.
 var quietGame = strings.Fields("a2a3 a7a6 b2b3 b7b6 c2c3 c7c6 d2d3 d7d6 e2e3 e7e6 h2h3 h7h6")
 
 // replaying plays the moves, and lets dress add to each ply.
-func replaying(moves []string, dress func(number int, turn *Turn, ply *Ply)) *scripted {
-	return &scripted{answer: func(turn *Turn) (Ply, error) {
+func replaying(moves []string, dress func(number int, turn *engine.Query, ply *engine.Ply)) *scripted {
+	return &scripted{answer: func(turn *engine.Query) (engine.Ply, error) {
 		number := len(turn.Game.Moves())
 		move, err := turn.Game.Position().ParseMove(moves[number])
-		ply := Ply{Move: move}
+		ply := engine.Ply{Move: move}
 		dress(number, turn, &ply)
 		return ply, err
 	}}
 }
 
-func plain(int, *Turn, *Ply) {}
+func plain(int, *engine.Query, *engine.Ply) {}
 
 func chessStart(t *testing.T) opening.Line {
 	t.Helper()
@@ -49,9 +55,9 @@ func chessStart(t *testing.T) opening.Line {
 	return opening.Line{Start: chess.Start()}
 }
 
-func mustPlay(t *testing.T, first, second Player, limit Limit, adjudication Adjudication) Record {
+func mustPlay(t *testing.T, first, second engine.Engine, limit engine.Limit, adjudication Adjudication) Record {
 	t.Helper()
-	record, err := Play(t.Context(), chessStart(t), [2]Seat{{first, limit}, {second, limit}}, adjudication)
+	record, err := Play(t.Context(), chessStart(t), [2]Seat{{first, limit, margin}, {second, limit, margin}}, adjudication)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,12 +83,12 @@ func TestAdjudication(t *testing.T) {
 		"a draw waits for its ply": {[]eval.Score{0, 0, 0, 10, -10, 0}, 6, rules.Draw, rules.AdjudicatedDraw},
 		"silence is no agreement":  {[]eval.Score{0, unscored, 0, unscored, 0, unscored, 0, unscored}, 8, rules.Draw, rules.MaxPlies},
 	} {
-		player := replaying(quietGame, func(number int, _ *Turn, ply *Ply) {
+		player := replaying(quietGame, func(number int, _ *engine.Query, ply *engine.Ply) {
 			if score := test.scores[number]; score != unscored {
 				ply.Score, ply.Scored = score*eval.Score(1-number%2*2), true
 			}
 		})
-		record := mustPlay(t, player, player, Limit{}, adjudication)
+		record := mustPlay(t, player, player, engine.Limit{}, adjudication)
 		if want := (rules.Outcome{Result: test.result, Termination: test.ending}); record.Outcome != want || len(record.Plies) != test.plies {
 			t.Errorf("%s: %v after %d plies, want %v after %d", name, record.Outcome, len(record.Plies), want, test.plies)
 		}
@@ -91,55 +97,53 @@ func TestAdjudication(t *testing.T) {
 
 func TestRulesOutrankAdjudication(t *testing.T) {
 	player := replaying(strings.Fields("f2f3 e7e5 g2g4 d8h4"), plain)
-	record := mustPlay(t, player, player, Limit{}, Adjudication{MaxPlies: 4})
+	record := mustPlay(t, player, player, engine.Limit{}, Adjudication{MaxPlies: 4})
 	if want := (rules.Outcome{Result: rules.SecondWins, Termination: rules.Checkmate}); record.Outcome != want {
 		t.Errorf("got %v, want %v", record.Outcome, want)
 	}
 }
 
 func TestClocks(t *testing.T) {
-	limit := Limit{Clock: TimeControl{Base: 10 * time.Second, Increment: time.Second, Moves: 2}, Margin: time.Second}
-	var remaining, patience []time.Duration
-	first := replaying(quietGame, func(_ int, turn *Turn, ply *Ply) {
+	limit := engine.Limit{TC: "2/10+1"}
+	var remaining []time.Duration
+	first := replaying(quietGame, func(_ int, turn *engine.Query, ply *engine.Ply) {
 		remaining = append(remaining, turn.Clocks[rules.First].Remaining/time.Second)
-		patience = append(patience, turn.Patience/time.Second)
 		ply.Elapsed = 3 * time.Second
 	})
 	mustPlay(t, first, replaying(quietGame, plain), limit, Adjudication{MaxPlies: 8})
 	if want := []time.Duration{10, 8, 16, 14}; !slices.Equal(remaining, want) {
 		t.Errorf("seconds remaining: %d, want %d", remaining, want)
 	}
-	if want := []time.Duration{11, 9, 17, 15}; !slices.Equal(patience, want) {
-		t.Errorf("seconds of patience: %d, want %d", patience, want)
-	}
 }
 
 func TestOnePlayerInBothSeatsGetsTwoClocks(t *testing.T) {
-	player := replaying(quietGame, func(_ int, turn *Turn, _ *Ply) {
+	player := replaying(quietGame, func(_ int, turn *engine.Query, _ *engine.Ply) {
 		if turn.Clocks[rules.Second].Remaining != time.Second {
 			t.Errorf("the second clock shows %v", turn.Clocks[rules.Second].Remaining)
 		}
 	})
-	mustPlay(t, player, player, Limit{Clock: TimeControl{Base: time.Second}}, Adjudication{MaxPlies: 2})
+	mustPlay(t, player, player, engine.Limit{TC: "1"}, Adjudication{MaxPlies: 2})
 }
 
 func TestForfeits(t *testing.T) {
 	taking := func(d time.Duration) *scripted {
-		return replaying(quietGame, func(_ int, _ *Turn, ply *Ply) { ply.Elapsed = d })
+		return replaying(quietGame, func(_ int, _ *engine.Query, ply *engine.Ply) { ply.Elapsed = d })
 	}
-	clock := Limit{Clock: TimeControl{Base: time.Second}, Margin: 100 * time.Millisecond}
+	clock := engine.Limit{TC: "1"}
 	for name, test := range map[string]struct {
 		second *scripted
-		limit  Limit
-		cause  Cause
+		limit  engine.Limit
+		cause  engine.Cause
 	}{
-		"flag falls":        {taking(1101 * time.Millisecond), clock, TimeLoss},
+		"flag falls":        {taking(1101 * time.Millisecond), clock, engine.TimeLoss},
 		"within the margin": {taking(1100 * time.Millisecond), clock, ""},
-		"move time":         {taking(2 * time.Second), Limit{MoveTime: time.Second}, TimeLoss},
-		"slow but untimed":  {taking(time.Hour), Limit{Nodes: 1}, ""},
-		"no move":           {&scripted{answer: func(*Turn) (Ply, error) { return Ply{}, nil }}, clock, IllegalMove},
-		"silence":           {&scripted{answer: func(*Turn) (Ply, error) { return Ply{}, &Fault{Stall, "no answer"} }}, clock, Stall},
-		"dead at the start": {&scripted{newGame: &Fault{Crash, "exit status 1"}}, clock, Crash},
+		"move time":         {taking(2 * time.Second), engine.Limit{MoveTime: engine.Duration(time.Second)}, engine.TimeLoss},
+		"slow but untimed":  {taking(time.Hour), engine.Limit{Nodes: 1}, ""},
+		"no move":           {&scripted{answer: func(*engine.Query) (engine.Ply, error) { return engine.Ply{}, nil }}, clock, engine.IllegalMove},
+		"silence": {&scripted{answer: func(*engine.Query) (engine.Ply, error) {
+			return engine.Ply{}, &engine.Fault{Cause: engine.Stall, Detail: "no answer"}
+		}}, clock, engine.Stall},
+		"dead at the start": {&scripted{newGame: &engine.Fault{Cause: engine.Crash, Detail: "exit status 1"}}, clock, engine.Crash},
 	} {
 		record := mustPlay(t, replaying(quietGame, plain), test.second, test.limit, Adjudication{MaxPlies: 2})
 		switch f := record.Forfeit; {
@@ -152,9 +156,9 @@ func TestForfeits(t *testing.T) {
 
 func TestStoppingChargesNoLoss(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	seat := Seat{Player: &scripted{answer: func(*Turn) (Ply, error) {
+	seat := Seat{Engine: &scripted{answer: func(*engine.Query) (engine.Ply, error) {
 		cancel()
-		return Ply{}, &Fault{Crash, "interrupted"}
+		return engine.Ply{}, &engine.Fault{Cause: engine.Crash, Detail: "interrupted"}
 	}}}
 	if _, err := Play(ctx, chessStart(t), [2]Seat{seat, seat}, Adjudication{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want the cancellation", err)
@@ -163,10 +167,15 @@ func TestStoppingChargesNoLoss(t *testing.T) {
 
 func TestSearcherNeverLosesOnTime(t *testing.T) {
 	line := chessStart(t)
-	player := NewSearcher(eval.Material(line.Start.Variant()), search.Options{TableBytes: 1 << 14})
-	record := mustPlay(t, player, player, Limit{Clock: TimeControl{Base: time.Nanosecond}}, Adjudication{MaxPlies: 20})
-	if record.Forfeit != nil {
-		t.Errorf("forfeit: %+v", record.Forfeit)
+	chess := line.Start.Variant()
+	player, err := new(engine.Pool).Borrow(t.Context(), chess, engine.Spec{Weights: eval.Material(chess)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	seat := Seat{Engine: player, Limit: engine.Limit{MoveTime: engine.Duration(time.Nanosecond)}}
+	record, err := Play(t.Context(), line, [2]Seat{seat, seat}, Adjudication{MaxPlies: 20})
+	if err != nil || record.Forfeit != nil {
+		t.Errorf("forfeit: %+v, %v", record.Forfeit, err)
 	}
 }
 
@@ -181,7 +190,7 @@ func TestCheckFindsTampering(t *testing.T) {
 		"played on":    func(r *Record) { r.Plies = append(r.Plies, r.Plies[0]) },
 	} {
 		player := replaying(quietGame, plain)
-		record := mustPlay(t, player, player, Limit{}, adjudication)
+		record := mustPlay(t, player, player, engine.Limit{}, adjudication)
 		if tamper(&record); record.Check(adjudication) == nil {
 			t.Errorf("%s: the record still passes", name)
 		}

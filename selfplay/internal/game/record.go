@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/splitmix"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/opening"
@@ -16,7 +17,7 @@ type Record struct {
 	Index   int64
 	Opening opening.Line
 	// Plies are the moves that the players chose, after the opening.
-	Plies   []Ply
+	Plies   []engine.Ply
 	Outcome rules.Outcome
 	// Forfeit is nil unless a player's fault ended the game. The outcome's
 	// termination is then rules.Unknown.
@@ -26,12 +27,12 @@ type Record struct {
 // Forfeit says who lost a game by a fault, and how.
 type Forfeit struct { //nolint:errname // It has an Error method only by embedding.
 	Side rules.Side
-	Fault
+	engine.Fault
 }
 
 // outcome is a loss, or a draw if the flag fell against a side that cannot win.
 func (f *Forfeit) outcome(final *rules.Position) rules.Outcome {
-	if f.Cause == TimeLoss && !canWin(final, f.Side.Other()) {
+	if f.Cause == engine.TimeLoss && !canWin(final, f.Side.Other()) {
 		return rules.Outcome{Result: rules.Draw, Termination: rules.Unknown}
 	}
 	return rules.Outcome{Result: rules.WinFor(f.Side.Other()), Termination: rules.Unknown}

@@ -2,6 +2,7 @@ package game
 
 import (
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 )
@@ -27,7 +28,7 @@ func newReferee(line opening.Line, adjudication Adjudication) (*referee, error) 
 }
 
 // play makes the move if it is legal, and notes its score.
-func (r *referee) play(ply Ply) error {
+func (r *referee) play(ply engine.Ply) error {
 	mover := r.game.Position().Turn()
 	if err := r.game.Play(ply.Move); err != nil {
 		return err

@@ -4,8 +4,6 @@ import (
 	"path"
 	"runtime/debug"
 	"sync"
-
-	"github.com/sparchess/spar/internal/jobfolder"
 )
 
 // Build identifies the engine that plays games, whatever platform it runs on.
@@ -19,11 +17,6 @@ type Build struct {
 
 // ThisBuild returns the build of the running program.
 var ThisBuild = sync.OnceValue(func() Build { return Build{moduleVersion(), signature()} })
-
-// BuildOf returns this build as a folder records it.
-func BuildOf() jobfolder.Build {
-	return jobfolder.Build{Version: ThisBuild().Version, Signature: ThisBuild().Signature}
-}
 
 // Matches reports whether two builds are known to differ in nothing.
 func (b Build) Matches(other Build) bool {

@@ -7,21 +7,23 @@ import (
 	"slices"
 
 	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
-// CheckScores returns deliver behind a check that ends the run once the games
-// show that an outside engine's scores are read from the wrong side. Every Runner uses it.
-func (p *Plan) CheckScores(deliver func(*game.Record) error) func(*game.Record) error {
-	checks := make([]datasets.ViewCheck, len(p.Entrants))
+// checkScores returns deliver behind a check that ends the run once the games
+// show that an outside engine's scores are read from the wrong side.
+func (p *Plan) checkScores(deliver func(*game.Record) error) func(*game.Record) error {
+	checks := make([]datasets.ViewCheck, len(p.Engines))
 	return func(record *game.Record) error {
 		// The first player's scores are the same in either view, so only the second is in doubt.
 		_, seats := p.Schedule(record.Index)
-		if second := seats[rules.Second]; p.Entrants[second].Outside() {
+		second := seats[rules.Second]
+		if p.Engines[second].Outside() {
 			addScores(&checks[second], record)
-			if err := p.Entrants[second].ViewError(&checks[second]); err != nil {
+			if err := ViewError(p.Engines[second], &checks[second]); err != nil {
 				return err
 			}
 		}
@@ -29,12 +31,12 @@ func (p *Plan) CheckScores(deliver func(*game.Record) error) func(*game.Record) 
 	}
 }
 
-// ViewError returns the verdict of a check on the entrant's scores, with its cure.
-func (e Entrant) ViewError(check *datasets.ViewCheck) error {
+// ViewError returns the verdict of a check on the engine's scores, with its cure.
+func ViewError(e engine.Spec, check *datasets.ViewCheck) error {
 	switch err := check.Err(); {
 	case err == nil:
 		return nil
-	case e.FirstPlayerScores:
+	case e.Scores == engine.FirstPlayer:
 		return fmt.Errorf("engine %s: %w; it seems to score for the side to move, so drop scores=first-player", e.Name, err)
 	default:
 		return fmt.Errorf("engine %s: %w; it seems to score for White, so add scores=first-player to it", e.Name, err)
@@ -53,28 +55,31 @@ func addScores(check *datasets.ViewCheck, record *game.Record) {
 	}
 }
 
-// TryScores has an outside entrant play a few moves from lopsided positions, where
+// TryScores has an outside engine play a few moves from lopsided positions, where
 // the side that it scores for is plain. A short run, or one of level games, may
 // not show that before its rows are stored. Faults in the trial are forgiven.
-func (e Entrant) TryScores(ctx context.Context, variant *rules.Variant, launch Launcher) error {
+func TryScores(ctx context.Context, variant *rules.Variant, e engine.Spec) error {
 	const games, plies = 4, 12
-	player, err := e.NewPlayer(ctx, variant, launch)
+	var apart engine.Pool // The trial must leave no trace in the engines that play.
+	defer apart.Close()
+	player, err := apart.Borrow(ctx, variant, e)
 	if err != nil {
 		return err
 	}
 	defer player.Close()
-	seat := game.Seat{Player: player, Limit: e.Limit}
+	seat := game.Seat{Engine: player, Limit: e.Limit, Margin: e.Margin}
 	var check datasets.ViewCheck
 	for index := range int64(games) {
 		line := lopsidedLine(variant, rules.Side(index%2), uint64(index))
-		record, err := game.Play(ctx, line, [2]game.Seat{seat, seat}, game.Adjudication{MaxPlies: len(line.Moves) + plies})
+		short := game.Adjudication{MaxPlies: len(line.Moves) + plies}
+		record, err := game.Play(ctx, line, [2]game.Seat{seat, seat}, short)
 		if err != nil || record.Forfeit != nil {
 			return err
 		}
 		record.Index = index
 		addScores(&check, &record)
 	}
-	return e.ViewError(&check)
+	return ViewError(e, &check)
 }
 
 // lopsidedLine plays random moves, in which only the taker captures, until it has

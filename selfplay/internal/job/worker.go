@@ -2,60 +2,42 @@ package job
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
-// Launcher starts an outside engine.
-type Launcher func(ctx context.Context, variant *rules.Variant, entrant Entrant) (game.Player, error)
+// A Lender gives out running engines, as [engine.Pool.Borrow] does.
+type Lender func(ctx context.Context, variant *rules.Variant, spec engine.Spec) (engine.Engine, error)
 
 // Worker plays a plan's games one at a time. It is all the job code there is:
-// the local pool and a cluster's machines differ only in how they feed it.
+// the local cores and a cluster's machines differ only in how they feed it.
 type Worker struct {
 	plan     *Plan
-	launch   Launcher
+	borrow   Lender
 	openings *opening.Source
-	players  map[int]game.Player // those of the last game, by entrant
+	seated   map[int]engine.Engine // those of the last game, by their place in the plan
 }
 
-// NewWorker returns a worker for a valid plan. Launch may be nil if the plan
-// has no outside engine.
-func NewWorker(plan *Plan, launch Launcher) *Worker {
-	return &Worker{
-		plan:     plan,
-		launch:   launch,
-		openings: opening.NewSource(plan.Openings, plan.Variant, plan.Seed, plan.Judge, plan.Entrants[0].Limit.Search()),
-		players:  map[int]game.Player{},
-	}
+// NewWorker returns a worker for a valid plan.
+func NewWorker(plan *Plan, borrow Lender) *Worker {
+	openings := opening.NewSource(plan.Openings, plan.Variant, plan.Seed, plan.Judge, plan.Engines[0].Limit.First())
+	return &Worker{plan: plan, borrow: borrow, openings: openings, seated: map[int]engine.Engine{}}
 }
 
 // Play plays the game with the given index.
 func (w *Worker) Play(ctx context.Context, index int64) (*game.Record, error) {
-	number, entrants := w.plan.Schedule(index)
+	number, places := w.plan.Schedule(index)
 	line, err := w.openings.Line(ctx, number)
 	if err != nil {
 		return nil, err
 	}
-	for entrant, player := range w.players {
-		if !slices.Contains(entrants[:], entrant) {
-			player.Close()
-			delete(w.players, entrant)
-		}
-	}
-	var seats [2]game.Seat
-	for side, entrant := range entrants {
-		if w.players[entrant] == nil {
-			player, err := w.plan.Entrants[entrant].NewPlayer(ctx, w.plan.Variant, w.launch)
-			if err != nil {
-				return nil, err
-			}
-			w.players[entrant] = player
-		}
-		seats[side] = game.Seat{Player: w.players[entrant], Limit: w.plan.Entrants[entrant].Limit}
+	seats, err := w.seat(ctx, places)
+	if err != nil {
+		return nil, err
 	}
 	record, err := game.Play(ctx, line, seats, w.plan.Adjudication)
 	if err != nil {
@@ -65,25 +47,32 @@ func (w *Worker) Play(ctx context.Context, index int64) (*game.Record, error) {
 	return &record, nil
 }
 
-// NewPlayer seats the entrant. Launch may be nil unless it is an outside program.
-func (e Entrant) NewPlayer(ctx context.Context, variant *rules.Variant, launch Launcher) (game.Player, error) {
-	if !e.Outside() {
-		options, err := e.SearchOptions()
-		if err != nil {
-			return nil, err
+// seat gives back the engines that sit this game out, and borrows those that play it.
+func (w *Worker) seat(ctx context.Context, places [2]int) (seats [2]game.Seat, _ error) {
+	for place, seated := range w.seated {
+		if !slices.Contains(places[:], place) {
+			seated.Close()
+			delete(w.seated, place)
 		}
-		return game.NewSearcher(e.Weights, options), nil
 	}
-	if launch == nil {
-		return nil, fmt.Errorf("engine %s: this runner starts no outside programs", e.Name)
+	for side, place := range places {
+		spec := w.plan.Engines[place]
+		if w.seated[place] == nil {
+			borrowed, err := w.borrow(ctx, w.plan.Variant, spec)
+			if err != nil {
+				return seats, err
+			}
+			w.seated[place] = borrowed
+		}
+		seats[side] = game.Seat{Engine: w.seated[place], Limit: spec.Limit, Margin: spec.Margin}
 	}
-	return launch(ctx, variant, e)
+	return seats, nil
 }
 
-// Close releases the worker's players.
+// Close gives back the worker's engines.
 func (w *Worker) Close() {
-	for _, player := range w.players {
-		player.Close()
+	for _, seated := range w.seated {
+		seated.Close()
 	}
-	clear(w.players)
+	clear(w.seated)
 }

@@ -3,7 +3,7 @@ package shards
 import (
 	"fmt"
 
-	"github.com/sparchess/spar/selfplay/internal/engine"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/selfplay/internal/game"
 )
 
@@ -21,17 +21,19 @@ type forfeitFilter struct {
 func (f *forfeitFilter) take(record *game.Record) error {
 	f.held = append(f.held, record)
 	last := record.Index+1 == f.end
-	if forfeit := record.Forfeit; forfeit == nil {
+	switch {
+	case record.Forfeit == nil:
 		f.sound = true
-	} else if len(f.held) == engine.MaxFailuresInARow || last && !f.sound {
+	case len(f.held) == engine.MaxFailuresInARow, last && !f.sound:
 		return fmt.Errorf("engine %s keeps failing, in every game from %d to %d, the last time by %s: %s",
-			f.name, f.held[0].Index, record.Index, forfeit.Cause, forfeit.Detail)
-	} else if !last {
+			f.name, f.held[0].Index, record.Index, record.Forfeit.Cause, record.Forfeit.Detail)
+	case !last:
 		return nil
 	}
 	for _, record := range f.held {
 		if forfeit := record.Forfeit; forfeit != nil {
-			f.warn(fmt.Sprintf("game %d is left out, as %s forfeits it (%s): %s", record.Index, f.name, forfeit.Cause, forfeit.Detail))
+			f.warn(fmt.Sprintf("game %d is left out, as %s forfeits it (%s): %s",
+				record.Index, f.name, forfeit.Cause, forfeit.Detail))
 		}
 		if err := f.accept(record); err != nil {
 			return err

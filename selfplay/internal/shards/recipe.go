@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
-	"github.com/sparchess/spar/selfplay/internal/engine"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/internal/opening"
@@ -32,14 +32,18 @@ type recordedSettings struct {
 	Engine       *engine.Identity  `json:"engine,omitempty"`
 }
 
-// Recipe describes a plan of self-play. The outsider is nil for Spar's own search,
-// and shardGames is 0 for the usual size.
-func Recipe(ctx context.Context, plan *job.Plan, outsider *engine.Identity, shardGames int64) datasets.Recipe {
-	player := plan.Entrants[0]
+// recipeOf describes a plan of self-play.
+func recipeOf(ctx context.Context, plan *job.Plan, shardGames int64) datasets.Recipe {
+	player := plan.Engines[0]
 	recipe := datasets.Recipe{Variant: plan.Variant, Seed: plan.Seed, ShardGames: shardGames}
-	recorded := recordedSettings{player.Limit.Nodes, player.Limit.Depth, plan.Openings, plan.Adjudication, nil, outsider}
-	if outsider == nil {
-		recipe.Weights, recipe.WeightsFile, recorded.Search = player.Weights.Hash(), player.Weights.Marshal(), player.Options
+	recorded := recordedSettings{
+		Nodes: player.Limit.Nodes, Depth: player.Limit.Depth, Openings: plan.Openings, Adjudication: plan.Adjudication,
+	}
+	if player.Outside() {
+		recorded.Engine = new(player.Identity())
+	} else {
+		recipe.Weights, recipe.WeightsFile = player.Weights.Hash(), player.Weights.Marshal()
+		recorded.Search = player.Options
 	}
 	recipe.Settings = recorded
 	if recipe.ShardGames == 0 {
@@ -50,7 +54,7 @@ func Recipe(ctx context.Context, plan *job.Plan, outsider *engine.Identity, shar
 
 // shardGamesFor sizes shards from the settings and not from the clock, so that
 // the same run gives the same files.
-func shardGamesFor(ctx context.Context, player job.Entrant) int64 {
+func shardGamesFor(ctx context.Context, player engine.Spec) int64 {
 	nodes := player.Limit.Nodes
 	switch {
 	case nodes > 0:

@@ -2,7 +2,9 @@
 package shards
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"runtime"
 	"sync/atomic"
 
@@ -10,15 +12,42 @@ import (
 	"github.com/sparchess/spar/internal/ordered"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
+	"github.com/sparchess/spar/selfplay/internal/opening"
 )
 
 // maxEncoders bounds the shards in memory.
 const maxEncoders = 8
 
-// Missing joins the pending shards into the longest possible ranges.
-func Missing(writer *datasets.Writer, manifest *datasets.Manifest) []job.Range {
+// A Dataset is the folder of a job of self-play.
+type Dataset struct {
+	*datasets.Writer
+	job *job.Job
+}
+
+// Open reads what a job's folder holds.
+func Open(j *job.Job) (Dataset, error) {
+	writer, err := datasets.NewWriter(j.Folder)
+	return Dataset{writer, j}, err
+}
+
+// Deal returns what the dataset was dealt, if it has begun.
+func (d Dataset) Deal() job.Deal {
+	manifest := d.Manifest()
+	if manifest == nil {
+		return job.Deal{}
+	}
+	var saved struct {
+		Openings *opening.Spec `json:"openings"`
+	}
+	_ = json.Unmarshal(manifest.Settings, &saved) // Play refuses a dataset of another kind.
+	return job.Deal{Seed: manifest.Seed, Openings: saved.Openings}
+}
+
+// missing joins the pending shards into the longest possible ranges.
+func (d Dataset) missing() []job.Range {
 	var missing []job.Range
-	for shard := range writer.Pending() {
+	manifest := d.Manifest()
+	for shard := range d.Pending() {
 		if len(missing) == 0 || missing[len(missing)-1].End != shard.First {
 			missing = append(missing, job.Range{First: shard.First})
 		}
@@ -33,13 +62,40 @@ func Missing(writer *datasets.Writer, manifest *datasets.Manifest) []job.Range {
 	return missing
 }
 
-// Play plays the games that the writer lacks, and tells played of each in order.
-func Play(ctx context.Context, runner job.Runner, plan *job.Plan, writer *datasets.Writer, manifest *datasets.Manifest,
-	played func(*game.Record) error, warn func(string),
-) error {
-	for _, games := range Missing(writer, manifest) {
-		w := shardWriter{writer: writer, games: games, shardGames: manifest.ShardGames, played: played, warn: warn}
-		if err := w.run(ctx, runner, plan); err != nil {
+// Play brings the dataset up to so many of a plan's games, and tells played of each in
+// order. In a new dataset a shard has shardGames, or for 0 the usual number.
+func (d Dataset) Play(
+	ctx context.Context, plan *job.Plan, games, shardGames int64, played func(*game.Record) error,
+) (err error) {
+	// A lost shard is played again, so the warning of it is not kept.
+	if err := d.Start(ctx, recipeOf(ctx, plan, shardGames), games, d.job.Warn); err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, d.Close()) }()
+	if err := d.job.Begin(); err != nil {
+		return err
+	}
+	d.job.Warnings.Set("openings", plan.Openings.RepeatWarning(games))
+
+	missing, done := d.missing(), games
+	for _, lacking := range missing {
+		done -= lacking.Len()
+	}
+	d.job.Progress(job.Played(done, games))
+	count := func(record *game.Record) error {
+		if err := played(record); err != nil {
+			return err
+		}
+		done++
+		d.job.Progress(job.Played(done, games))
+		return nil
+	}
+	for _, lacking := range missing {
+		w := shardWriter{
+			writer: d.Writer, games: lacking, shardGames: d.Manifest().ShardGames,
+			played: count, warn: d.job.Warnings.Add,
+		}
+		if err := w.run(ctx, d.job, plan); err != nil {
 			return err
 		}
 	}
@@ -71,13 +127,15 @@ func (w *shardWriter) run(ctx context.Context, runner job.Runner, plan *job.Plan
 	w.allSaved, plan.Saved = make(chan struct{}), w.saved.Load
 	return ordered.Pipeline[draft, *datasets.Shard]{
 		Workers: min(runtime.GOMAXPROCS(0), maxEncoders), Ahead: 1, Merge: w.commit,
-		NewWorker: func(context.Context) (func(draft) (*datasets.Shard, error), func()) { return draft.encode, nil },
+		NewWorker: func(context.Context) (func(draft) (*datasets.Shard, error), func()) {
+			return draft.encode, nil
+		},
 		Produce: func(writing context.Context, emit func(draft) error) error {
 			ctx, stop := context.WithCancel(ctx)
 			defer stop()
 			context.AfterFunc(writing, stop)
 			filter := forfeitFilter{
-				name: plan.Entrants[0].Name, end: w.games.End, sound: w.writer.Totals().Games > 0,
+				name: plan.Engines[0].Name, end: w.games.End, sound: w.writer.Totals().Games > 0,
 				warn: w.warn, accept: w.gather(writing, emit),
 			}
 			return runner.Run(ctx, plan, w.games, filter.take)
@@ -135,5 +193,8 @@ func datasetGame(record *game.Record) datasets.Game {
 	for i, score := range record.FirstPlayerScores() {
 		turns[i], unscored[i] = datasets.Turn{Move: record.Plies[i].Move, Score: score}, !record.Plies[i].Scored
 	}
-	return datasets.Game{Start: record.Opening.End(), FirstPly: len(record.Opening.Moves), Turns: turns, Unscored: unscored, Outcome: record.Outcome}
+	return datasets.Game{
+		Start: record.Opening.End(), FirstPly: len(record.Opening.Moves),
+		Turns: turns, Unscored: unscored, Outcome: record.Outcome,
+	}
 }

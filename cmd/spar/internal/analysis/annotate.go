@@ -12,6 +12,7 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 )
@@ -62,8 +63,8 @@ func (a *Annotator) annotateGame(ctx context.Context, game *pgn.Game) error {
 			if err != nil || ctx.Err() != nil {
 				return cmp.Or(err, ctx.Err())
 			}
-			return analyst.consult(ctx, func(t thinker) (err error) {
-				verdicts[ply], err = judge(ctx, t, replay, move.Move)
+			return analyst.consult(ctx, replay, func(e engine.Engine, query engine.Query) (err error) {
+				verdicts[ply], err = judge(ctx, e, query, move.Move)
 				a.Progress(a.judged.Add(1), a.Summary.Moves)
 				return err
 			})
@@ -102,17 +103,19 @@ func (a *Annotator) watchView(game *pgn.Game, verdicts []verdict) {
 	}
 }
 
-func judge(ctx context.Context, t thinker, game *rules.Game, played rules.Move) (verdict, error) {
-	best, err := t.think(ctx, game, nil)
+func judge(ctx context.Context, e engine.Engine, query engine.Query, played rules.Move) (verdict, error) {
+	best, err := e.Search(ctx, &query)
 	if err != nil || len(best.Lines) == 0 {
 		return verdict{}, err
 	}
-	v := verdict{played: best.Score, best: best.Score, depth: best.Depth, line: slices.Clone(best.Lines[0].Moves)}
+	line := best.Lines[0]
+	v := verdict{played: line.Score, best: line.Score, depth: best.Depth, line: slices.Clone(line.Moves)}
 	if best.Move == played {
 		return v, nil
 	}
 	// Scores compare only at one depth.
-	other, err := t.weigh(ctx, game, played, best.Depth)
+	query.Only, query.Limit.Depth = played, best.Depth
+	other, err := e.Search(ctx, &query)
 	if err != nil || len(other.Lines) == 0 {
 		return verdict{}, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
@@ -55,8 +56,9 @@ func (a *Analyst) Search(ctx context.Context, game *rules.Game, progress func(se
 		return analysis, nil
 	}
 
-	return analysis, a.consult(ctx, func(t thinker) error {
-		result, err := t.think(ctx, game, progress)
+	return analysis, a.consult(ctx, game, func(e engine.Engine, query engine.Query) error {
+		query.Report = progress
+		result, err := e.Search(ctx, &query)
 		if err != nil {
 			return err
 		}

@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"time"
 
 	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -18,7 +20,7 @@ import (
 var errBusy = fmt.Errorf("%d searches are running already; close a tab and try again", maxSearches)
 
 // think runs a search within the limits. Its context also ends when the page goes away.
-func (s *server) think(ctx context.Context, q question, run func(context.Context, *rules.Game, *eval.Weights, *search.Params)) error {
+func (s *server) think(ctx context.Context, q question, run func(context.Context, engine.Engine, *rules.Game)) error {
 	game, err := q.replay()
 	if err != nil {
 		return err
@@ -36,13 +38,22 @@ func (s *server) think(ctx context.Context, q question, run func(context.Context
 	case <-time.After(handover):
 		return errBusy
 	}
-	weights, params, err := s.Engine(game.Position().Variant())
+	variant := game.Position().Variant()
+	spec, err := s.Engine(variant)
 	if err != nil {
+		return err
+	}
+	opponent, err := s.pool.Borrow(ctx, variant, spec)
+	if err != nil {
+		return err
+	}
+	defer opponent.Close()
+	if err := opponent.NewGame(ctx); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.searchTime)
 	defer cancel()
-	run(ctx, game, weights, &params)
+	run(ctx, opponent, game)
 	return nil
 }
 
@@ -51,8 +62,9 @@ func (s *server) move(ctx context.Context, q question) (chosen choice, err error
 	if err := play.CheckLevel(q.Level); err != nil {
 		return chosen, err
 	}
-	err = s.think(ctx, q, func(ctx context.Context, game *rules.Game, weights *eval.Weights, params *search.Params) {
-		chosen = newChoice(game.Position(), play.NewOpponent(weights, params, s.drawSeed()).Choose(ctx, game, q.Level))
+	err = s.think(ctx, q, func(ctx context.Context, opponent engine.Engine, game *rules.Game) {
+		random := rand.New(rand.NewPCG(s.drawSeed(), 0))
+		chosen = newChoice(game.Position(), play.Choose(ctx, opponent, game, q.Level, random))
 	})
 	return chosen, err
 }
@@ -78,15 +90,18 @@ func (s *server) analyse(r *http.Request, body []byte, reply *json.Encoder) erro
 	if err := json.Unmarshal(body, &q); err != nil {
 		return err
 	}
-	return s.think(r.Context(), q, func(ctx context.Context, game *rules.Game, weights *eval.Weights, params *search.Params) {
+	return s.think(r.Context(), q, func(ctx context.Context, opponent engine.Engine, game *rules.Game) {
 		position := *game.Position()
-		search.New(weights, search.Options{Params: params}).Search(ctx, game, search.Limits{MultiPV: lines}, func(result search.Result) {
+		query := engine.Query{Game: game, Lines: lines}
+		query.Report = func(result search.Result) {
 			found := opinion{Depth: result.Depth}
 			for _, l := range result.Lines {
 				score := report.ForFirstPlayer(l.Score, position.Turn())
-				found.Lines = append(found.Lines, line{l.Moves[0].String(), report.Score(score), score, position.Line(l.Moves[:min(len(l.Moves), shownPlies)]...)})
+				text := position.Line(l.Moves[:min(len(l.Moves), shownPlies)]...)
+				found.Lines = append(found.Lines, line{l.Moves[0].String(), report.Score(score), score, text})
 			}
 			_ = reply.Encode(found) // a failed write ends ctx
-		})
+		}
+		_, _ = opponent.Search(ctx, &query) // It ends with ctx.
 	})
 }

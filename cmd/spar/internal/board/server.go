@@ -24,10 +24,9 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/cmd/spar/internal/report/diagram"
-	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
-	"github.com/sparchess/spar/search"
 )
 
 // The limits of a request.
@@ -52,11 +51,12 @@ type Settings struct {
 	Players play.Players
 	Seed    uint64
 	// Engine returns what plays a variant. It is called from any goroutine.
-	Engine func(*rules.Variant) (*eval.Weights, search.Params, error)
+	Engine func(*rules.Variant) (engine.Spec, error)
 }
 
 type server struct {
 	Settings
+	pool       engine.Pool
 	searches   chan struct{} // holds a token for each that is running
 	searchTime time.Duration
 	draws      atomic.Uint64 // how many seeds have been handed out

@@ -17,11 +17,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
-	"github.com/sparchess/spar/search"
 )
 
 func variantNamed(t *testing.T, name string) *rules.Variant {
@@ -37,10 +37,8 @@ func testServer(t *testing.T) *server {
 	t.Helper()
 	return newServer(Settings{
 		Game: &pgn.Game{Start: variantNamed(t, "quangtrung").Start()},
-		Engine: func(variant *rules.Variant) (*eval.Weights, search.Params, error) {
-			weights, weightsErr := configs.Weights(configs.Material, variant, nil)
-			params, paramsErr := configs.Config{}.Search.Params(variant)
-			return weights, params, cmp.Or(weightsErr, paramsErr)
+		Engine: func(variant *rules.Variant) (engine.Spec, error) {
+			return play.Opponent(eval.Material(variant), nil), nil
 		},
 	})
 }

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
-	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
-	"github.com/sparchess/spar/search"
 )
 
 // Settings describe a game.
@@ -23,12 +23,12 @@ type Settings struct {
 	// File is where Game was read from, if "save" may write over that.
 	File string
 	// Record is the game as it was read, with its annotations, or nil.
-	Record  *pgn.Game
-	Weights *eval.Weights
-	Params  search.Params
-	Human   rules.Side
-	Level   int // one that CheckLevel accepts
-	Seed    uint64
+	Record *pgn.Game
+	// Engine is an [Opponent].
+	Engine engine.Spec
+	Human  rules.Side
+	Level  int // one that CheckLevel accepts
+	Seed   uint64
 	// Color paints the board, and Prompt asks for each line of input.
 	Color, Prompt bool
 }
@@ -36,7 +36,8 @@ type Settings struct {
 type session struct {
 	Settings
 	out    io.Writer
-	engine *Opponent
+	engine engine.Engine
+	random *rand.Rand // chooses its errors
 	board  report.Board
 
 	levels   []int // those that have moved in this game
@@ -50,13 +51,19 @@ var errQuit = errors.New("quit")
 // end of input. A line that cannot be carried out is answered and changes nothing.
 // It returns how the last game stands.
 func Run(ctx context.Context, settings Settings, in io.Reader, out io.Writer) (rules.Outcome, error) {
+	opponent, err := new(engine.Pool).Borrow(ctx, settings.Engine.Weights.Variant, settings.Engine)
+	if err != nil {
+		return rules.Outcome{}, err
+	}
+	defer opponent.Close()
 	s := &session{
 		Settings: settings,
 		out:      out,
-		engine:   NewOpponent(settings.Weights, &settings.Params, settings.Seed),
+		engine:   opponent,
+		random:   rand.New(rand.NewPCG(settings.Seed, 0)),
 		board:    report.Board{Color: settings.Color, Bottom: settings.Human},
 	}
-	err := s.converse(ctx, in)
+	err = s.converse(ctx, in)
 	return s.outcome(), err
 }
 
@@ -181,7 +188,7 @@ func (s *session) think(ctx context.Context, level int) (rules.Move, error) {
 	} else {
 		fmt.Fprintln(s.out, words)
 	}
-	return s.engine.Choose(ctx, s.Game, level), ctx.Err()
+	return Choose(ctx, s.engine, s.Game, level, s.random), ctx.Err()
 }
 
 func (s *session) play(who string, move rules.Move) error {

@@ -12,16 +12,16 @@ import (
 )
 
 // Terms returns the conditions of a match, one to a row.
-func Terms(terms tournament.Terms) *Table {
+func Terms(terms selfplay.Terms) *Table {
 	table := NewTable()
 	table.Add("Limit", limits(terms.Limits))
-	table.Add("Openings", openings(terms.Openings))
+	table.Add("Openings", openings(terms))
 	table.Add("Adjudication", adjudication(terms.Adjudication))
 	return table
 }
 
 // PrintTerms writes the conditions of a match, and a blank line.
-func PrintTerms(w io.Writer, terms tournament.Terms) {
+func PrintTerms(w io.Writer, terms selfplay.Terms) {
 	for _, row := range Terms(terms).Rows {
 		fmt.Fprintf(w, "%s: %s\n", row[0], Printable(row[1]))
 	}
@@ -49,7 +49,8 @@ func limits(byEngine map[string]tournament.Limit) string {
 	return strings.Join(parts, "; ")
 }
 
-func openings(o tournament.Openings) string {
+func openings(terms selfplay.Terms) string {
+	o := terms.Openings
 	text := "no book"
 	switch {
 	case o.Book != "":

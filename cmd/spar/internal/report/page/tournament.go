@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -178,7 +179,7 @@ func testCards(summary *tournament.Summary) []card {
 	return cards
 }
 
-func engineCards(engines []tournament.Identity) []card {
+func engineCards(engines []engine.Identity) []card {
 	var cards []card
 	for _, engine := range engines {
 		facts := report.NewTable()

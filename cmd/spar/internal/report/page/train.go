@@ -57,7 +57,7 @@ func (p *Page) addClosingMatch(ctx context.Context, run *train.Summary) error {
 	text := fmt.Sprintf("The best weights against the start, on new openings, at %s nodes a move.", units.Count(run.Plan.Train.MatchNodes))
 	p.add("Closing match", text, append(cards, gamesCard(record.samples))...)
 	for _, warning := range matchWarnings(match) {
-		p.warn([]string{fmt.Sprintf("%s: %s", train.Closing, warning)})
+		p.warn([]string{"closing match: " + warning})
 	}
 	return nil
 }

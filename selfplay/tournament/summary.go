@@ -1,0 +1,66 @@
+package tournament
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/selfplay/rating"
+)
+
+// Summary is a tournament as its folder holds it.
+type Summary struct {
+	Settings Settings
+	Engines  []engine.Identity
+	Result   Result
+	// Test is the SPRT, or nil. Paths has its course in each pairing, in at most
+	// 512 points.
+	Test  *rating.SPRT
+	Paths [][]LLRPoint
+	// Caveats are the warnings of a folder from an earlier release, which has no others.
+	Caveats []string
+	// Repeats has the numbers, from zero and in order, of the games whose pair only repeats.
+	Repeats []int64
+	// PGN is the path of the games.
+	PGN string
+}
+
+// IsFolder reports whether dir holds a tournament.
+func IsFolder(dir string) bool { return jobfolder.Tournament.In(dir) }
+
+// Load reads and checks the tournament in dir, finished or not, and changes nothing.
+func Load(dir string) (*Summary, error) {
+	var saved checkpoint
+	err := jobfolder.Tournament.Load(dir, &saved)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newState(saved.Setup)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	repeats, err := s.recount(context.Background(), dir, saved)
+	if err != nil {
+		return nil, err
+	}
+	summary := &Summary{
+		Settings: s.Settings, Engines: s.Engines, Result: s.result(), Test: s.test,
+		Caveats: saved.Caveats, Repeats: repeats, PGN: filepath.Join(dir, gamesFile),
+	}
+	for _, m := range s.matches {
+		summary.Paths = append(summary.Paths, m.fullPath())
+	}
+	return summary, nil
+}
+
+// AddTo counts the games of the tournament in dir in a ledger. The folder says
+// who played, even where its games are too old to.
+func AddTo(ctx context.Context, ledger *rating.Ledger, dir string) error {
+	var saved checkpoint
+	if err := jobfolder.Tournament.Load(dir, &saved); err != nil {
+		return err
+	}
+	return ledger.ReadFileOf(ctx, filepath.Join(dir, gamesFile), identityTags(saved.Setup.Engines))
+}
