@@ -5,6 +5,8 @@ import (
 	"iter"
 	"path/filepath"
 	"testing"
+
+	"github.com/sparchess/spar/internal/data/store"
 )
 
 const benchGames = 300
@@ -15,16 +17,16 @@ func reportPerRow(b *testing.B, rows int64) {
 }
 
 func BenchmarkEncodeShard(b *testing.B) {
-	games := randomGames(chess, Range{0, benchGames})
-	var shard *Shard
+	games := randomGames(chess, store.Range{First: 0, Count: benchGames})
+	var shard *store.Shard
 	for b.Loop() {
-		shard = must(EncodeShard(0, games))
+		shard = must(store.EncodeShard(0, games))
 	}
 	reportPerRow(b, shard.Positions)
 }
 
 func BenchmarkRead(b *testing.B) {
-	shard := randomShard(chess, Range{0, benchGames})
+	shard := randomShard(chess, store.Range{First: 0, Count: benchGames})
 	dir, oneCore := datasetOf(b, shard), JobOptions{Workers: 1}
 	run := func(name, path string, job func(*Source)) {
 		b.Run(name, func(b *testing.B) {
@@ -47,9 +49,9 @@ func BenchmarkRead(b *testing.B) {
 	}
 
 	run("scan/dataset", dir, scan)
-	run("scan/parquet", filepath.Join(dir, shardName(0)), scan)
+	run("scan/parquet", filepath.Join(dir, store.ShardName(0)), scan)
 	for _, format := range []ExportFormat{EPD, Text, CSV, PGN, Viri, Bullet, Plain} {
-		run("scan/"+string(format), writeFile(b, "data"+format.codec().Ending, exported(b, ExportSettings{Format: format}, dir)), scan)
+		run("scan/"+string(format), writeFile(b, nameFor(format), exported(b, ExportSettings{Format: format}, dir)), scan)
 	}
 	run("verify", dir, func(src *Source) { must(Verify(b.Context(), src, oneCore)) })
 	run("stats", dir, func(src *Source) { must(Summarize(b.Context(), src, oneCore)) })

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -29,7 +30,11 @@ func TestExportThenImportRoundTrips(t *testing.T) {
 		CSV: func(*Row) {}, PGN: func(*Row) {}, Text: withoutMoves,
 		EPD: func(row *Row) { withoutMoves(row); row.Score, row.HasScore = 0, false },
 	}
-	for _, name := range []string{"quangtrung", "princes", "princes+sixpoint", "chess"} {
+	games := []string{"princes+sixpoint", "quangtrung", "princes", "chess"}
+	if testing.Short() {
+		games = games[:1]
+	}
+	for _, name := range games {
 		played := newDataset(t, variantNamed(name), 4)
 		for format, lose := range losses {
 			t.Run(name+" "+string(format), func(t *testing.T) {
@@ -64,13 +69,13 @@ func TestImportIsAllOrNothing(t *testing.T) {
 	}
 
 	// A killed import leaves shards under a manifest that is not finished.
-	f := must(lockFolder(dir))
-	f.manifest = &Manifest{Variant: "chess", Imported: true}
-	stale := randomShard(chess, Range{0, 1})
-	stale.File = shardName(5)
-	check(f.save())
-	check(f.commit(stale))
-	f.unlock()
+	folder := must(store.Lock(dir))
+	folder.Manifest = &store.Manifest{Variant: "chess", Imported: true}
+	stale := randomShard(chess, store.Range{Count: 1})
+	stale.File = store.ShardName(5)
+	check(folder.Save())
+	check(folder.Add(stale))
+	folder.Unlock()
 	_, err = tryRows(t, ReadOptions{}, dir)
 	wantError(t, err, "did not finish")
 
@@ -91,10 +96,10 @@ func TestImportNeverReplacesADataset(t *testing.T) {
 	wantError(t, err, "side_to_move = false, not true")
 	_, err = importInto(t, newDataset(t, chess, 1), asChess, path)
 	wantError(t, err, "games of self-play")
-	_, err = OpenWriter(t.Context(), dir, testRecipe(chess), 1, nil)
+	_, err = openWriter(t.Context(), dir, testRecipe(chess), 1, nil)
 	wantError(t, err, "imported positions")
 
-	flipBit(filepath.Join(dir, shardName(0)), 100)
+	flipBit(filepath.Join(dir, store.ShardName(0)), 100)
 	must(importInto(t, dir, asChess, path))
 	if !maps.Equal(visibleFiles(dir), before) {
 		t.Error("the dataset is not as it was")
@@ -102,6 +107,7 @@ func TestImportNeverReplacesADataset(t *testing.T) {
 }
 
 func TestImportCutsShardsBetweenGames(t *testing.T) {
+	skipIfShort(t)
 	text, lines := manyLines(t)
 	copies := importShardRows/lines + 1
 	dir := t.TempDir()
@@ -158,7 +164,7 @@ func TestFailedExportKeepsTheOldFile(t *testing.T) {
 	wantError(t, export(dir, out, ExportSettings{Format: EPD, MinPly: 1000}), "no position passes the filters")
 	wantError(t, export(out, out, ExportSettings{Format: EPD}), "also an input")
 	wantError(t, export(dir, filepath.Join(dir, "out.epd"), ExportSettings{Format: EPD}), "inside a dataset")
-	wantRows(t, must(tryRows(t, asChess, out)), []Row{labelled(trapFEN, 0.25)})
+	wantRows(t, must(tryRows(t, asChess, out)), []Row{rowOf(trapFEN, 0.25)})
 
 	_, err := Export(t.Context(), open(t, asChess, out), io.Discard, ExportSettings{Format: PGN}, JobOptions{})
 	wantError(t, err, "0.25, which PGN cannot hold")

@@ -7,8 +7,10 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/filefen"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -30,7 +32,6 @@ type decoder struct {
 
 	row     Row
 	unnamed regrouper
-	trail   trail
 
 	inputTally
 	scales scaleTally
@@ -42,7 +43,8 @@ func (d *decoder) Reject(err error) error {
 		return err
 	}
 	d.scales.reject(err)
-	if d.skipped++; d.firstSkipped == nil {
+	d.skipped++
+	if d.firstSkipped == nil {
 		d.firstSkipped = err
 	}
 	return nil
@@ -55,7 +57,7 @@ func (d *decoder) wanted() bool {
 
 func (d *decoder) emit() error {
 	d.view.Add(&d.row)
-	d.labels.add(&d.row)
+	d.labels.Add(&d.row)
 	if !d.yield(&d.row) {
 		return errStop
 	}
@@ -71,42 +73,22 @@ func (d *decoder) stored(rec *record.Record) (err error) {
 	row.Result, row.Quiet = float32(rec[record.Result].Real), rec[record.Quiet].Integer != 0
 	row.Termination, row.Move = rules.Termination(rec[record.Termination].Text), rules.NoMove
 	if !d.wanted() {
-		d.trail.move = rules.NoMove
 		return nil
 	}
 	if err := d.checkVariant(rec[record.Variant].Text); err != nil {
 		return err
 	}
-	if fen := rec[record.FEN].Text; d.trail.leadsTo(fen) {
-		row.Position = d.trail.position
-	} else if row.Position, err = d.variant.ParseFEN(fen); err != nil {
+	row.Position, err = d.variant.ParseFEN(rec[record.FEN].Text)
+	if err != nil {
 		return err
 	}
 	if move := rec[record.Move]; move.Kind != table.Null {
-		if row.Move, err = row.Position.ParseMove(move.Text); err != nil {
+		row.Move, err = row.Position.ParseMove(move.Text)
+		if err != nil {
 			return err
 		}
-		d.trail.position, d.trail.move = row.Position, row.Move
 	}
 	return d.emit()
-}
-
-// A trail is the position and the move of the stored row before, if that was wanted.
-type trail struct {
-	position rules.Position
-	move     rules.Move
-	fen      []byte
-}
-
-// leadsTo uses up the move, and reports whether it gives a FEN. That takes about half
-// as long as parsing the FEN.
-func (t *trail) leadsTo(fen string) bool {
-	if t.move == rules.NoMove {
-		return false
-	}
-	t.position.Play(t.move)
-	t.move, t.fen = rules.NoMove, t.position.AppendFEN(t.fen[:0])
-	return fen == string(t.fen)
 }
 
 // Entry checks and decodes a line or row of any other file.
@@ -130,13 +112,13 @@ func (d *decoder) Entry(entry foreign.Entry) error {
 }
 
 // Row takes a row that its format has decoded.
-func (d *decoder) Row(row *foreign.Row) error {
+func (d *decoder) Row(row *Row) error {
 	if err := d.checkVariant(row.Position.Variant().ID()); err != nil {
 		return err
 	}
 	row.Input = d.row.Input
-	d.row = Row(*row)
-	d.row.Quiet = d.row.looksQuiet()
+	d.row = *row
+	d.row.Quiet = labelled.LooksQuiet(&d.row)
 	if d.options.ScoresOnly {
 		if !row.HasScore {
 			return nil
@@ -171,12 +153,16 @@ func (d *decoder) readPosition(entry foreign.Entry) (err error) {
 	row, rec := &d.row, entry.Record
 	if entry.Position != nil {
 		row.Position = *entry.Position
-	} else if row.Position, err = d.variant.ParseFileFEN(rec[record.FEN].String()); err != nil {
+	} else {
+		row.Position, err = filefen.Parse(d.variant, rec[record.FEN].String())
+	}
+	if err != nil {
 		return err
 	}
 	row.Move = rules.NoMove
 	if move := rec[record.Move].String(); move != "" {
-		if row.Move, err = row.Position.ParseSAN(move); err != nil {
+		row.Move, err = row.Position.ParseSAN(move)
+		if err != nil {
 			return err
 		}
 	}

@@ -8,8 +8,9 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -18,12 +19,16 @@ func (d *decoder) readLabels(entry foreign.Entry) error {
 	if scoreErr != nil && d.options.ScoresOnly {
 		return scoreErr
 	}
-	if err := cmp.Or(d.readResult(entry), scoreErr); err != nil {
+	// Of two bad labels, the result says more of what is wrong with the file.
+	if err := d.readResult(entry); err != nil {
 		return err
+	}
+	if scoreErr != nil {
+		return scoreErr
 	}
 	row, rec := &d.row, entry.Record
 	row.Termination = record.ParseTermination(rec[record.Termination].Text, d.variant)
-	row.Quiet = row.looksQuiet()
+	row.Quiet = labelled.LooksQuiet(row)
 	if quiet := rec[record.Quiet]; quiet.Kind != table.Null {
 		stated, err := record.ParseBool(record.Quiet, quiet)
 		row.Quiet = row.Quiet && stated
@@ -37,12 +42,13 @@ func (d *decoder) readScore(entry foreign.Entry) (err error) {
 	forMover := entry.MoverScore && !options.ScoresFirstPlayer || options.scoresForMover()
 	moverFavoured := 1
 	if !forMover {
-		moverFavoured = record.Favoured(row.Position.Turn())
+		moverFavoured = labelled.Favoured(row.Position.Turn())
 	}
-	row.Score, row.HasScore, err = record.ParseScore(entry.Record[record.Score], entry.Record[record.Mate], options.ScoresInPawns, moverFavoured)
+	score, mate := entry.Record[record.Score], entry.Record[record.Mate]
+	row.Score, row.HasScore, err = record.ParseScore(score, mate, options.ScoresInPawns, moverFavoured)
 	// A mate in 0 where play goes on does not say who wins.
 	if max(row.Score, -row.Score) == eval.Mate && len(row.Position.LegalMoves()) > 0 {
-		if x, _ := record.Number(entry.Record[record.Score]); x == 0 {
+		if x, _ := record.Number(score); x == 0 {
 			row.Score, row.HasScore = 0, false
 		}
 	}
@@ -50,7 +56,7 @@ func (d *decoder) readScore(entry foreign.Entry) (err error) {
 		row.Score = foreign.FromPlain(row.Score)
 	}
 	if forMover {
-		row.Score = foreign.ForMover(row.Score, &row.Position)
+		row.Score = labelled.ForMover(row.Score, &row.Position)
 	}
 	if row.HasScore {
 		d.remarks.MoverScores = d.remarks.MoverScores || entry.MoverScore
@@ -62,9 +68,10 @@ func (d *decoder) readScore(entry foreign.Entry) (err error) {
 func (d *decoder) readResult(entry foreign.Entry) error {
 	row := &d.row
 	if d.options.ScoresOnly {
-		if row.Result = expectedResult(row.Score); !row.HasScore {
+		if !row.HasScore {
 			return errors.New("the score is missing, and --scores-only needs one")
 		}
+		row.Result = expectedResult(row.Score)
 		d.scales.accept(row.Result, true)
 		return nil
 	}
@@ -74,7 +81,8 @@ func (d *decoder) readResult(entry foreign.Entry) error {
 	}
 	d.scales.accept(result, certain)
 	d.spelledResults = d.spelledResults || !entry.MoverResult
-	if row.Result = result; (entry.MoverResult || d.options.SideToMove) && row.Position.Turn() == rules.Second {
+	row.Result = result
+	if (entry.MoverResult || d.options.SideToMove) && row.Position.Turn() == rules.Second {
 		row.Result = 1 - result
 	}
 	return nil
@@ -103,7 +111,8 @@ type misfits struct {
 }
 
 func (t *scaleTally) accept(result float32, certain bool) {
-	if t.accepted++; certain {
+	t.accepted++
+	if certain {
 		t.certain++
 	}
 	t.seen[int(2*result)] = true

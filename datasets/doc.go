@@ -1,11 +1,7 @@
-// Package datasets stores labelled positions as folders of Parquet shards, and
-// reads them from there and from the formats that other tools write.
+// Package datasets reads labelled positions from Spar's folders of Parquet shards, and
+// from the formats that other tools write.
 //
-// To make a dataset, turn games into shards with [EncodeShard], anywhere, and
-// commit them to a [Writer]. A folder is whole at every instant: a crash costs
-// only the shards that were not yet committed, and the next Writer lists those.
-//
-// To read one, or labelled text, CSV, PGN or anybody's Parquet, [Open] it and
+// To read a dataset, or labelled text, CSV, PGN or anybody's Parquet, [Open] it and
 // [Scan] its rows. [Import], [Export], [Verify], [Summarize] and [FindGame] are
 // built on that. All of them stream, and give the same answer on any number of
 // workers. A damaged shard is an error, never a wrong row.
@@ -13,6 +9,8 @@
 // Scores and results are always the first player's.
 package datasets
 
-// Format is the newest dataset format that this package reads, and the one that
-// it writes.
-const Format = 1
+import "github.com/sparchess/spar/internal/data/labelled"
+
+// Row is one labelled position: a Position, the Move played and the search's Score if they
+// are known, and the Result of its game. Rows of one game share a [labelled.Row.GameKey].
+type Row = labelled.Row

@@ -10,8 +10,10 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/distinct"
+	"github.com/sparchess/spar/internal/setting"
+	"github.com/sparchess/spar/internal/sniff"
 	"github.com/sparchess/spar/internal/splitmix"
-	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -38,22 +40,17 @@ const (
 	Plain ExportFormat = "plain"
 )
 
-// FormatOf gives the format that a file's ending stands for, or "".
-func FormatOf(path string) ExportFormat {
-	return ExportFormat(foreign.FormatOf("", textin.Extension(path)).Name)
-}
-
-func (f ExportFormat) codec() foreign.Format { return foreign.FormatOf(string(f), "") }
+func (f ExportFormat) codec() foreign.Codec { return foreign.CodecOf(sniff.Format(f)) }
 
 func (f ExportFormat) validate() error {
-	if f.codec().Name != "" {
+	if f.codec().Format != "" {
 		return nil
 	}
 	var names []string
-	for _, format := range foreign.Formats() {
-		names = append(names, format.Name)
+	for _, codec := range foreign.Codecs() {
+		names = append(names, string(codec.Format))
 	}
-	return fmt.Errorf("format is %q, want one of %s", f, strings.Join(names, ", "))
+	return setting.Invalid("format", "is %q, want one of %s", f, strings.Join(names, ", "))
 }
 
 // ExportSettings choose a format and the rows to write. The zero value of a
@@ -78,19 +75,39 @@ type ExportSettings struct {
 	ZeroScores bool
 }
 
-// Validate reports a setting that no export can have.
-func (s *ExportSettings) Validate() error {
-	switch {
-	case s.MinPly < 0 || s.MaxPly != nil && *s.MaxPly < s.MinPly:
-		return errors.New("the range of plies must start at 0 or more, and not end before it starts")
-	case s.MaxScore != nil && *s.MaxScore < 0:
-		return fmt.Errorf("the score limit is %d, want 0 or more", *s.MaxScore)
-	case s.ZeroScores && !s.Format.codec().Scored:
-		return errors.New("--zero-scores is for text, viri, bullet and plain, which cannot leave a score out")
-	case !(s.Sample >= 0 && s.Sample <= 1):
-		return fmt.Errorf("sample is %v, want a share from 0 to 1", s.Sample)
+func (s *ExportSettings) validate() error {
+	if err := s.Format.validate(); err != nil {
+		return err
 	}
-	return s.Format.validate()
+	switch {
+	case s.MinPly < 0:
+		return setting.Invalid("min_ply", "is %d, want 0 or more plies", s.MinPly)
+	case s.MaxPly != nil && *s.MaxPly < s.MinPly:
+		return setting.Invalid("max_ply", "is %d, but the plies start at %d", *s.MaxPly, s.MinPly)
+	case s.MaxScore != nil && *s.MaxScore < 0:
+		return setting.Invalid("max_score", "is %d, want 0 or more", *s.MaxScore)
+	case s.ZeroScores && !s.Format.codec().Scored:
+		return setting.Invalid("zero_scores", "is for text, viri, bullet and plain, which cannot leave a score out")
+	case !(s.Sample >= 0 && s.Sample <= 1):
+		return setting.Invalid("sample", "is %v, want a share from 0 to 1", s.Sample)
+	}
+	return nil
+}
+
+// suit refuses a game that the format cannot hold.
+func (s *ExportSettings) suit(src *Source) error {
+	codec, variant := s.Format.codec(), src.variant
+	switch {
+	case codec.ChessOnly && !foreign.IsChess(variant):
+		return fmt.Errorf("the format %s holds only chess, and this is %s; export it as text or csv", s.Format, variant)
+	case codec.OrthodoxOnly && variant.IsChess960():
+		const fault = "the tools that read %s corrupt the castling of Chess960; export it as viri or bullet"
+		return fmt.Errorf(fault, s.Format)
+	case s.Format == Text && variant.Ranks() != rules.Files:
+		const warning = "trainers for chess, such as bullet, misread the %d ranks of %s without a word"
+		src.warn(warning, variant.Ranks(), variant)
+	}
+	return nil
 }
 
 func (s *ExportSettings) keeps(row *Row) bool {
@@ -126,21 +143,18 @@ type ExportResult struct {
 
 // Export writes the chosen rows of a source to w, in order. Filters that keep
 // nothing are an error.
-func Export(ctx context.Context, src *Source, w io.Writer, settings ExportSettings, options JobOptions) (ExportResult, error) {
-	if err := settings.Validate(); err != nil {
+func Export(
+	ctx context.Context, src *Source, w io.Writer, settings ExportSettings, options JobOptions,
+) (ExportResult, error) {
+	if err := settings.validate(); err != nil {
+		return ExportResult{}, err
+	}
+	if err := settings.suit(src); err != nil {
 		return ExportResult{}, err
 	}
 	ex := &exporter{w: w, format: settings.Format.codec(), zeroScores: settings.ZeroScores}
-	switch {
-	case ex.format.ChessOnly && !foreign.IsChess(src.variant):
-		return ExportResult{}, fmt.Errorf("the format %s holds only chess, and this is %s; export it as text or csv", settings.Format, src.variant)
-	case ex.format.OrthodoxOnly && src.variant.IsChess960():
-		return ExportResult{}, fmt.Errorf("the tools that read %s corrupt the castling of Chess960; export it as viri or bullet", settings.Format)
-	case settings.Format == Text && src.variant.Ranks() != rules.Files:
-		src.warn("trainers for chess, such as bullet, misread the %d ranks of %s without a word", src.variant.Ranks(), src.variant)
-	}
 	if settings.NoDuplicates {
-		ex.seen = map[uint64]struct{}{}
+		ex.seen = distinct.Set{}
 	}
 	scan := options.scan(src)
 	scan.Details, scan.Keep = ex.format.Details, settings.keeps

@@ -6,6 +6,8 @@ import (
 	"iter"
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/distinct"
 	"github.com/sparchess/spar/internal/splitmix"
 	"github.com/sparchess/spar/rules"
 )
@@ -14,8 +16,8 @@ import (
 type exporter struct {
 	ExportResult
 	w          io.Writer
-	format     foreign.Format
-	seen       map[uint64]struct{} // nil if duplicates are kept
+	format     foreign.Codec
+	seen       distinct.Set // nil if duplicates are kept
 	zeroScores bool
 }
 
@@ -42,12 +44,9 @@ func (ex *exporter) admits(item item) bool {
 		ex.Unscored += int64(item.positions)
 		return false
 	}
-	if ex.seen != nil {
-		if _, duplicate := ex.seen[item.hash]; duplicate {
-			ex.Duplicates += int64(item.positions)
-			return false
-		}
-		ex.seen[item.hash] = struct{}{}
+	if ex.seen != nil && !ex.seen.Add(item.hash) {
+		ex.Duplicates += int64(item.positions)
+		return false
 	}
 	ex.Positions += int64(item.positions)
 	return true
@@ -77,56 +76,64 @@ type item struct {
 	unscored  bool
 }
 
+// end closes the item that has just been appended to the text.
+func (ex *exporter) end(f *formatted, first *Row, positions int, hash uint64) {
+	unscored := ex.format.Scored && !first.HasScore
+	f.items = append(f.items, item{end: len(f.text), hash: hash, positions: int32(positions), unscored: unscored})
+}
+
 func (ex *exporter) formatRows(rows iter.Seq[*Row]) (f formatted, err error) {
 	for row := range rows {
 		row = ex.prepare(row)
-		if f.text, err = ex.format.AppendRow(f.text, (*foreign.Row)(row)); err != nil {
+		f.text, err = ex.format.AppendRow(f.text, row)
+		if err != nil {
 			return f, ex.refuse(row, err)
 		}
-		f.items = append(f.items, item{
-			end: len(f.text), hash: uint64(row.Position.Hash()), positions: 1, unscored: ex.format.Scored && !row.HasScore,
-		})
+		ex.end(&f, row, 1, uint64(row.Position.Hash()))
 	}
 	return f, nil
 }
 
 func (ex *exporter) refuse(row *Row, cause error) error {
-	return fmt.Errorf("game %d, ply %d cannot be written as %s: %w", row.Game, row.Ply, ex.format.Name, cause)
+	return fmt.Errorf("game %d, ply %d cannot be written as %s: %w", row.Game, row.Ply, ex.format.Format, cause)
 }
 
 // formatGames writes each unbroken run of moves as a game, so a filter that
 // drops a position also ends the game before it.
-func (ex *exporter) formatGames(rows iter.Seq[*Row]) (f formatted, err error) {
-	var run []foreign.Row
-	endRun := func() {
-		if len(run) > 0 {
-			if f.text, err = ex.format.AppendGame(f.text, run); err != nil {
-				err = ex.refuse((*Row)(&run[0]), err)
-			}
-			f.items = append(f.items, item{
-				end: len(f.text), hash: hashOfRun(run), positions: int32(len(run)), unscored: ex.format.Scored && !run[0].HasScore,
-			})
-			run = run[:0]
-		}
-	}
+func (ex *exporter) formatGames(rows iter.Seq[*Row]) (f formatted, _ error) {
+	var run []Row
 	for row := range rows {
 		row = ex.prepare(row)
-		if n := len(run); n > 0 && !ex.continues(row, (*Row)(&run[n-1])) {
-			if endRun(); err != nil {
+		if n := len(run); n > 0 && !ex.continues(row, &run[n-1]) {
+			if err := ex.formatRun(&f, run); err != nil {
 				return f, err
 			}
+			run = run[:0]
 		}
-		run = append(run, foreign.Row(*row))
+		run = append(run, *row)
 	}
-	endRun()
+	if len(run) == 0 {
+		return f, nil
+	}
+	err := ex.formatRun(&f, run)
 	return f, err
 }
 
-func (ex *exporter) continues(row, previous *Row) bool {
-	return row.Move != rules.NoMove && row.follows(previous) && (row.HasScore == previous.HasScore || !ex.format.Scored)
+func (ex *exporter) formatRun(f *formatted, run []Row) (err error) {
+	f.text, err = ex.format.AppendGame(f.text, run)
+	if err != nil {
+		return ex.refuse(&run[0], err)
+	}
+	ex.end(f, &run[0], len(run), hashOfRun(run))
+	return nil
 }
 
-func hashOfRun(run []foreign.Row) uint64 {
+func (ex *exporter) continues(row, previous *Row) bool {
+	keptAlike := row.HasScore == previous.HasScore || !ex.format.Scored
+	return keptAlike && row.Move != rules.NoMove && labelled.Follows(row, previous)
+}
+
+func hashOfRun(run []Row) uint64 {
 	hash := uint64(run[0].Position.Hash())
 	for i := range run {
 		hash = splitmix.Mix(hash) + uint64(run[i].Move)

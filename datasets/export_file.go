@@ -6,20 +6,25 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/internal/sniff"
 )
 
 // ExportFile is [Export] to a file, which is replaced only by a complete new
 // one. A name that ends in .gz or .zst is compressed.
-func ExportFile(ctx context.Context, src *Source, path string, settings ExportSettings, options JobOptions) (result ExportResult, err error) {
+func ExportFile(
+	ctx context.Context, src *Source, path string, settings ExportSettings, options JobOptions,
+) (result ExportResult, err error) {
+	if err := settings.validate(); err != nil {
+		return result, err
+	}
 	// Other tools would take a file among a dataset's shards for one.
-	if isDataset(filepath.Dir(path)) {
+	if jobfolder.Dataset.In(filepath.Dir(path)) {
 		return result, fmt.Errorf("%s is inside a dataset; write it somewhere else", path)
 	}
 	for _, in := range src.files() {
@@ -29,17 +34,18 @@ func ExportFile(ctx context.Context, src *Source, path string, settings ExportSe
 	}
 	err = safefile.Write(path, func(file io.Writer) (err error) {
 		var packed io.WriteCloser
-		switch strings.ToLower(filepath.Ext(path)) {
-		case ".gz":
+		switch sniff.ByEnding(filepath.Ext(path)) {
+		case sniff.Gzip:
 			packed = gzip.NewWriter(file)
-		case ".zst":
+		case sniff.Zstd:
 			packed, _ = zstd.NewWriter(file) // only an option can fail
 		default:
 			result, err = Export(ctx, src, file, settings, options)
 			return err
 		}
 		result, err = Export(ctx, src, packed, settings, options)
-		return cmp.Or(err, packed.Close())
+		closeErr := packed.Close()
+		return cmp.Or(err, closeErr)
 	})
 	return result, err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -106,7 +107,7 @@ func TestSkippingHidesNoFaultOfAWholeFile(t *testing.T) {
 		fault("40"): "is a list of Lichess puzzles",
 		fault("42"): "--variant losalamos",
 		fault("11"): "is JSON or JSON Lines",
-		fault("18"): "is a Polyglot book",
+		fault("18"): "Polyglot book",
 	} {
 		for _, skip := range []bool{false, true} {
 			if _, err := tryRows(t, ReadOptions{SkipInvalid: skip}, path); skip || !strings.Contains(want, " of ") {
@@ -140,7 +141,7 @@ func TestTheGameThatFitsBestIsGuessed(t *testing.T) {
 	}
 	for path, want := range map[string]string{
 		fault("08"): "bad chess FEN: castling",
-		writeFile(t, "a", "kk6/8/8/8/8/8/8/8/C1K5 w - - 1-0"): "bad princes FEN",
+		writeFile(t, "a", "kk6/8/8/8/8/8/8/8/C1K5 w - - 1-0"): "is this a princes position?",
 	} {
 		_, err := tryRows(t, ReadOptions{}, path)
 		wantError(t, err, want)
@@ -190,7 +191,10 @@ func TestTheFilesOfAFolderAreOneTable(t *testing.T) {
 	want := readRows(t, fault("25"))
 	wantRows(t, readRows(t, dir), want)
 	wantRows(t, readRows(t, must(filepath.Glob(fault("26")+"/*/*"))...), want)
+}
 
+func TestScatteredRowsAreSortedOnDisk(t *testing.T) {
+	skipIfShort(t)
 	// More rows than are sorted at once, backwards, with their results in the folders' names.
 	const games, plies = 1400, 100
 	parts := map[string]*strings.Builder{}
@@ -203,7 +207,7 @@ func TestTheFilesOfAFolderAreOneTable(t *testing.T) {
 		fmt.Fprintf(parts[name], "%d,%d,k7/8/8/8/8/8/8/K7 w - -\n", i/plies, i%plies)
 	}
 	parts["result=0/part-0.csv"] = new(strings.Builder)
-	dir = t.TempDir()
+	dir := t.TempDir()
 	for name, text := range parts {
 		check(os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o700))
 		check(os.WriteFile(filepath.Join(dir, name), []byte(text.String()), 0o600))
@@ -237,14 +241,14 @@ func TestStandardEPD(t *testing.T) {
 func TestTheLastMoveNumberReadsBack(t *testing.T) {
 	book := strings.TrimSpace(string(must(os.ReadFile(fault("24")))))
 	for _, fen := range []string{book, book + "000"} {
-		game := Game{Start: must(quangTrung.ParseFEN(fen)), Outcome: rules.Outcome{Result: rules.Draw, Termination: rules.MaxPlies}}
+		game := store.Game{Start: must(quangTrung.ParseFEN(fen)), Outcome: rules.Outcome{Result: rules.Draw, Termination: rules.MaxPlies}}
 		for position := game.Start; len(game.Turns) < 4; {
-			game.Turns = append(game.Turns, Turn{Move: position.LegalMoves()[0]})
+			game.Turns = append(game.Turns, store.Turn{Move: position.LegalMoves()[0]})
 			position.Play(position.LegalMoves()[0])
 		}
 		dir := t.TempDir()
-		w := must(OpenWriter(t.Context(), dir, testRecipe(quangTrung), 1, nil))
-		check(cmp.Or(w.Commit(must(EncodeShard(0, []Game{game}))), w.Close()))
+		w := must(openWriter(t.Context(), dir, testRecipe(quangTrung), 1, nil))
+		check(cmp.Or(w.Commit(must(store.EncodeShard(0, []store.Game{game}))), w.Close()))
 		if _, err := verify(t, dir); err != nil {
 			t.Error(err)
 		}

@@ -1,10 +1,11 @@
 package datasets
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/sparchess/spar/internal/data/labelled"
 )
 
 // FindGame returns the rows of one game, counting from 0 through all of a
@@ -13,36 +14,24 @@ import (
 func FindGame(ctx context.Context, src *Source, number int64) ([]Row, error) {
 	src.gatherGames(ctx)
 	finder := &gameFinder{wanted: number, current: -1}
-	var lastShard *shardBatch
 	var d *decoder // the latest
 	err := src.batches(ctx)(func(job job) error {
-		if shard, ok := job.batch.(*shardBatch); ok {
-			if len(finder.rows) > 0 {
-				return errStop
-			}
-			finder.current += shard.gamesMissingAfter(lastShard)
-			lastShard = shard
-			if end := finder.current + shard.shard.Count; end < number || finder.current >= number {
-				finder.current = end
-				return nil
-			}
+		shard, isShard := job.batch.(*shardBatch)
+		if isShard && len(finder.rows) > 0 {
+			return errStop
+		}
+		if isShard && finder.skips(shard) {
+			return nil
 		}
 		d = src.newDecoder(job.input)
-		if shard, ok := job.batch.(*shardBatch); ok && shard.shard.Forfeits > 0 {
-			index := shard.shard.First + number - (finder.current + 1)
-			d.details, d.yield = true, func(row *Row) bool {
-				if row.Game == index {
-					finder.rows = append(finder.rows, *row)
-				}
-				return row.Game <= index
-			}
-			if err := job.decode(d); len(finder.rows) > 0 || err != nil && !errors.Is(err, errStop) {
-				return cmp.Or(err, errStop)
-			}
-			return fmt.Errorf("game %d was forfeited, and left out", number)
-		}
 		d.details, d.yield = true, finder.see
-		return cmp.Or(job.decode(d), ctx.Err())
+		if isShard && shard.shard.Forfeits > 0 {
+			return finder.findAmongForfeits(shard, d)
+		}
+		if err := job.decode(d); err != nil {
+			return err
+		}
+		return ctx.Err()
 	})
 	switch {
 	case err != nil && !errors.Is(err, errStop):
@@ -59,7 +48,7 @@ func FindGame(ctx context.Context, src *Source, number int64) ([]Row, error) {
 // shown as it is stored, with a warning.
 func (s *Source) checkGame(rows []Row, read *decoder) error {
 	tally := read.inputTally
-	tally.view = ViewCheck{}
+	tally.view = labelled.ViewCheck{}
 	for i := range rows {
 		tally.view.Add(&rows[i])
 	}
@@ -78,13 +67,45 @@ func (b *shardBatch) gamesMissingAfter(previous *shardBatch) int64 {
 	if previous == nil || previous.manifest != b.manifest {
 		return b.shard.First
 	}
-	return b.shard.First - previous.shard.end()
+	return b.shard.First - previous.shard.End()
 }
 
 type gameFinder struct {
 	wanted, current int64
 	currentKey      uint64
+	lastShard       *shardBatch
 	rows            []Row
+}
+
+// skips counts the games before a shard, and its own too if the wanted one is not among them.
+func (f *gameFinder) skips(shard *shardBatch) bool {
+	f.current += shard.gamesMissingAfter(f.lastShard)
+	f.lastShard = shard
+	last := f.current + shard.shard.Count
+	if f.current < f.wanted && f.wanted <= last {
+		return false
+	}
+	f.current = last
+	return true
+}
+
+// findAmongForfeits goes by the games' indices, since a forfeit has no rows to count.
+func (f *gameFinder) findAmongForfeits(shard *shardBatch, d *decoder) error {
+	index := shard.shard.First + f.wanted - (f.current + 1)
+	d.yield = func(row *Row) bool {
+		if row.Game == index {
+			f.rows = append(f.rows, *row)
+		}
+		return row.Game <= index
+	}
+	err := shard.decode(d)
+	switch {
+	case err != nil && !errors.Is(err, errStop):
+		return err
+	case len(f.rows) == 0:
+		return fmt.Errorf("game %d was forfeited, and left out", f.wanted)
+	}
+	return errStop
 }
 
 func (f *gameFinder) see(row *Row) (more bool) {

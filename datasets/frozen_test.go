@@ -4,7 +4,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/sparchess/spar/datasets/internal/foreign"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/store"
 )
 
 // Every release must open this dataset, so it is never made again.
@@ -25,9 +26,9 @@ func TestFrozenFormat1Reads(t *testing.T) {
 func TestFrozenFormat1Extends(t *testing.T) {
 	dir := t.TempDir()
 	check(os.CopyFS(dir, os.DirFS(frozenDir)))
-	saved := must(ReadManifest(dir))
-	recipe := Recipe{Variant: quangTrung, Seed: saved.Seed, Weights: saved.Weights, Settings: saved.Settings, ShardGames: 100}
-	w := must(OpenWriter(t.Context(), dir, recipe, 9, nil))
+	saved := must(store.ReadManifest(dir))
+	recipe := store.Recipe{Variant: quangTrung, Seed: saved.Seed, Weights: saved.Weights, Settings: saved.Settings, ShardGames: 100}
+	w := must(openWriter(t.Context(), dir, recipe, 9, nil))
 	defer w.Close()
 	for games := range w.Pending() {
 		check(w.Commit(randomShard(quangTrung, games)))
@@ -39,16 +40,16 @@ func TestFrozenFormat1Extends(t *testing.T) {
 
 // A shard of only five games spends over 2 of these bytes on its footer.
 func TestShardsAreCompact(t *testing.T) {
-	var games []Game
+	var games []store.Game
 	for _, row := range readRows(t, frozenDir) {
 		if int(row.Game) == len(games) {
-			result, _ := foreign.Outcome(row.Result)
-			games = append(games, Game{Start: row.Position, FirstPly: row.Ply})
+			result, _ := labelled.Outcome(row.Result)
+			games = append(games, store.Game{Start: row.Position, FirstPly: row.Ply})
 			games[row.Game].Outcome.Result, games[row.Game].Outcome.Termination = result, row.Termination
 		}
-		games[row.Game].Turns = append(games[row.Game].Turns, Turn{row.Move, row.Score})
+		games[row.Game].Turns = append(games[row.Game].Turns, store.Turn{Move: row.Move, Score: row.Score})
 	}
-	shard := must(EncodeShard(0, games))
+	shard := must(store.EncodeShard(0, games))
 	if size := float64(len(shard.Data)) / float64(shard.Positions); size > 15 {
 		t.Errorf("%.1f bytes a position", size)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/datasets/internal/record"
+	"github.com/sparchess/spar/internal/sniff"
 	"github.com/sparchess/spar/internal/textin"
 )
 
@@ -20,7 +21,7 @@ func decodeAs(format ExportFormat, text string) (rows []Row, err error) {
 		rows = append(rows, *row)
 		return true
 	}}
-	s := foreign.Splitter{Format: string(format), Emit: func(b foreign.Batch) error { return b.Decode(chess, d) }}
+	s := foreign.Splitter{Format: sniff.Format(format), Emit: func(b foreign.Batch) error { return b.Decode(chess, d) }}
 	err = s.Split(textin.Raw("fuzz", strings.NewReader(text)))
 	return rows, err
 }
@@ -66,24 +67,5 @@ func FuzzShard(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		rows, _ := decodeParquet(data, chess)
 		wantStorable(t, rows)
-	})
-}
-
-// A line whose only operation is c9 has a shorter way through the reader.
-func FuzzALoneResultReadsAsWithOtherOperations(f *testing.F) {
-	for _, result := range []string{"1-0", " 1/2-1/2 ", "0.25", "", "none", "*"} {
-		for _, fen := range []string{trapFEN, secondFEN + " 7", "4k3/8/8/8/8/8/8/4K2R b K -", "4k3/8/8/8/8/8/8/4K2R w K"} {
-			f.Add(fen, result)
-		}
-	}
-	f.Fuzz(func(t *testing.T, fen, result string) {
-		if strings.ContainsAny(fen+result, "\r\n\"#") || strings.Contains(fen+result, "//") {
-			t.Skip("the added operation might not follow the result")
-		}
-		line := secondFEN + " [0.5]\n" + fen + ` c9 "` + result + `";`
-		short, _ := decodeText(line)
-		if long, _ := decodeText(line + " acd 1;"); !slices.Equal(short, long) {
-			t.Errorf("got %v, want %v", short, long)
-		}
 	})
 }

@@ -41,6 +41,7 @@ func TestJoinedTablesKeepTheirGamesApart(t *testing.T) {
 }
 
 func TestUnknownGamesStayUnknown(t *testing.T) {
+	skipIfShort(t)
 	rows := playedRows(12)
 	quiet := slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return !row.Quiet })
 	sparse := slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return row.Ply%30 > 5 })
@@ -94,6 +95,7 @@ func TestOneStaleRightIsAnError(t *testing.T) {
 }
 
 func TestAnEndlessBadFileIsRefusedWhenSkipping(t *testing.T) {
+	skipIfShort(t)
 	sound := exported(t, ExportSettings{Format: Bullet}, writeFile(t, "a.vf", viriExample))
 	for _, c := range []struct {
 		format           ExportFormat

@@ -1,6 +1,8 @@
 package datasets
 
 import (
+	"context"
+	"crypto/sha256"
 	"fmt"
 	"iter"
 	"math/rand/v2"
@@ -12,6 +14,10 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/sniff"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -30,11 +36,11 @@ var (
 
 // randomGame is a pure function of its index, as a game of self-play is. It
 // prefers captures, so that games reach their endings, and scores by material.
-func randomGame(variant *rules.Variant, index int64) Game {
+func randomGame(variant *rules.Variant, index int64) store.Game {
 	const openingPlies, maxPlies = 4, 120
 	random := rand.New(rand.NewPCG(1, uint64(index)))
 	played := rules.NewGame(variant.Start())
-	game := Game{FirstPly: openingPlies, Outcome: rules.Outcome{Result: rules.Draw, Termination: rules.MaxPlies}}
+	game := store.Game{FirstPly: openingPlies, Outcome: rules.Outcome{Result: rules.Draw, Termination: rules.MaxPlies}}
 	for ply := range maxPlies {
 		position := played.Position()
 		moves := position.LegalMoves()
@@ -47,7 +53,7 @@ func randomGame(variant *rules.Variant, index int64) Game {
 			game.Start = *position
 		}
 		if ply >= openingPlies {
-			game.Turns = append(game.Turns, Turn{move, eval.Score(materialLead(position) + random.IntN(41) - 20)})
+			game.Turns = append(game.Turns, store.Turn{Move: move, Score: eval.Score(labelled.MaterialLead(position) + random.IntN(41) - 20)})
 		}
 		if err := played.Play(move); err != nil {
 			panic(err)
@@ -57,7 +63,7 @@ func randomGame(variant *rules.Variant, index int64) Game {
 			return game
 		}
 	}
-	if lead := materialLead(played.Position()); lead > 0 {
+	if lead := labelled.MaterialLead(played.Position()); lead > 0 {
 		game.Outcome = rules.Outcome{Result: rules.FirstWins, Termination: rules.AdjudicatedWin}
 	} else if lead < 0 {
 		game.Outcome = rules.Outcome{Result: rules.SecondWins, Termination: rules.AdjudicatedWin}
@@ -65,9 +71,9 @@ func randomGame(variant *rules.Variant, index int64) Game {
 	return game
 }
 
-func randomGames(variant *rules.Variant, games Range) []Game {
-	var all []Game
-	for index := games.First; index < games.end(); index++ {
+func randomGames(variant *rules.Variant, games store.Range) []store.Game {
+	var all []store.Game
+	for index := games.First; index < games.End(); index++ {
 		all = append(all, randomGame(variant, index))
 	}
 	return all
@@ -85,18 +91,18 @@ func check(err error) {
 	}
 }
 
-func randomShard(variant *rules.Variant, games Range) *Shard {
-	return must(EncodeShard(games.First, randomGames(variant, games)))
+func randomShard(variant *rules.Variant, games store.Range) *store.Shard {
+	return must(store.EncodeShard(games.First, randomGames(variant, games)))
 }
 
-func testRecipe(variant *rules.Variant) Recipe {
-	return Recipe{Variant: variant, Seed: 1, Weights: "material", Settings: map[string]int{"nodes": 100}, ShardGames: 2}
+func testRecipe(variant *rules.Variant) store.Recipe {
+	return store.Recipe{Variant: variant, Seed: 1, Weights: "material", Settings: map[string]int{"nodes": 100}, ShardGames: 2}
 }
 
 // generate fills dir with so many games, and returns the warnings.
 func generate(t testing.TB, dir string, variant *rules.Variant, games int64) (warnings []string) {
 	t.Helper()
-	w := must(OpenWriter(t.Context(), dir, testRecipe(variant), games, func(s string) { warnings = append(warnings, s) }))
+	w := must(openWriter(t.Context(), dir, testRecipe(variant), games, func(s string) { warnings = append(warnings, s) }))
 	for pending := range w.Pending() {
 		check(w.Commit(randomShard(variant, pending)))
 	}
@@ -178,11 +184,33 @@ func describe(row Row) string {
 	return fmt.Sprintf("input %d: %s", row.Input, csvLine(row))
 }
 
+const manifestName = "_manifest.json"
+
+func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+func formatOf(name string) ExportFormat { return ExportFormat(sniff.ByEnding(sniff.Ending(name))) }
+
+// nameFor gives a name under which a file of a format is read.
+func nameFor(format ExportFormat) string {
+	if format == Viri {
+		return "a.vf"
+	}
+	return "a." + string(format)
+}
+
+// skipIfShort skips a test that needs many rows.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it needs many rows")
+	}
+}
+
 const batchRows = foreign.BatchRows
 
 var csvHeader = CSV.codec().Header
 
-func csvLine(row Row) string { return string(must(CSV.codec().AppendRow(nil, (*foreign.Row)(&row)))) }
+func csvLine(row Row) string { return string(must(CSV.codec().AppendRow(nil, &row))) }
 
 func wantRows(t testing.TB, got, want []Row) {
 	t.Helper()
@@ -220,4 +248,33 @@ func flipBit(path string, bit int) {
 	data := must(os.ReadFile(path))
 	data[bit/8] ^= 1 << (bit % 8)
 	check(os.WriteFile(path, data, 0o600))
+}
+
+// lockedWriter is a writer that holds its own folder.
+type lockedWriter struct{ *store.Writer }
+
+func (w lockedWriter) Close() error {
+	defer w.Unlock()
+	return w.Writer.Close()
+}
+
+func openWriter(ctx context.Context, dir string, recipe store.Recipe, games int64, warn func(string)) (lockedWriter, error) {
+	folder, err := store.Lock(dir)
+	if err != nil {
+		return lockedWriter{}, err
+	}
+	w := &store.Writer{Folder: folder}
+	err = w.Start(ctx, recipe, games, warn)
+	if err != nil {
+		folder.Unlock()
+	}
+	return lockedWriter{w}, err
+}
+
+// held locks a folder until the test ends.
+func held(t *testing.T, dir string) *jobfolder.Folder {
+	t.Helper()
+	home := must(jobfolder.Dataset.Open(dir, nil))
+	t.Cleanup(home.Close)
+	return home
 }

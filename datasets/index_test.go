@@ -13,6 +13,8 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/sparchess/spar/internal/data/store"
 )
 
 // falseClaims holds every index and statistic of a file against its values.
@@ -90,11 +92,11 @@ func TestEveryIndexAndStatisticIsTrue(t *testing.T) {
 	// Null moves and scores, and several pages of FENs.
 	must(importInto(t, imported, asChess, writeFile(t, "a.txt", text+text+secondFEN+" 0.25")))
 	for _, dir := range []string{newDataset(t, quangTrung, 2), imported} {
-		if claims := falseClaims(must(os.ReadFile(filepath.Join(dir, shardName(0))))); claims != nil {
+		if claims := falseClaims(must(os.ReadFile(filepath.Join(dir, store.ShardName(0))))); claims != nil {
 			t.Errorf("false: %q", claims)
 		}
 	}
-	if claims := falseClaims(must(os.ReadFile(filepath.Join(frozenDir, shardName(0))))); !slices.Contains(claims, "variant: page index") {
+	if claims := falseClaims(must(os.ReadFile(filepath.Join(frozenDir, store.ShardName(0))))); !slices.Contains(claims, "variant: page index") {
 		t.Errorf("in the first release's shard, only %q are found false", claims)
 	}
 }
@@ -115,9 +117,9 @@ func TestFrozenImportIsRestored(t *testing.T) {
 	const frozen = "testdata/format1-import"
 	dir := t.TempDir()
 	check(os.CopyFS(dir, os.DirFS(frozen)))
-	check(os.Remove(filepath.Join(dir, shardName(0))))
+	check(os.Remove(filepath.Join(dir, store.ShardName(0))))
 	must(importInto(t, dir, ReadOptions{}, fault("20")))
-	if name := shardName(0); visibleFiles(dir)[name] != visibleFiles(frozen)[name] {
+	if name := store.ShardName(0); visibleFiles(dir)[name] != visibleFiles(frozen)[name] {
 		t.Error("the shard is not as it was")
 	}
 }

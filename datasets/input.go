@@ -1,29 +1,30 @@
 package datasets
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/internal/ordered"
+	"github.com/sparchess/spar/internal/sniff"
 	"github.com/sparchess/spar/internal/textin"
 )
 
 // input is one dataset, file, pipe, or table of files.
 type input struct {
 	name     string
-	info     fs.FileInfo // nil for a pipe
-	manifest *Manifest   // set for a dataset
-	stream   *stream     // set for a pipe
-	size     *Size       // nil until known
+	info     fs.FileInfo     // nil for a pipe
+	manifest *store.Manifest // set for a dataset
+	stream   *stream         // set for a pipe
+	size     *Size           // nil until known
 
 	folder     string   // of a table
 	parts      []*input // set for a table
@@ -51,8 +52,10 @@ type batch interface {
 type foreignBatch struct{ foreign.Batch }
 
 func (b foreignBatch) decode(d *decoder) error {
-	err := b.Decode(d.variant, d)
-	return cmp.Or(err, d.scales.fault())
+	if err := b.Decode(d.variant, d); err != nil {
+		return err
+	}
+	return d.scales.fault()
 }
 
 func (b foreignBatch) size() (size Size) {
@@ -74,7 +77,7 @@ const (
 // read hands emit the input's batches in order.
 func (in *input) read(ctx context.Context, options *ReadOptions, pass pass, emit func(batch) error) error {
 	if in.manifest != nil {
-		return ordered.EmitAll(slices.Values(in.manifest.Shards), func(shard ShardInfo) error {
+		return ordered.EmitAll(slices.Values(in.manifest.Shards), func(shard store.ShardInfo) error {
 			return emit(&shardBatch{in.name, in.manifest, shard})
 		})
 	}
@@ -135,7 +138,7 @@ func (in *input) splitSorted(ctx context.Context, options *ReadOptions, emit fun
 
 func (in *input) split(ctx context.Context, options *ReadOptions, pass pass, emit func(foreign.Batch) error) error {
 	s := &foreign.Splitter{
-		Variant: options.Variant, Format: string(options.Format),
+		Variant: options.Variant, Format: sniff.Format(options.Format),
 		ScoresOnly: options.ScoresOnly, ScoresFirstPlayer: options.ScoresFirstPlayer,
 		SizesOnly: pass == counting || pass == ordering || pass == grouping,
 		OrderOnly: pass == ordering || pass == grouping, GamesOnly: pass == grouping,
@@ -159,8 +162,7 @@ func (in *input) split(ctx context.Context, options *ReadOptions, pass pass, emi
 
 func (in *input) splitFile(ctx context.Context, s *foreign.Splitter, pass pass) error {
 	s.Constants = in.constants
-	// A binary format has no mark, and may begin like any other file.
-	bare := foreign.FormatOf(s.Format, textin.Extension(in.name)).IsBinary() && !isPackedName(in.name)
+	bare := foreign.HasNoMark(s.Stated(sniff.Ending(in.name))) && !sniff.ByEnding(filepath.Ext(in.name)).IsPacked()
 	unpack := func(r io.Reader) error {
 		if bare {
 			return s.Split(textin.Raw(in.name, r))
@@ -193,8 +195,13 @@ func (in *input) splitFile(ctx context.Context, s *foreign.Splitter, pass pass) 
 	return s.Parquet(in.name, parquet)
 }
 
-func isPackedName(name string) bool {
-	return slices.Contains([]string{".gz", ".zst", ".bz2", ".zip"}, strings.ToLower(filepath.Ext(name)))
+func openSized(path string) (*os.File, int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	file, err := os.Open(path)
+	return file, info.Size(), err
 }
 
 // isParquet looks at both ends, so that damage to one is reported as damage.
@@ -202,12 +209,12 @@ func isParquet(file io.ReaderAt, size int64) bool {
 	var head, tail [len(table.Magic)]byte
 	_, _ = file.ReadAt(head[:], 0)
 	_, _ = file.ReadAt(tail[:], size-int64(len(tail)))
-	return string(head[:]) == table.Magic || string(tail[:]) == table.Magic
+	return sniff.ByContent(head[:], "") == sniff.Parquet || string(tail[:]) == table.Magic
 }
 
 // openParquet opens a file that no manifest vouches for.
 func openParquet(file io.ReaderAt, size int64) (*table.File, error) {
-	if err := checkSeal(file, size); err != nil {
+	if err := store.CheckSeal(file, size); err != nil {
 		return nil, err
 	}
 	return table.Open(file, size)
@@ -216,7 +223,7 @@ func openParquet(file io.ReaderAt, size int64) (*table.File, error) {
 // splitUnpacked splits a file that has come out of any compression. Parquet takes
 // a copy, since its index is at the end.
 func splitUnpacked(s *foreign.Splitter, raw *textin.Text) error {
-	if head, _ := raw.Peek(len(table.Magic)); string(head) != table.Magic {
+	if raw.Mark() != sniff.Parquet {
 		return s.Split(raw)
 	}
 	temp, err := newTempFile()

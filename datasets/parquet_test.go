@@ -11,6 +11,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/testenv"
 )
 
@@ -29,7 +30,7 @@ func TestForeignParquet(t *testing.T) {
 		FEN    []byte   `parquet:"Fen"`
 		Game   uint32   `parquet:"game"`
 	}
-	want := []Row{labelled(trapFEN, 0.5, -35), labelled(secondFEN, 1)}
+	want := []Row{rowOf(trapFEN, 0.5, -35), rowOf(secondFEN, 1)}
 	want[1].Game = 1 << 31
 	path := parquetOf(t,
 		narrow{[]string{"a", "b"}, new(0.5), new(int16(-35)), []byte(trapFEN), 0},
@@ -78,9 +79,9 @@ func duckDB(t *testing.T, dir, sql string) string {
 
 func TestDuckDBReadsOurShardsInMidRun(t *testing.T) {
 	dir := t.TempDir()
-	w := must(OpenWriter(t.Context(), dir, testRecipe(variantNamed("princes+sixpoint")), 100, nil))
+	w := must(openWriter(t.Context(), dir, testRecipe(variantNamed("princes+sixpoint")), 100, nil))
 	defer w.Close()
-	for _, games := range []Range{{0, 2}, {2, 2}} {
+	for _, games := range []store.Range{{First: 0, Count: 2}, {First: 2, Count: 2}} {
 		check(w.Commit(randomShard(variantNamed("princes+sixpoint"), games)))
 	}
 	if got := csvHeader + duckDB(t, dir, "FROM '*.parquet'"); got != exported(t, ExportSettings{Format: CSV}, dir) {
@@ -101,6 +102,7 @@ func TestDuckDBReadsOurShardsInMidRun(t *testing.T) {
 }
 
 func TestWeReadWhatDuckDBWrites(t *testing.T) {
+	skipIfShort(t)
 	dir := newDataset(t, chess, 3)
 	const shards = " FROM '*.parquet'"
 	for name, c := range map[string]struct{ query, options string }{

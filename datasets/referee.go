@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -50,7 +50,7 @@ func faultAt(row *Row, err error) error {
 }
 
 func (r *referee) checkLabels(row *Row) error {
-	_, isResult := foreign.Outcome(row.Result)
+	_, isResult := labelled.Outcome(row.Result)
 	switch {
 	case row.Ply < 0:
 		return errors.New("the ply is negative")
@@ -60,7 +60,7 @@ func (r *referee) checkLabels(row *Row) error {
 		return fmt.Errorf("%d is not a score", row.Score)
 	case record.ParseTermination(string(row.Termination), row.Position.Variant()) != row.Termination:
 		return fmt.Errorf("%q is not a termination", row.Termination)
-	case row.Quiet != row.looksQuiet() && (row.Quiet || !r.imported):
+	case row.Quiet != labelled.LooksQuiet(row) && (row.Quiet || !r.imported):
 		return fmt.Errorf("quiet should be %t", !row.Quiet)
 	case !r.imported && (row.Move == rules.NoMove || !row.HasScore && !r.outside):
 		return errors.New("the move or the score is missing")
@@ -72,7 +72,7 @@ func (r *referee) checkLabels(row *Row) error {
 func (r *referee) checkStep(row *Row) error {
 	last := &r.last
 	if r.imported {
-		if startsGame(row, last) {
+		if labelled.StartsGame(row, last) {
 			return fmt.Errorf("the position does not follow from %s", last.Move)
 		}
 		return nil
@@ -118,16 +118,16 @@ func (r *referee) endGame() error {
 	if rule := r.drawAt(&final); ruled.Result == rules.InPlay && rule != "" {
 		ruled = rules.Outcome{Result: rules.Draw, Termination: rule}
 	}
-	result, _ := foreign.Outcome(r.last.Result)
+	result, _ := labelled.Outcome(r.last.Result)
 	stated := rules.Outcome{Result: result, Termination: r.last.Termination}
-	switch {
-	case stated == ruled, ruled.Result == rules.InPlay && r.mayStop(stated, &final):
+	if stated == ruled || ruled.Result == rules.InPlay && r.mayStop(stated, &final) {
 		return nil
-	case ruled.Result == rules.InPlay:
-		return fmt.Errorf("game %d is recorded as %s by %s, but by the rules it is still in play", r.last.Game, result, stated.Termination)
 	}
-	return fmt.Errorf("game %d is recorded as %s by %s, but by the rules it ends %s by %s",
-		r.last.Game, result, stated.Termination, ruled.Result, ruled.Termination)
+	recorded := fmt.Sprintf("game %d is recorded as %s by %s", r.last.Game, result, stated.Termination)
+	if ruled.Result == rules.InPlay {
+		return fmt.Errorf("%s, but by the rules it is still in play", recorded)
+	}
+	return fmt.Errorf("%s, but by the rules it ends %s by %s", recorded, ruled.Result, ruled.Termination)
 }
 
 // mayStop reports whether a game that its rows leave in play can have ended so.

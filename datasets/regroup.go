@@ -13,8 +13,9 @@ type regrouper struct {
 // seems to is chance.
 func (g *regrouper) assign(row *Row, number int64, sameResults bool) {
 	row.Game = number
-	if g.seen > 0 && (row.Result == g.previous.Result || !sameResults) && row.resembles(&g.previous) {
-		if g.following++; 2*g.following >= g.seen {
+	if g.seen > 0 && (row.Result == g.previous.Result || !sameResults) && resembles(row, &g.previous) {
+		g.following++
+		if 2*g.following >= g.seen {
 			row.Game = g.previous.Game
 		}
 	}
@@ -23,7 +24,7 @@ func (g *regrouper) assign(row *Row, number int64, sameResults bool) {
 }
 
 // resembles reports whether r looks like a position a little after previous.
-func (r *Row) resembles(previous *Row) bool {
+func resembles(r, previous *Row) bool {
 	const maxGap, uncountedGap, maxChanged = 10, 3, 16 // plies, plies and squares
 	gap := r.Ply - previous.Ply
 	if r.Position.MoveNumber() == 1 && previous.Position.MoveNumber() == 1 {

@@ -6,14 +6,15 @@ import (
 	"path/filepath"
 
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/data/table"
 )
 
 // shardBatch is a shard of a dataset. Its worker does all the reading.
 type shardBatch struct {
 	dir      string
-	manifest *Manifest
-	shard    ShardInfo
+	manifest *store.Manifest
+	shard    store.ShardInfo
 }
 
 func (b *shardBatch) path() string { return filepath.Join(b.dir, b.shard.File) }
@@ -30,7 +31,7 @@ func (b *shardBatch) decode(d *decoder) error {
 }
 
 func (b *shardBatch) open() (*table.File, error) {
-	data, err := readShard(b.dir, b.shard)
+	data, err := store.ReadShard(b.dir, b.shard)
 	if err != nil {
 		return nil, err
 	}

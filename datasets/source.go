@@ -12,6 +12,9 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
+	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/setting"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -45,10 +48,9 @@ type ReadOptions struct {
 	Warn func(message string)
 }
 
-// Validate reports options that no reading can have.
-func (o *ReadOptions) Validate() error {
+func (o *ReadOptions) validate() error {
 	if o.ScoresFirstPlayer && o.ScoresSideToMove {
-		return errors.New("scores cannot be both the first player's and the side to move's")
+		return setting.Invalid("scores_first_player", "contradicts --scores-side-to-move")
 	}
 	if o.Format != "" {
 		if err := o.Format.validate(); err != nil {
@@ -81,7 +83,7 @@ func Open(ctx context.Context, paths []string, options ReadOptions) (*Source, er
 	if len(paths) == 0 {
 		return nil, errors.New("no data to read")
 	}
-	if err := options.Validate(); err != nil {
+	if err := options.validate(); err != nil {
 		return nil, err
 	}
 	s := &Source{options: options}
@@ -175,9 +177,6 @@ func (s *Source) warn(format string, args ...any) {
 	}
 }
 
-// Warnings lists what opening and scanning the source have warned of so far.
-func (s *Source) Warnings() []string { return slices.Clone(s.warnings) }
-
 // add adds a path, which if it is a table's file and inFolder is set, joins the others of its folder.
 func (s *Source) add(ctx context.Context, path string, inFolder bool) error {
 	if path == "-" {
@@ -196,7 +195,7 @@ func (s *Source) add(ctx context.Context, path string, inFolder bool) error {
 	case s.has(info):
 		s.warn("%s is given twice, and read once", path)
 		return nil
-	case info.IsDir() && isDataset(path):
+	case info.IsDir() && jobfolder.Dataset.In(path):
 		return s.addDataset(path, info)
 	case info.IsDir():
 		return s.addFolder(ctx, path)
@@ -212,17 +211,16 @@ func (s *Source) add(ctx context.Context, path string, inFolder bool) error {
 }
 
 func (s *Source) has(info fs.FileInfo) bool {
-	return slices.ContainsFunc(s.inputs, func(in *input) bool {
-		return os.SameFile(in.info, info) || slices.ContainsFunc(in.parts, func(part *input) bool { return os.SameFile(part.info, info) })
-	})
+	return slices.ContainsFunc(s.files(), func(in *input) bool { return os.SameFile(in.info, info) })
 }
 
 // files lists the inputs, with each table's files in its place.
 func (s *Source) files() (files []*input) {
 	for _, in := range s.inputs {
-		if files = append(files, in.parts...); in.parts == nil {
+		if in.parts == nil {
 			files = append(files, in)
 		}
+		files = append(files, in.parts...)
 	}
 	return files
 }
@@ -241,17 +239,17 @@ func (s *Source) addStream(ctx context.Context, name string, open func() (io.Rea
 func (s *Source) addDataset(dir string, info fs.FileInfo) error {
 	// Listed before the manifest is read, these cannot include a shard that a
 	// running writer has added since.
-	files, err := shardFiles(dir)
+	files, err := store.ShardFiles(dir)
 	if err != nil {
 		return err
 	}
-	manifest, err := ReadManifest(dir)
+	manifest, err := store.ReadManifest(dir)
 	if err != nil {
 		return err
 	}
 	totals := manifest.Totals()
 	switch {
-	case manifest.isComplete():
+	case manifest.IsComplete():
 	case manifest.Imported:
 		return fmt.Errorf("the import into %s did not finish; run it again", dir)
 	default:

@@ -53,12 +53,12 @@ type Lengths struct {
 	Median int     `json:"median"`
 	Mean   float64 `json:"mean"`
 	Max    int     `json:"max"`
-	// Bins lists the ranges that hold a game, in order.
-	Bins []LengthBin `json:"bins"`
+	// Bins lists the ranges that hold a game, in order: so many Games of From to To plies.
+	Bins []lengthBin `json:"bins"`
 }
 
-// LengthBin counts the games of From to To plies, both included.
-type LengthBin struct {
+// lengthBin counts the games of From to To plies, both included.
+type lengthBin struct {
 	From  int   `json:"from"`
 	To    int   `json:"to"`
 	Games int64 `json:"games"`
@@ -116,7 +116,8 @@ func digestRows(rows iter.Seq[*Row]) (d digest, _ error) {
 	for row := range rows {
 		if key := row.GameKey(); len(d.games) == 0 || d.games[len(d.games)-1].key != key {
 			// The column's own spelling holds on to no page of the file.
-			d.games = append(d.games, gameDigest{key: key, label: row.Result, termination: record.ParseTermination(string(row.Termination), row.Position.Variant())})
+			termination := record.ParseTermination(string(row.Termination), row.Position.Variant())
+			d.games = append(d.games, gameDigest{key: key, label: row.Result, termination: termination})
 		}
 		if row.Move != rules.NoMove {
 			d.games[len(d.games)-1].plies = row.Ply + 1
@@ -197,7 +198,7 @@ func describeLengths(gamesByPlies map[int]int64) *Lengths {
 		shorter += gamesByPlies[length]
 		if n := len(lengths.Bins); n == 0 || lengths.Bins[n-1].To < length {
 			from := length - length%lengthBinPlies
-			lengths.Bins = append(lengths.Bins, LengthBin{From: from, To: from + lengthBinPlies - 1})
+			lengths.Bins = append(lengths.Bins, lengthBin{From: from, To: from + lengthBinPlies - 1})
 		}
 		lengths.Bins[len(lengths.Bins)-1].Games += gamesByPlies[length]
 	}

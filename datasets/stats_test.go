@@ -8,12 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/rules"
 )
 
 func TestSummarize(t *testing.T) {
 	shuffles := strings.Repeat("Nf3 Nf6 Ng1 Ng8 ", 2)
-	shard := must(EncodeShard(0, []Game{
+	shard := must(store.EncodeShard(0, []store.Game{
 		scriptedGame("f3 e5 g4 Qh4#", 0, rules.Outcome{Result: rules.SecondWins, Termination: rules.Checkmate}),
 		scriptedGame(shuffles, 0, rules.Outcome{Result: rules.Draw, Termination: rules.Repetition}),
 	}))
@@ -22,7 +23,7 @@ func TestSummarize(t *testing.T) {
 	want := &Stats{
 		Variant: "chess", Games: 2, Positions: 12, FirstPlayerScore: 0.25, Draws: 1, SecondWins: 1,
 		Terminations: map[rules.Termination]int64{rules.Checkmate: 1, rules.Repetition: 1},
-		Lengths:      &Lengths{Min: 4, Median: 4, Mean: 6, Max: 8, Bins: []LengthBin{{From: 0, To: 19, Games: 2}}},
+		Lengths:      &Lengths{Min: 4, Median: 4, Mean: 6, Max: 8, Bins: []lengthBin{{From: 0, To: 19, Games: 2}}},
 		QuietShare:   1, DuplicateShare: 1 - distinct/12,
 		Bytes: new(int64(len(shard.Data))), BytesPerPosition: new(float64(len(shard.Data)) / 12),
 	}
@@ -52,8 +53,8 @@ func TestFindGame(t *testing.T) {
 		wantError(t, err, "no game 5 among the 5")
 	}
 
-	check(os.Remove(filepath.Join(dir, shardName(1))))
-	check(must(OpenWriter(t.Context(), dir, testRecipe(quangTrung), 5, nil)).Close())
+	check(os.Remove(filepath.Join(dir, store.ShardName(1))))
+	check(must(openWriter(t.Context(), dir, testRecipe(quangTrung), 5, nil)).Close())
 	src := open(t, ReadOptions{}, dir)
 	_, err := FindGame(t.Context(), src, 2)
 	wantError(t, err, "not been played")

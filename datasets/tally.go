@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
+	"github.com/sparchess/spar/internal/data/labelled"
 )
 
 const (
@@ -37,8 +38,8 @@ type inputTally struct {
 	badBatches int
 	badSince   error
 
-	view   ViewCheck
-	labels labelTally
+	view   labelled.ViewCheck
+	labels labelled.MaterialCheck
 	// Lines and tables spell their labels, whose meaning a flag can then change.
 	spelledScores, spelledResults bool
 	games                         gameTally
@@ -60,8 +61,8 @@ func (t *scanTally) add(d *decoder, size Size) error {
 	if err := in.addSkipped(d, size); err != nil {
 		return err
 	}
-	in.view.merge(&d.view)
-	in.labels.merge(&d.labels)
+	in.view.Merge(&d.view)
+	in.labels.Merge(&d.labels)
 	in.spelledScores = in.spelledScores || d.spelledScores
 	in.spelledResults = in.spelledResults || d.spelledResults
 	in.games.merge(&d.games)
@@ -94,7 +95,8 @@ func (t *scanTally) finish() error {
 	for i := range t.inputs {
 		tally, in := &t.inputs[i], t.src.inputs[i]
 		if tally.items >= enoughItems && float64(tally.skipped) >= mostlyInvalid*float64(tally.items) {
-			return fmt.Errorf("%w (%s: %d of %d are invalid)", tally.firstSkipped, notSkipped, tally.skipped, tally.items)
+			const fault = "%w (%s: %d of %d are invalid)"
+			return fmt.Errorf(fault, tally.firstSkipped, notSkipped, tally.skipped, tally.items)
 		}
 		if err := t.judgeLabels(tally, in); err != nil {
 			return err
@@ -112,14 +114,15 @@ func (t *scanTally) finish() error {
 func (t *scanTally) judgeLabels(tally *inputTally, in *input) error {
 	options := &t.src.options
 	// A dataset must open whatever it holds, and a file's wrong results only take a flag.
-	switch fault := tally.resultsFault(in, options); {
+	fault := tally.resultsFault(in, options)
+	switch {
 	case fault == nil:
 	case t.anyScores && in.manifest != nil:
 		t.tolerated = append(t.tolerated, fault)
 	default:
 		return fault
 	}
-	fault := tally.scoresFault(in, options)
+	fault = tally.scoresFault(in, options)
 	// Under ScoresOnly the scores are the results too.
 	if fault != nil && t.anyScores && (!options.ScoresOnly || in.manifest != nil) {
 		t.tolerated = append(t.tolerated, fault)

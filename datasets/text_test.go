@@ -18,6 +18,7 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
@@ -31,7 +32,7 @@ const (
 
 var asChess = ReadOptions{Variant: chess}
 
-func labelled(fen string, result float32, score ...eval.Score) Row {
+func rowOf(fen string, result float32, score ...eval.Score) Row {
 	row := Row{Position: must(chess.ParseFEN(fen)), Result: result, Termination: rules.Unknown, Quiet: true}
 	row.Ply = foreign.PlyOf(&row.Position)
 	if len(score) > 0 {
@@ -41,7 +42,7 @@ func labelled(fen string, result float32, score ...eval.Score) Row {
 }
 
 func TestLabelledLines(t *testing.T) {
-	loss, draw, win, scored := labelled(trapFEN, 0), labelled(trapFEN, 0.5), labelled(trapFEN, 1), labelled(trapFEN, 0.5, -35)
+	loss, draw, win, scored := rowOf(trapFEN, 0), rowOf(trapFEN, 0.5), rowOf(trapFEN, 1), rowOf(trapFEN, 0.5, -35)
 	for line, want := range map[string]Row{
 		trapFEN + ` 0-1`:                      loss,
 		trapFEN + ` 0`:                        loss,
@@ -61,15 +62,15 @@ func TestLabelledLines(t *testing.T) {
 		`"` + trapFEN + `","0,5"`:             draw,
 		trapFEN + ` [0.5] -35`:                scored,
 		trapFEN + `; [1,0]`:                   win,
-		trapFEN + ` [0.25]`:                   labelled(trapFEN, 0.25),
+		trapFEN + ` [0.25]`:                   rowOf(trapFEN, 0.25),
 		trapFEN + ` | -35 | 0.5`:              scored,
-		trapFEN + `|+35|1/2-1/2`:              labelled(trapFEN, 0.5, 35),
+		trapFEN + `|+35|1/2-1/2`:              rowOf(trapFEN, 0.5, 35),
 		trapFEN + ` | none | 1.0`:             win,
 		trapBoard + ` C9 "0-1"`:               loss,
 		trapBoard + ` c0 "a; 1-0"; c9 "1/2";`: draw,
-		trapFEN + ` hmvc 7; c9 "0-1";`:        labelled(trapBoard+" 7 1", 0),
-		secondFEN + ` ce 900; c9 "0-1";`:      labelled(secondFEN, 0, -900),
-		secondFEN[:len(trapBoard)] + ` hmvc 3; fmvn 40; c9 "0-1";`: labelled(secondFEN, 0),
+		trapFEN + ` hmvc 7; c9 "0-1";`:        rowOf(trapBoard+" 7 1", 0),
+		secondFEN + ` ce 900; c9 "0-1";`:      rowOf(secondFEN, 0, -900),
+		secondFEN[:len(trapBoard)] + ` hmvc 3; fmvn 40; c9 "0-1";`: rowOf(secondFEN, 0),
 	} {
 		t.Run(line, func(t *testing.T) {
 			rows, err := tryRows(t, asChess, writeFile(t, "a.txt", line))
@@ -125,7 +126,7 @@ func TestBadFirstLineIsNotTakenForATitle(t *testing.T) {
 }
 
 func TestTables(t *testing.T) {
-	want := []Row{labelled(trapFEN, 0.5, -35), labelled(secondFEN, 0)}
+	want := []Row{rowOf(trapFEN, 0.5, -35), rowOf(secondFEN, 0)}
 	want[1].Game = 1
 	for name, table := range map[string]string{
 		"plain":            "fen,score,result\nA,-35,0.5\nB,,0\n",
@@ -275,7 +276,7 @@ func TestLabelsOfTheSideToMove(t *testing.T) {
 		if row.Position.Turn() == rules.Second {
 			moverResult = 1 - row.Result
 		}
-		fen, moverScore := row.Position.FEN(), foreign.ForMover(row.Score, &row.Position)
+		fen, moverScore := row.Position.FEN(), labelled.ForMover(row.Score, &row.Position)
 		fmt.Fprintln(&first, fen, "|", int(row.Score), "|", row.Result)
 		fmt.Fprintln(&mover, fen, "|", int(moverScore), "|", moverResult)
 		fmt.Fprintln(&moverScores, fen, "|", int(moverScore), "|", row.Result)
@@ -325,15 +326,16 @@ func TestGamesAreFoundAmongLines(t *testing.T) {
 }
 
 func TestAGameThatNoFileNamesIsNotSplitBetweenBatches(t *testing.T) {
+	skipIfShort(t)
 	const games = 80
 	data := newDataset(t, chess, games)
-	type labelled struct {
+	type tableRow struct {
 		FEN    string  `parquet:"fen"`
 		Result float32 `parquet:"result"`
 	}
-	var table []labelled
+	var table []tableRow
 	for _, row := range readRows(t, data) {
-		table = append(table, labelled{row.Position.FEN(), row.Result})
+		table = append(table, tableRow{row.Position.FEN(), row.Result})
 	}
 	if len(table) <= batchRows {
 		t.Fatalf("%d rows fit in one batch", len(table))

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -92,28 +93,32 @@ func moversView(row Row) Row {
 		}, strings.Join(ranks, "/"))
 		row.Score, row.Result = -row.Score, 1-row.Result
 	}
-	view := labelled(board+" w - -", row.Result, row.Score)
-	view.Quiet = view.looksQuiet()
+	view := rowOf(board+" w - -", row.Result, row.Score)
+	view.Quiet = labelled.LooksQuiet(&view)
 	return view
 }
 
 func TestTrainersFormatsRoundTrip(t *testing.T) {
-	for _, source := range []string{writeFile(t, "a.pgn", specialMoves), writeFile(t, "b.pgn", shuffledGames), newDataset(t, chess, 45)} {
+	sources := []string{writeFile(t, "a.pgn", specialMoves), writeFile(t, "b.pgn", shuffledGames)}
+	if !testing.Short() {
+		sources = append(sources, newDataset(t, chess, 45))
+	}
+	for _, source := range sources {
 		for _, name := range []string{"a.vf", "a.bullet", "a.plain", "a.vf.zst"} {
-			if FormatOf(name) == Plain && filepath.Base(source) == "b.pgn" {
+			if formatOf(name) == Plain && filepath.Base(source) == "b.pgn" {
 				continue
 			}
 			path := filepath.Join(t.TempDir(), name)
-			must(ExportFile(t.Context(), open(t, ReadOptions{}, source), path, ExportSettings{Format: FormatOf(name)}, JobOptions{}))
+			must(ExportFile(t.Context(), open(t, ReadOptions{}, source), path, ExportSettings{Format: formatOf(name)}, JobOptions{}))
 			dir := t.TempDir()
 			must(importInto(t, dir, ReadOptions{}, path))
 			got, want := readRows(t, dir), readRows(t, source)
 			for i := range min(len(got), len(want)) {
-				if FormatOf(name) == Bullet {
+				if formatOf(name) == Bullet {
 					want[i] = moversView(want[i])
 					want[i].Game = int64(i)
 				}
-				if FormatOf(name) == Plain || got[i].Termination == rules.Unknown && want[i].Termination != rules.Checkmate {
+				if formatOf(name) == Plain || got[i].Termination == rules.Unknown && want[i].Termination != rules.Checkmate {
 					want[i].Termination = rules.Unknown
 				}
 			}
@@ -175,7 +180,7 @@ func TestDamageToATrainersFileHasAPlace(t *testing.T) {
 func TestABoardMayBeginLikeAnotherFile(t *testing.T) {
 	// Their first squares are the marks of gzip and of UTF-16.
 	for _, ranks := range []string{"PP1P3P/RNBQK3", "1PPPPPPP/RNBQKBNR"} {
-		want := labelled("4k3/8/8/8/8/8/"+ranks+" w - -", 1, 900)
+		want := rowOf("4k3/8/8/8/8/8/"+ranks+" w - -", 1, 900)
 		data := exported(t, ExportSettings{Format: Bullet}, writeFile(t, "a.csv", csvHeader+csvLine(want)))
 		wantRows(t, must(tryRows(t, ReadOptions{Format: Bullet, Stdin: strings.NewReader(data)}, "-")), []Row{want})
 	}

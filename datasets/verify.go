@@ -9,7 +9,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/ordered"
 )
@@ -33,7 +34,7 @@ type Verification struct {
 func Verify(ctx context.Context, src *Source, options JobOptions) (Verification, error) {
 	v := &verifier{Verification: Verification{Variant: src.variant.String(), Complete: true}}
 	for _, in := range src.inputs {
-		v.Complete = v.Complete && (in.manifest == nil || in.manifest.isComplete())
+		v.Complete = v.Complete && (in.manifest == nil || in.manifest.IsComplete())
 		if in.manifest != nil {
 			if err := src.warnOfMixedBuilds(in.name, in.manifest); err != nil {
 				return Verification{}, err
@@ -45,7 +46,8 @@ func Verify(ctx context.Context, src *Source, options JobOptions) (Verification,
 	progress, done := options.scan(src).Progress, int64(0)
 	err := ordered.Run(ctx, options.Workers, src.batches(ctx), src.verifyBatch, func(found finding) error {
 		if found.falseIndex {
-			src.warn("%s has shards whose page index makes Spark's filters miss rows; spar dataset import rewrites them into a new folder", src.inputs[found.job.input].name)
+			src.warn("%s has shards whose page index makes Spark's filters miss rows; "+
+				"spar dataset import rewrites them into a new folder", src.inputs[found.job.input].name)
 		}
 		v.add(found)
 		done += found.job.size().Positions
@@ -66,7 +68,7 @@ func Verify(ctx context.Context, src *Source, options JobOptions) (Verification,
 }
 
 // warnOfMixedBuilds also asks the shards, since the first release kept no other record.
-func (s *Source) warnOfMixedBuilds(dir string, manifest *Manifest) error {
+func (s *Source) warnOfMixedBuilds(dir string, manifest *store.Manifest) error {
 	signatures := map[string]bool{}
 	for _, shard := range manifest.Shards {
 		signatures[path.Base(shard.Engine)] = true
@@ -97,10 +99,12 @@ func (s *Source) verifyBatch(job job) (finding, error) {
 	found := finding{job: job, decoder: d}
 	if shard, ok := job.batch.(*shardBatch); ok {
 		found.games, found.positions = shard.size().Games, shard.shard.Positions
-		var file *table.File
-		if file, found.fault = shard.open(); found.fault == nil {
-			found.falseIndex, found.fault = file.HasPageIndex(), shard.verify(file, d)
+		file, err := shard.open()
+		if err == nil {
+			found.falseIndex = file.HasPageIndex()
+			err = shard.verify(file, d)
 		}
+		found.fault = err
 		return found, nil
 	}
 	d.yield = func(row *Row) bool {
@@ -119,13 +123,17 @@ func (s *Source) verifyBatch(job job) (finding, error) {
 }
 
 func (b *shardBatch) verify(file *table.File, d *decoder) error {
-	for _, want := range schema.Fields() {
+	for _, want := range store.Schema.Fields() {
 		got, found := file.Schema().Lookup(want.Name())
 		if !found || !parquet.EqualNodes(got.Node, want) {
-			return fmt.Errorf("%s: column %q is missing, or is not the %s of format %d", b.path(), want.Name(), want.Type(), Format)
+			return fmt.Errorf("%s: column %q is missing, or is not the %s of format %d",
+				b.path(), want.Name(), want.Type(), store.Format)
 		}
 	}
-	referee := referee{imported: b.manifest.Imported, outside: b.manifest.Weights == "", forfeits: b.shard.Forfeits, nextGame: b.shard.First}
+	referee := referee{
+		imported: b.manifest.Imported, outside: b.manifest.Weights == "",
+		forfeits: b.shard.Forfeits, nextGame: b.shard.First,
+	}
 	var fault error
 	d.yield = func(row *Row) bool {
 		fault = referee.see(row)
@@ -137,8 +145,10 @@ func (b *shardBatch) verify(file *table.File, d *decoder) error {
 	if fault == nil {
 		fault = referee.endGame()
 	}
-	if games := referee.nextGame + referee.forfeits - b.shard.First; fault == nil && (games != b.shard.Count || referee.rows != b.shard.Positions) {
-		fault = fmt.Errorf("it has %d games in %d rows, and the manifest says %d in %d", games, referee.rows, b.shard.Count, b.shard.Positions)
+	games := referee.nextGame + referee.forfeits - b.shard.First
+	if fault == nil && (games != b.shard.Count || referee.rows != b.shard.Positions) {
+		fault = fmt.Errorf("it has %d games in %d rows, and the manifest says %d in %d",
+			games, referee.rows, b.shard.Count, b.shard.Positions)
 	}
 	if fault != nil {
 		return fmt.Errorf("%s: %w", b.path(), fault)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/datasets/internal/record"
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -27,8 +28,8 @@ func TestVerifyAcceptsSoundGames(t *testing.T) {
 }
 
 // scriptedGame plays moves of chess from the start, the first few as its opening.
-func scriptedGame(moves string, openingPlies int, outcome rules.Outcome) Game {
-	game := Game{FirstPly: openingPlies, Outcome: outcome}
+func scriptedGame(moves string, openingPlies int, outcome rules.Outcome) store.Game {
+	game := store.Game{FirstPly: openingPlies, Outcome: outcome}
 	position := chess.Start()
 	for ply, text := range strings.Fields(moves) {
 		if ply == openingPlies {
@@ -36,7 +37,7 @@ func scriptedGame(moves string, openingPlies int, outcome rules.Outcome) Game {
 		}
 		move := must(position.ParseSAN(text))
 		if ply >= openingPlies {
-			game.Turns = append(game.Turns, Turn{Move: move})
+			game.Turns = append(game.Turns, store.Turn{Move: move})
 		}
 		position.Play(move)
 	}
@@ -44,12 +45,12 @@ func scriptedGame(moves string, openingPlies int, outcome rules.Outcome) Game {
 }
 
 // datasetOf commits a shard as it is, so that its hash is right whatever it holds.
-func datasetOf(t testing.TB, shard *Shard) string {
+func datasetOf(t testing.TB, shard *store.Shard) string {
 	t.Helper()
 	dir := t.TempDir()
 	recipe := testRecipe(chess)
 	recipe.ShardGames = shard.Count
-	w := must(OpenWriter(t.Context(), dir, recipe, shard.Count, nil))
+	w := must(openWriter(t.Context(), dir, recipe, shard.Count, nil))
 	check(w.Commit(shard))
 	check(w.Close())
 	return dir
@@ -59,7 +60,7 @@ func TestVerifyJudgesEndings(t *testing.T) {
 	const foolsMate, shuffle = "f3 e5 g4 Qh4#", "Nf3 Nf6 Ng1 Ng8 "
 	repetition := rules.Outcome{Result: rules.Draw, Termination: rules.Repetition}
 	for _, c := range []struct {
-		game  Game
+		game  store.Game
 		fault string
 	}{
 		{scriptedGame(foolsMate, 0, rules.Outcome{Result: rules.SecondWins, Termination: rules.Checkmate}), ""},
@@ -71,9 +72,9 @@ func TestVerifyJudgesEndings(t *testing.T) {
 		{scriptedGame(shuffle, 0, repetition), "still in play"},
 		{scriptedGame(shuffle+shuffle+"e4", 0, repetition), "play goes on after a draw by repetition"},
 	} {
-		_, err := verify(t, datasetOf(t, must(EncodeShard(0, []Game{c.game}))))
+		_, err := verify(t, datasetOf(t, must(store.EncodeShard(0, []store.Game{c.game}))))
 		if c.fault != "" {
-			wantError(t, err, shardName(0), "game 0", c.fault)
+			wantError(t, err, store.ShardName(0), "game 0", c.fault)
 		} else if err != nil {
 			t.Error(err)
 		}
@@ -83,31 +84,32 @@ func TestVerifyJudgesEndings(t *testing.T) {
 func TestVerifyNamesTheRowAtFault(t *testing.T) {
 	sound := readRows(t, newDataset(t, chess, 2))
 	at := slices.IndexFunc(sound, func(r Row) bool { return r.Game == 1 && r.Ply == 9 })
-	for fault, spoil := range map[string]func(*storedRow){
-		"illegal move":         func(r *storedRow) { r.Move = "a1h7" },
-		"does not follow":      func(r *storedRow) { r.FEN = r.FEN[:strings.LastIndex(r.FEN, " ")] + " 77" },
-		"bad chess FEN":        func(r *storedRow) { r.FEN = "8/8" },
-		"quiet should be":      func(r *storedRow) { r.Quiet = !r.Quiet },
-		"score is missing":     func(r *storedRow) { r.Score = nil },
-		"changes within":       func(r *storedRow) { r.Termination = "unknown" },
-		"cannot be mixed":      func(r *storedRow) { r.Variant = "quangtrung" },
-		"40000 is not a score": func(r *storedRow) { r.Score = new(int32(40000)) },
+	for fault, spoil := range map[string]func(*store.Record){
+		"illegal move":         func(r *store.Record) { r.Move = "a1h7" },
+		"does not follow":      func(r *store.Record) { r.FEN = r.FEN[:strings.LastIndex(r.FEN, " ")] + " 77" },
+		"bad chess FEN":        func(r *store.Record) { r.FEN = "8/8" },
+		"quiet should be":      func(r *store.Record) { r.Quiet = !r.Quiet },
+		"score is missing":     func(r *store.Record) { r.Score = nil },
+		"changes within":       func(r *store.Record) { r.Termination = "unknown" },
+		"cannot be mixed":      func(r *store.Record) { r.Variant = "quangtrung" },
+		"40000 is not a score": func(r *store.Record) { r.Score = new(int32(40000)) },
 	} {
-		encoder := newShardEncoder(0, quickCodec)
+		var records []store.Record
 		for i := range sound {
-			row := store(&sound[i])
-			if i == at {
-				spoil(&row)
-			}
-			encoder.add(row)
+			records = append(records, store.RecordOf(&sound[i]))
 		}
-		_, err := verify(t, datasetOf(t, must(encoder.finish())))
-		wantError(t, err, shardName(0), "game 1, ply 9", fault)
+		spoil(&records[at])
+		var file bytes.Buffer
+		check(parquet.Write(&file, records))
+		shard := randomShard(chess, store.Range{Count: 2})
+		shard.Data, shard.SHA256 = file.Bytes(), hashOf(file.Bytes())
+		_, err := verify(t, datasetOf(t, shard))
+		wantError(t, err, store.ShardName(0), "game 1, ply 9", fault)
 	}
 }
 
 func TestVerifyChecksSchemaAndCounts(t *testing.T) {
-	shard := randomShard(chess, Range{0, 2})
+	shard := randomShard(chess, store.Range{First: 0, Count: 2})
 	shard.Positions++
 	_, err := verify(t, datasetOf(t, shard))
 	wantError(t, err, "the manifest says")
@@ -124,9 +126,9 @@ func TestVerifyChecksSchemaAndCounts(t *testing.T) {
 
 func TestStrayShardIsRefused(t *testing.T) {
 	dir := newDataset(t, chess, 2)
-	check(os.WriteFile(filepath.Join(dir, shardName(7)), nil, 0o600))
+	check(os.WriteFile(filepath.Join(dir, store.ShardName(7)), nil, 0o600))
 	_, err := verify(t, dir)
-	wantError(t, err, shardName(7), "not in the manifest")
+	wantError(t, err, store.ShardName(7), "not in the manifest")
 }
 
 // decodeParquet reads a file that is in memory, as if no manifest vouched for it.
@@ -146,13 +148,17 @@ func decodeParquet(data []byte, variant *rules.Variant) (rows []Row, err error) 
 
 func tinyShard() []byte {
 	outcome := rules.Outcome{Result: rules.SecondWins, Termination: rules.Checkmate}
-	return must(EncodeShard(0, []Game{scriptedGame("f3 e5 g4 Qh4#", 0, outcome)})).Data
+	return must(store.EncodeShard(0, []store.Game{scriptedGame("f3 e5 g4 Qh4#", 0, outcome)})).Data
 }
 
 func TestLoneShardIsNeverMisread(t *testing.T) {
 	data := tinyShard()
 	want := must(decodeParquet(data, chess))
-	for bit := range 8 * len(data) {
+	stride := 1
+	if testing.Short() {
+		stride = 13
+	}
+	for bit := 0; bit < 8*len(data); bit += stride {
 		flipped := bytes.Clone(data)
 		flipped[bit/8] ^= 1 << (bit % 8)
 		if rows, err := decodeParquet(flipped, chess); err == nil && !slices.Equal(rows, want) {
@@ -178,13 +184,13 @@ func TestDamagedManifestIsRefused(t *testing.T) {
 		check(os.WriteFile(path, []byte(text), 0o600))
 		_, err := tryRows(t, ReadOptions{}, dir)
 		wantError(t, err, manifestName, want)
-		_, err = OpenWriter(t.Context(), dir, testRecipe(chess), 4, nil)
+		_, err = openWriter(t.Context(), dir, testRecipe(chess), 4, nil)
 		wantError(t, err, manifestName, want)
 	}
 }
 
 func TestNewerShardIsRefusedByName(t *testing.T) {
-	newer := bytes.Replace(tinyShard(), fmt.Appendf(nil, "dataset version %d", Format), []byte("dataset version 9"), 1)
+	newer := bytes.Replace(tinyShard(), fmt.Appendf(nil, "dataset version %d", store.Format), []byte("dataset version 9"), 1)
 	_, err := decodeParquet(newer, chess)
 	wantError(t, err, "format 9")
 }

@@ -11,8 +11,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
@@ -23,7 +24,7 @@ var playedGames = sync.OnceValue(func() (games [][]Row) {
 	if testenv.Full() {
 		count = 4000
 	}
-	for index, game := range randomGames(chess, Range{Count: count}) {
+	for index, game := range randomGames(chess, store.Range{Count: count}) {
 		row := Row{
 			Game: int64(index), Ply: game.FirstPly, Position: game.Start, HasScore: true,
 			Result: float32(game.Outcome.Result.Score()), Termination: game.Outcome.Termination,
@@ -31,7 +32,7 @@ var playedGames = sync.OnceValue(func() (games [][]Row) {
 		var rows []Row
 		for _, turn := range game.Turns {
 			row.Move, row.Score = turn.Move, turn.Score
-			row.Quiet = row.looksQuiet()
+			row.Quiet = labelled.LooksQuiet(&row)
 			rows = append(rows, row)
 			row.Position.Play(turn.Move)
 			row.Ply++
@@ -52,7 +53,7 @@ func shuffled(rows []Row, seed uint64) []Row {
 func forMover(rows []Row) []Row {
 	rows = slices.Clone(rows)
 	for i := range rows {
-		rows[i].Score = foreign.ForMover(rows[i].Score, &rows[i].Position)
+		rows[i].Score = labelled.ForMover(rows[i].Score, &rows[i].Position)
 	}
 	return rows
 }
@@ -68,12 +69,12 @@ func fileOf(t *testing.T, format ExportFormat, rows []Row) string {
 		for i := 0; i < len(rows) && yield(&rows[i]); i++ {
 		}
 	}))
-	return writeFile(t, "a"+ex.format.Ending, ex.format.Header+string(batch.text))
+	return writeFile(t, nameFor(format), ex.format.Header+string(batch.text))
 }
 
 // rowsToVerdict asks whenever a game ends, and returns 0 if there is never a verdict.
 func rowsToVerdict(rows []Row) int {
-	var view ViewCheck
+	var view labelled.ViewCheck
 	for i := range rows {
 		view.Add(&rows[i])
 		if endsGame := i+1 == len(rows) || rows[i+1].Game != rows[i].Game; endsGame && view.Err() != nil {
@@ -106,7 +107,7 @@ func TestControlViewCheck(t *testing.T) {
 			// A weak engine errs by Pawns, and overrates having the move.
 			random := rand.New(rand.NewPCG(seed, 1))
 			for i := range rows {
-				rows[i].Score += foreign.ForMover(100+eval.Score(200*random.NormFloat64()), &rows[i].Position)
+				rows[i].Score += labelled.ForMover(100+eval.Score(200*random.NormFloat64()), &rows[i].Position)
 			}
 			noisyAlarms += min(rowsToVerdict(rows), 1)
 		}
@@ -159,7 +160,7 @@ func TestDoubtfulScoresNeedAFlag(t *testing.T) {
 }
 
 func TestADatasetInTheWrongViewOpensAndIsCuredByRescoring(t *testing.T) {
-	games := randomGames(chess, Range{Count: 2})
+	games := randomGames(chess, store.Range{Count: 2})
 	for _, game := range games {
 		for ply := 1; ply < len(game.Turns); ply += 2 {
 			game.Turns[ply].Score *= -1
@@ -167,8 +168,8 @@ func TestADatasetInTheWrongViewOpensAndIsCuredByRescoring(t *testing.T) {
 	}
 	dir, recipe := t.TempDir(), testRecipe(chess)
 	recipe.Weights = "" // an outside engine's
-	w := must(OpenWriter(t.Context(), dir, recipe, 2, nil))
-	check(errors.Join(w.Commit(must(EncodeShard(0, games))), w.Close()))
+	w := must(openWriter(t.Context(), dir, recipe, 2, nil))
+	check(errors.Join(w.Commit(must(store.EncodeShard(0, games))), w.Close()))
 
 	_, err := verify(t, dir)
 	wantError(t, err, ErrWrongView.Error(), "scores=first-player", "rescore")
@@ -176,8 +177,8 @@ func TestADatasetInTheWrongViewOpensAndIsCuredByRescoring(t *testing.T) {
 	wantError(t, err, ErrWrongView.Error())
 	src := open(t, ReadOptions{}, dir)
 	stats := must(Summarize(t.Context(), src, JobOptions{}))
-	if stats.Games != 2 || !strings.Contains(fmt.Sprint(src.Warnings()), ErrWrongView.Error()) {
-		t.Errorf("got %+v and %q", stats, src.Warnings())
+	if stats.Games != 2 || !strings.Contains(fmt.Sprint(src.warnings), ErrWrongView.Error()) {
+		t.Errorf("got %+v and %q", stats, src.warnings)
 	}
 	must(FindGame(t.Context(), src, 1))
 
@@ -188,7 +189,7 @@ func TestADatasetInTheWrongViewOpensAndIsCuredByRescoring(t *testing.T) {
 
 var byMaterial = Scorer{Settings: "material", Score: func(_ context.Context, rows []Row, _ func(int)) error {
 	for i := range rows {
-		rows[i].Score, rows[i].HasScore = eval.Score(materialLead(&rows[i].Position)), true
+		rows[i].Score, rows[i].HasScore = eval.Score(labelled.MaterialLead(&rows[i].Position)), true
 	}
 	return nil
 }}

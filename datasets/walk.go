@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -13,7 +12,8 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/internal/textin"
+	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/sniff"
 )
 
 // addFolder adds the data files and datasets below dir, in the order of their names.
@@ -27,12 +27,15 @@ func (s *Source) addFolder(ctx context.Context, dir string) error {
 			return err
 		case entry.IsDir() && hidden:
 			return fs.SkipDir
-		case entry.IsDir() && isDataset(path):
+		case entry.IsDir() && jobfolder.Dataset.In(path):
 			found++
-			return cmp.Or(s.add(ctx, path, true), fs.SkipDir)
+			if err := s.add(ctx, path, true); err != nil {
+				return err
+			}
+			return fs.SkipDir
 		case entry.IsDir() || hidden || isDocumentation(entry.Name()):
 			return nil
-		case !hasDataExtension(entry.Name()) && !s.options.Format.codec().IsBinary():
+		case sniff.ByEnding(filepath.Ext(path)) == "" && !foreign.HasNoMark(sniff.Format(s.options.Format)):
 			others = append(others, path)
 			return nil
 		}
@@ -48,11 +51,7 @@ func (s *Source) addFolder(ctx context.Context, dir string) error {
 	return err
 }
 
-var dataExtensions = []string{".parquet", ".epd", ".fen", ".fens", ".book", ".txt", ".text", ".csv", ".tsv", ".pgn", ".vf", ".binpack", ".bullet", ".plain"}
-
-func hasDataExtension(name string) bool {
-	return slices.Contains(dataExtensions, strings.ToLower(filepath.Ext(name))) || isPackedName(name)
-}
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
 
 func isDocumentation(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
@@ -60,7 +59,8 @@ func isDocumentation(name string) bool {
 }
 
 func isTableName(path string) bool {
-	return slices.Contains([]string{".parquet", ".csv", ".tsv"}, textin.Extension(path))
+	format := sniff.ByEnding(sniff.Ending(path))
+	return format == sniff.Parquet || format == sniff.CSV || format == sniff.TSV
 }
 
 // isPartName reports whether a file is named as Spark and DuckDB name a table's

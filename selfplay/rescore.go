@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/ordered"
@@ -62,7 +64,7 @@ func Rescore(ctx context.Context, src *datasets.Source, options Options) (result
 	}
 	j.Warnings.Set("scores", share(result.Unscored, result.Positions, unscored))
 	// Reading has told the user of these, so they are only kept.
-	if err := jobfolder.NewWarnings(nil, src.Warnings()...).KeepIn(options.Dir); err != nil {
+	if err := jobfolder.NewWarnings(nil, result.Warnings...).KeepIn(options.Dir); err != nil {
 		return RescoreResult{}, err
 	}
 	result.Seconds = time.Since(began).Seconds()
@@ -82,7 +84,7 @@ type rescorer struct {
 	spec engine.Spec
 
 	untried bool // the engine is an outside one, and its scores have not been tried
-	view    datasets.ViewCheck
+	view    labelled.ViewCheck
 
 	searched, missed    int64 // in this run
 	firstMiss, lastMiss error
@@ -176,7 +178,7 @@ func (r *rescorer) checkView(ctx context.Context, rows []datasets.Row) error {
 
 // resumed reports whether an earlier run has scored some positions.
 func (r *rescorer) resumed() bool {
-	manifest, err := datasets.ReadManifest(r.Dir)
+	manifest, err := store.ReadManifest(r.Dir)
 	return err == nil && len(manifest.Shards) > 0
 }
 

@@ -3,7 +3,7 @@ package selfplay
 import (
 	"encoding/json"
 
-	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/store"
 )
 
 // DataWinScore is the lead, in centipawns, at which a game that is played for its data
@@ -14,7 +14,7 @@ const DataWinScore = 500
 // WinScoreFor returns the win score of the dataset in dir, or DataWinScore for a new one.
 // What is wrong with a folder is left for [Generate] to tell.
 func WinScoreFor(dir string) int {
-	manifest, err := datasets.ReadManifest(dir)
+	manifest, err := store.ReadManifest(dir)
 	if err != nil {
 		return DataWinScore
 	}

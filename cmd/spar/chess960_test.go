@@ -41,7 +41,8 @@ func TestChess960DealsItsStarts(t *testing.T) {
 
 func TestChess960IsRecognised(t *testing.T) {
 	book := textFile(t, "book.epd", start960+"\n")
-	spar(t, "selfplay", "--book", book, "--out", t.TempDir()).wantError(t, exitFailed, "--variant chess+960")
+	spar(t, "selfplay", "--book", book, "--out", t.TempDir()).wantError(t, exitFailed, "name it with --variant")
+	spar(t, "selfplay", "--variant=chess", "--book", book, "--out", t.TempDir()).wantError(t, exitFailed, "--variant chess+960")
 	mustSpar(t, "selfplay", "--variant=chess+960", "--weights=material", "--book", book, "--games=1", "--depth=1", "--out", t.TempDir())
 	for name, text := range map[string]string{
 		"labelled.epd": start960 + " c9 \"1-0\";\n",

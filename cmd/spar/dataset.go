@@ -67,15 +67,13 @@ func runOnData(cmd *cobra.Command, con *console.Console, label string, job dataJ
 		if len(paths) == 0 {
 			return usagef("name the data to read: a dataset, a file, or - for standard input")
 		}
-		if read.Variant, err = optionalVariant(variant); err != nil {
+		read.Variant, err = optionalVariant(variant)
+		if err != nil {
 			return err
-		}
-		if err := read.Validate(); err != nil {
-			return usageError{err}
 		}
 		src, err := datasets.Open(cmd.Context(), paths, read)
 		if err != nil {
-			return err
+			return blameFlag(cmd, err)
 		}
 		defer src.Close()
 		bar := con.Start(label, "positions")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,6 +11,7 @@ import (
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/sniff"
 )
 
 // exportFlags are the flags of "dataset export".
@@ -47,11 +47,11 @@ func newDatasetExportCommand(con *console.Console) *cobra.Command {
 	runOnData(cmd, con, "Exporting", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
 		if f.out == "-" {
 			_, err := datasets.Export(ctx, src, con.Stdout, f.settings, options)
-			return err
+			return blameFlag(cmd, err)
 		}
 		result, err := datasets.ExportFile(ctx, src, f.out, f.settings, options)
 		if err != nil {
-			return err
+			return blameFlag(cmd, err)
 		}
 		return con.Print(struct {
 			datasets.ExportResult
@@ -76,7 +76,7 @@ func (f *exportFlags) settle(cmd *cobra.Command, con *console.Console) error {
 		return usagef("--json and --out - both want standard output")
 	}
 	if f.settings.Format == "" {
-		f.settings.Format = datasets.FormatOf(f.out)
+		f.settings.Format = datasets.ExportFormat(sniff.ByEnding(sniff.Ending(f.out)))
 	}
 	if cmd.Flags().Changed("max-ply") {
 		f.settings.MaxPly = &f.maxPly
@@ -93,5 +93,5 @@ func (f *exportFlags) settle(cmd *cobra.Command, con *console.Console) error {
 	if f.seed != nil {
 		f.settings.Seed = *f.seed
 	}
-	return cmp.Or(requireOut(f.out), f.settings.Validate())
+	return requireOut(f.out)
 }

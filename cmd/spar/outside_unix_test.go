@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay"
@@ -150,7 +151,7 @@ func TestARestartRefusesAChangedProgram(t *testing.T) {
 		dir := t.TempDir()
 		got := spar(t, fromTheStart("selfplay", "--engine", engine, "--games", "4", "--shard-games", "1", "--out", dir)...)
 		wantFailure(t, got, "knight.sh has changed since the run began")
-		if manifest, err := datasets.ReadManifest(dir); err != nil || manifest.Totals().Games > 1 {
+		if manifest, err := store.ReadManifest(dir); err != nil || manifest.Totals().Games > 1 {
 			t.Errorf("left %+v, %v", manifest, err)
 		}
 	}

@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // MaxLineBytes is the longest line that Lines reads.
@@ -21,7 +18,7 @@ const (
 )
 
 // Lines reads numbered lines in the manner of bufio.Scanner. A line ends at LF,
-// CRLF or CR, and is valid UTF-8: other bytes are taken as Windows-1252.
+// CRLF or CR.
 type Lines struct {
 	name    string
 	scanner *bufio.Scanner
@@ -49,7 +46,8 @@ func (l *Lines) Scan() bool {
 	// A failed read leaves half a line, which must not pass for a whole one.
 	if err := l.scanner.Err(); err != nil {
 		l.number++
-		if l.err = readFault(l.name, err); errors.Is(err, bufio.ErrTooLong) {
+		l.err = readFault(l.name, err)
+		if errors.Is(err, bufio.ErrTooLong) {
 			l.err = l.Errorf("line is longer than %d bytes", MaxLineBytes)
 		}
 		return false
@@ -100,16 +98,14 @@ func clean(line []byte) []byte {
 	if isFence(line) {
 		return nil
 	}
-	if !utf8.Valid(line) {
-		line, _ = charmap.Windows1252.NewDecoder().Bytes(line) // every byte decodes
-	}
 	return line
 }
 
 // isFence reports whether a line opens or closes a block of code in Markdown.
 func isFence(line []byte) bool {
 	line = bytes.TrimLeft(line, " ")
-	return len(line) >= 3 && (string(line[:3]) == "```" || string(line[:3]) == "~~~") && bytes.IndexByte(line, '/') < 0
+	fenced := bytes.HasPrefix(line, []byte("```")) || bytes.HasPrefix(line, []byte("~~~"))
+	return fenced && bytes.IndexByte(line, '/') < 0
 }
 
 // splitLine is a bufio.SplitFunc for all three line endings.

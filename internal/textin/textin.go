@@ -1,6 +1,6 @@
 // Package textin reads text files as people really save them: compressed or not,
 // in UTF-8, or UTF-16 with its byte-order mark, and with any line ending.
-// Compression and encoding are told from the content, never from the name.
+// Compression is told from the content, never from the name.
 package textin
 
 import (
@@ -14,13 +14,14 @@ import (
 	"io"
 	"os"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/sparchess/spar/internal/sniff"
 )
 
 // bufferBytes is the size of a read, and the most that Text.Peek can show.
@@ -65,35 +66,35 @@ func ReadFrom(name string, r io.Reader, use func(*Text) error) error {
 // Unpack is ReadFrom for files that may be binary: it leaves their bytes as they are.
 func Unpack(name string, r io.Reader, use func(*Text) error) error {
 	buffered := bufio.NewReaderSize(r, bufferBytes)
-	if startsWith(buffered, "PK\x03\x04") || startsWith(buffered, "PK\x05\x06") {
+	if markOf(buffered) == sniff.Zip {
 		return readZip(name, r, buffered, use)
 	}
-	return readStream(name, Extension(name), buffered, use)
+	return readStream(name, sniff.Ending(name), buffered, use)
 }
 
 // Raw is a file that is known not to be packed, whatever its first bytes are.
 func Raw(name string, r io.Reader) *Text {
-	return &Text{Name: name, Ext: Extension(name), Reader: bufio.NewReaderSize(r, bufferBytes)}
+	return &Text{Name: name, Ext: sniff.Ending(name), Reader: bufio.NewReaderSize(r, bufferBytes)}
 }
 
 // readStream reads one file, compressed or not.
 func readStream(name, ext string, r *bufio.Reader, use func(*Text) error) error {
 	var plain io.Reader = r
-	switch {
-	case startsWith(r, "\x1f\x8b"):
+	switch markOf(r) {
+	case sniff.Gzip:
 		unpacked, err := gzip.NewReader(r)
 		if err != nil {
 			return fmt.Errorf("%s: damaged gzip file: %w", name, err)
 		}
 		plain = unpacked
-	case startsWith(r, "\x28\xb5\x2f\xfd"), startsWith(r, "\x50\x2a\x4d\x18"): // the second is pzstd's
+	case sniff.Zstd:
 		unpacked, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
 		if err != nil {
 			return fmt.Errorf("%s: damaged zstd file: %w", name, err)
 		}
 		defer unpacked.Close()
 		plain = unpacked
-	case startsWith(r, "BZh"):
+	case sniff.Bzip2:
 		plain = bzip2.NewReader(r)
 	}
 	return use(&Text{Name: name, Ext: ext, Reader: bufio.NewReaderSize(plain, bufferBytes)})
@@ -113,7 +114,7 @@ func readZip(name string, raw, buffered io.Reader, use func(*Text) error) error 
 	var members []*zip.File
 	for _, member := range archive.File {
 		if member.Name == "[Content_Types].xml" || member.Name == "mimetype" {
-			return fmt.Errorf("%s %s", name, workbookAdvice)
+			return fmt.Errorf("%s %s", name, sniff.OfficeRefusal)
 		}
 		if !isClutter(member.Name) {
 			members = append(members, member)
@@ -150,7 +151,7 @@ func readMember(name string, member *zip.File, use func(*Text) error) error {
 		return fmt.Errorf("%s: damaged zip file: %w", name, err)
 	}
 	defer r.Close()
-	return readStream(name, Extension(member.Name), bufio.NewReaderSize(r, bufferBytes), use)
+	return readStream(name, sniff.Ending(member.Name), bufio.NewReaderSize(r, bufferBytes), use)
 }
 
 // isClutter reports whether an archive's entry is one that came along with the
@@ -165,32 +166,37 @@ func isClutter(name string) bool {
 	return strings.HasSuffix(name, "/") || strings.HasPrefix(name, "__MACOSX/")
 }
 
-// Extension gives the lower-case extension of a name, under any compression.
-func Extension(name string) string {
-	name = strings.ToLower(name)
-	for _, packed := range []string{".gz", ".zst", ".bz2"} {
-		name = strings.TrimSuffix(name, packed)
-	}
-	return filepath.Ext(name)
+// Head returns the start of the file, or all of a short one, without using it up.
+func (t *Text) Head() []byte {
+	head, _ := t.Peek(t.Size())
+	return head
 }
 
+// Format returns the format that the file's content shows.
+func (t *Text) Format() sniff.Format { return sniff.ByContent(t.Head(), t.Ext) }
+
+// Mark returns the format whose mark the file begins with, if any.
+func (t *Text) Mark() sniff.Format { return markOf(t.Reader) }
+
 // Decoded returns the text of a file that [Unpack] gave, unless it is in a format
-// that is known not to be read.
+// that is known to be no text for Spar.
 func (t *Text) Decoded() (*Text, error) {
 	const headBytes = 512
-	head, err := t.Peek(headBytes)
+	text := &Text{Name: t.Name, Ext: t.Ext, Reader: decode(t.Reader)}
+	head, err := text.Peek(headBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, readFault(t.Name, err)
 	}
-	if advice := refusal(head, t.Ext); advice != "" {
-		return nil, fmt.Errorf("%s %s", t.Name, advice)
+	if refusal := sniff.ByContent(head, t.Ext).Refusal(); refusal != "" {
+		return nil, fmt.Errorf("%s %s", t.Name, refusal)
 	}
-	return &Text{Name: t.Name, Ext: t.Ext, Reader: decode(t.Reader)}, nil
+	return text, nil
 }
 
 func readFault(name string, err error) error {
 	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
-		return fmt.Errorf("%s is packed with a zstd window above 512 MiB; unpack it first, with zstd -d --long=31", name)
+		const advice = "unpack it first, with zstd -d --long=31"
+		return fmt.Errorf("%s is packed with a zstd window above 512 MiB; %s", name, advice)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("%s: the file is cut short: %w", name, err)
@@ -201,7 +207,8 @@ func readFault(name string, err error) error {
 // Until returns the same text, whose reads fail once ctx has ended. A small packed
 // file can hold minutes of blank lines, so checking between records is not enough.
 func (t *Text) Until(ctx context.Context) *Text {
-	return &Text{Name: t.Name, Ext: t.Ext, Reader: bufio.NewReaderSize(interruptible{ctx.Err, t.Reader}, bufferBytes)}
+	r := interruptible{ctx.Err, t.Reader}
+	return &Text{Name: t.Name, Ext: t.Ext, Reader: bufio.NewReaderSize(r, bufferBytes)}
 }
 
 type interruptible struct {
@@ -217,6 +224,7 @@ func (i interruptible) Read(p []byte) (int, error) {
 }
 
 // decode is where bytes become text: UTF-8, unless a byte-order mark says UTF-16.
+// Bytes that are not UTF-8, as in a name in Latin-1, pass as they are.
 func decode(r io.Reader) *bufio.Reader {
 	if text, ok := r.(*Text); ok {
 		return text.Reader
@@ -224,7 +232,7 @@ func decode(r io.Reader) *bufio.Reader {
 	return bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), bufferBytes)
 }
 
-func startsWith(r *bufio.Reader, prefix string) bool {
-	head, _ := r.Peek(len(prefix))
-	return string(head) == prefix
+func markOf(r *bufio.Reader) sniff.Format {
+	head, _ := r.Peek(sniff.MagicBytes)
+	return sniff.ByContent(head, "")
 }

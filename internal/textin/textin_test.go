@@ -72,7 +72,6 @@ func TestEverySavedFormReadsLikeTheCleanFile(t *testing.T) {
 		"CR":               strings.ReplaceAll(sample, "\n", "\r"),
 		"BOM":              "\uFEFF" + sample,
 		"joined BOMs":      "\uFEFFfirst\n\n\uFEFF½-½\n",
-		"Windows-1252":     "first\n\n\xbd-\xbd\n",
 		"UTF-16LE":         utf16(unicode.LittleEndian),
 		"UTF-16BE":         utf16(unicode.BigEndian),
 		"gzip":             gzipped("\uFEFF" + sample),
@@ -93,13 +92,23 @@ func TestEverySavedFormReadsLikeTheCleanFile(t *testing.T) {
 	}
 }
 
+func TestOtherEncodingsLoseNoBytes(t *testing.T) {
+	var got []string
+	err := ReadFrom("f", strings.NewReader("M\xfcller\nM\xf6ller\n"), listing(&got))
+	if want := []string{"f:1:M\xfcller", "f:2:M\xf6ller"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestArchiveNamesEachFile(t *testing.T) {
 	var got []string
-	err := ReadFrom("b.zip", strings.NewReader(zipped("a.EPD", "x", "c.pgn.gz", gzipped("y"))), func(text *Text) error {
+	archive := zipped("a.EPD", "x", "c.pgn.gz", gzipped("y"))
+	err := ReadFrom("b.zip", strings.NewReader(archive), func(text *Text) error {
 		got = append(got, text.Name, text.Ext, string(must(io.ReadAll(text))))
 		return nil
 	})
-	if want := []string{"b.zip/a.EPD", ".epd", "x", "b.zip/c.pgn.gz", ".pgn", "y"}; err != nil || !slices.Equal(got, want) {
+	want := []string{"b.zip/a.EPD", ".epd", "x", "b.zip/c.pgn.gz", ".pgn", "y"}
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -120,7 +129,8 @@ func TestBadFilesAreRefusedByName(t *testing.T) {
 		"f is JSON":                      "[\n  {\"fen\": 1}]",
 	} {
 		var lines []string
-		if err := ReadFrom("f", strings.NewReader(content), listing(&lines)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		err := ReadFrom("f", strings.NewReader(content), listing(&lines))
+		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

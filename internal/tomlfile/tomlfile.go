@@ -57,7 +57,9 @@ func Parse(name string, data []byte) (*File, error) {
 	f := &File{name: name, lines: map[string]int{}}
 	lines := textin.NewLines(name, bytes.NewReader(data))
 	for lines.Scan() {
-		f.text = append(append(f.text, lines.Bytes()...), '\n')
+		// A comment may be in any encoding.
+		line := bytes.ToValidUTF8(lines.Bytes(), []byte("\uFFFD"))
+		f.text = append(append(f.text, line...), '\n')
 	}
 	if err := lines.Err(); err != nil {
 		return nil, err

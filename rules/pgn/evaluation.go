@@ -62,8 +62,9 @@ func ParseEvaluation(comment string) (Evaluation, bool) {
 	sign, mateMark, distance, pawns, centipawns := match[1]+match[3], match[2], match[4], match[5], match[6]
 	depth, elapsed, unit, alone := match[7]+match[8], match[9], match[10], match[11] == ""
 	// Prose has numbers too, and a draw is "1/2".
-	if depth == "" && (sign == "" || centipawns != "" || !alone && unit == "") ||
-		centipawns != "" && unit == "" && (match[8] != "" || sign+centipawns+depth == "12") {
+	bareNumber := depth == "" && (sign == "" || centipawns != "" || !alone && unit == "")
+	doubtfulPair := centipawns != "" && unit == "" && (match[8] != "" || sign+centipawns+depth == "12")
+	if bareNumber || doubtfulPair {
 		return Evaluation{}, false
 	}
 	// The pattern admits only numbers, and a part that is absent reads as zero.
@@ -84,5 +85,6 @@ func ParseEvaluation(comment string) (Evaluation, bool) {
 	if unit == "ms" {
 		milliseconds = scaled(elapsed, 1)
 	}
-	return Evaluation{Score: int32(score), Depth: scaled(depth, 1), Elapsed: time.Duration(milliseconds) * time.Millisecond}, true
+	spent := time.Duration(milliseconds) * time.Millisecond
+	return Evaluation{Score: int32(score), Depth: scaled(depth, 1), Elapsed: spent}, true
 }

@@ -1,9 +1,8 @@
-// Package pgn reads and writes games as PGN and positions as EPD, for every game
-// that Spar plays.
+// Package pgn reads and writes games as PGN, for every game that Spar plays.
 //
-// The readers are streams: their memory does not grow with the file. They take
-// any line ending, UTF-8, UTF-16 or Latin-1, check every move by the rules, and
-// name the file and line of a fault. What the writers produce reads back the same.
+// The reader is a stream: its memory does not grow with the file. It takes any line
+// ending, and UTF-8 or UTF-16, checks every move by the rules, and names the file
+// and line of a fault. What the writer produces reads back the same.
 package pgn
 
 import (
@@ -111,8 +110,8 @@ func (t Tags) index(name string) int {
 	return slices.IndexFunc(t, func(tag Tag) bool { return strings.EqualFold(tag.Name, name) })
 }
 
-// An Error is a fault in one game or position. A reader that returns it can go
-// on to the next; after any other error it cannot.
+// An Error is a fault in one game or position, after which reading can go on.
+// After any other error it cannot.
 type Error struct {
 	File string
 	Line int

@@ -61,7 +61,8 @@ func (l *lexer) advance() {
 // skipSpace moves to the start of a token, and reports false at the end of the file.
 func (l *lexer) skipSpace() bool {
 	for {
-		if l.rest = strings.TrimLeftFunc(l.rest, unicode.IsSpace); l.rest != "" {
+		l.rest = strings.TrimLeftFunc(l.rest, unicode.IsSpace)
+		if l.rest != "" {
 			return true
 		}
 		if !l.nextLine() {
@@ -83,7 +84,8 @@ func (l *lexer) nextLine() bool {
 		l.err = l.lines.Err()
 		return false
 	}
-	if l.gameBytes += len(l.lines.Bytes()) + 1; l.gameBytes > MaxGameBytes {
+	l.gameBytes += len(l.lines.Bytes()) + 1
+	if l.gameBytes > MaxGameBytes {
 		l.err = l.lines.Errorf("game is longer than %d bytes", MaxGameBytes)
 		return false
 	}
@@ -138,7 +140,7 @@ const digits = "0123456789"
 
 // scanWord reads a result, a move number, a sign such as +- or a move.
 func (l *lexer) scanWord() (token, bool) {
-	end := strings.IndexFunc(l.rest, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[]{}();$!?", r) })
+	end := strings.IndexFunc(l.rest, endsWord)
 	if end < 0 {
 		end = len(l.rest)
 	}
@@ -146,8 +148,9 @@ func (l *lexer) scanWord() (token, bool) {
 	if _, ok := parseResult(word); ok {
 		return token{kind: resultToken, text: l.take(end)}, true
 	}
-	if after := strings.TrimLeft(word, digits); after == "" && word != "0000" || after != "" && (after[0] == '.' || strings.HasPrefix(after, "…")) {
-		number, dots := l.takeWhile(digits), strings.TrimSpace(l.takeWhile(".… "))
+	if isMoveNumber(word) {
+		number := l.takeWhile(digits)
+		dots := strings.TrimSpace(l.takeWhile(".… "))
 		return token{kind: firstMoveNumber}, l.atLineStart && number == "1" && dots == "."
 	}
 	l.take(end)
@@ -155,6 +158,17 @@ func (l *lexer) scanWord() (token, bool) {
 		return token{kind: nagToken, nag: nag}, true
 	}
 	return token{kind: moveToken, text: word}, word != "e.p."
+}
+
+func endsWord(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[]{}();$!?", r) }
+
+// isMoveNumber reports whether a word is a number, or opens with a number and dots.
+func isMoveNumber(word string) bool {
+	after := strings.TrimLeft(word, digits)
+	if after == "" {
+		return word != "0000" // a null move
+	}
+	return after[0] == '.' || strings.HasPrefix(after, "…")
 }
 
 // scanTag reads [Name "value"]. Many programs forget to escape a quote or a

@@ -11,10 +11,8 @@ import (
 // nullMove is how an annotator's pass is written.
 const nullMove = "--"
 
-// CanPass reports whether a variation may hold a null move in a position.
-func CanPass(position *rules.Position) bool { return !position.Forced() }
-
-// Play makes a legal move, or passes for rules.NoMove where [CanPass] allows it.
+// Play makes a legal move, or passes for rules.NoMove. A variation may hold such a
+// null move wherever the position is not forced.
 func Play(position *rules.Position, move rules.Move) {
 	if move != rules.NoMove {
 		position.Play(move)
@@ -35,8 +33,8 @@ func Play(position *rules.Position, move rules.Move) {
 	}
 }
 
-// SAN returns a legal move in standard algebraic notation, and "--" for rules.NoMove.
-func SAN(position *rules.Position, move rules.Move) string {
+// notation returns a legal move in SAN, or the null move.
+func notation(position *rules.Position, move rules.Move) string {
 	if move == rules.NoMove {
 		return nullMove
 	}
@@ -52,9 +50,11 @@ func parseMove(position *rules.Position, text string, inVariation bool) (rules.M
 	}
 	switch {
 	case !inVariation:
-		return rules.NoMove, fmt.Errorf("it is the null move %s, which the rules cannot follow; end the game before it", text)
-	case !CanPass(position):
-		return rules.NoMove, fmt.Errorf("the null move %s leaves a check or a like threat unanswered; end the variation before it", text)
+		const fault = "it is the null move %s, which the rules cannot follow; end the game before it"
+		return rules.NoMove, fmt.Errorf(fault, text)
+	case position.Forced():
+		const fault = "the null move %s leaves a check or a like threat unanswered; end the variation before it"
+		return rules.NoMove, fmt.Errorf(fault, text)
 	}
 	return rules.NoMove, nil
 }

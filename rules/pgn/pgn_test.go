@@ -1,8 +1,6 @@
 package pgn_test
 
 import (
-	"errors"
-	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -29,27 +27,21 @@ func must[T any](value T, err error) T {
 // or as its error.
 func summarize(text string, options pgn.Options) []string {
 	var games []string
-	reader := pgn.NewReader("f.pgn", strings.NewReader(text), options)
-	for {
-		game, err := reader.Read()
-		switch {
-		case errors.Is(err, io.EOF):
-			return games
-		case errors.As(err, new(*pgn.Error)):
+	for game, err := range pgn.Games("f.pgn", strings.NewReader(text), options) {
+		if err != nil {
 			games = append(games, err.Error())
-		case err != nil:
-			return append(games, err.Error())
-		default:
-			var moves strings.Builder
-			for _, move := range game.Moves {
-				moves.WriteString(move.Move.String() + " ")
-			}
-			for _, move := range game.Unchecked {
-				moves.WriteString(move + " ")
-			}
-			games = append(games, moves.String()+game.Result.String())
+			continue
 		}
+		var moves strings.Builder
+		for _, move := range game.Moves {
+			moves.WriteString(move.Move.String() + " ")
+		}
+		for _, move := range game.Unchecked {
+			moves.WriteString(move + " ")
+		}
+		games = append(games, moves.String()+game.Result.String())
 	}
+	return games
 }
 
 func read(text string) (*pgn.Game, error) {

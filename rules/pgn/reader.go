@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"strings"
 
@@ -12,9 +13,9 @@ import (
 	"github.com/sparchess/spar/rules"
 )
 
-// The limits of the readers, far above any real file.
+// The limits of the reader, far above any real file.
 const (
-	// MaxLineBytes is the longest line of PGN or EPD.
+	// MaxLineBytes is the longest line.
 	MaxLineBytes = textin.MaxLineBytes
 	// MaxGameBytes is the most text in one game.
 	MaxGameBytes = 4 << 20
@@ -48,6 +49,23 @@ type Reader struct {
 // NewReader returns a reader of r, which its errors call name.
 func NewReader(name string, r io.Reader, options Options) *Reader {
 	return &Reader{lexer: lexer{lines: textin.NewLines(name, r)}, options: options}
+}
+
+// Games yields the games of r, which errors call name. A bad game is an [*Error],
+// and the games after it follow. Any other error is the last.
+func Games(name string, r io.Reader, options Options) iter.Seq2[*Game, error] {
+	return func(yield func(*Game, error) bool) {
+		reader := NewReader(name, r, options)
+		for {
+			game, err := reader.Read()
+			if errors.Is(err, io.EOF) || !yield(game, err) {
+				return
+			}
+			if err != nil && !errors.As(err, new(*Error)) {
+				return
+			}
+		}
+	}
 }
 
 // Read returns the next game, or io.EOF after the last. After an [*Error] the
@@ -130,7 +148,8 @@ func (r *Reader) readTags(game *Game) {
 	}
 	game.Start = variant.Start()
 	if fen := strings.TrimRight(game.Tags.Get("FEN"), "; "); fen != "" {
-		if game.Start, err = parseStart(variant, r.options.Variant, fen); err != nil {
+		game.Start, err = parseStart(variant, r.options.Variant, fen)
+		if err != nil {
 			r.fail(lineOf["fen"], err)
 		}
 	}
@@ -162,14 +181,15 @@ func (r *Reader) readMoves(position rules.Position, depth int) (comment string, 
 		r.advance()
 		begun = begun || next.kind == moveToken
 		ignoring = ignoring || r.fault != nil
+		skipsVariations := ignoring || r.options.SkipVariations
 
 		switch {
 		case next.kind == faultToken:
 			r.fail(next.line, errors.New(next.text))
 		case next.kind == closeVariation:
 			r.fail(next.line, errors.New(") closes nothing"))
-		case next.kind == openVariation && (ignoring || r.options.SkipVariations || len(moves) == 0 || depth == MaxNesting):
-			r.skipVariation(next.line, depth, ignoring || r.options.SkipVariations)
+		case next.kind == openVariation && (skipsVariations || len(moves) == 0 || depth == MaxNesting):
+			r.skipVariation(next.line, depth, skipsVariations)
 		case next.kind == moveToken && r.options.SkipMoves:
 			r.unchecked = append(r.unchecked, next.text)
 		case ignoring:
@@ -237,7 +257,8 @@ func (r *Reader) skipVariation(openedAt, depth int, unwanted bool) {
 	for open := 1; open > 0; r.advance() {
 		switch r.token.kind {
 		case openVariation:
-			if open++; depth+open > MaxNesting {
+			open++
+			if depth+open > MaxNesting {
 				r.fail(openedAt, errTooDeep)
 			}
 		case closeVariation:

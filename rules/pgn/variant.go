@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/sparchess/spar/internal/data/filefen"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -85,8 +86,8 @@ func titleKey(title string) string {
 // parseStart reads a FEN tag. Many programs write no Variant tag for Chess960, so
 // a start that plainly shows that game names it, unless the caller has named another.
 func parseStart(variant, own *rules.Variant, fen string) (rules.Position, error) {
-	start, err := variant.ParseFileFEN(fen)
-	if err == nil || variant.String() != chessName || own != nil || !rules.ShowsChess960(fen) {
+	start, err := filefen.Parse(variant, fen)
+	if err == nil || variant.String() != chessName || own != nil || !filefen.ShowsChess960(fen) {
 		return start, err
 	}
 	shuffled, _ := rules.ParseVariant(chess960Name) // it is built in

@@ -45,20 +45,3 @@ func TestVariationsAreWrittenBackWhole(t *testing.T) {
 		t.Errorf("a pass in check gives %v", err)
 	}
 }
-
-func TestFindVariant(t *testing.T) {
-	for _, c := range []struct{ text, preferred, want string }{
-		{kings, "quangtrung", "chess"},
-		{kings, "chess+960", "chess"},
-		{"8/8/4k3/8/8/8/8/KR6 w - -", "quangtrung", "quangtrung"},
-		{"1. e4 e5 2. Nf3 *", "princes", "chess"},
-		{"1. cd4 *", "chess", "quangtrung"},
-		{"[Event \"a\"]\n1. e4 *", "kingofthehill", "chess"},
-		{"bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq -", "chess", "chess+960"},
-		{"1r2k2r/ppp2ppp/8/8/8/8/PPP2PPP/3R2K1 w q -", "chess", "chess"},
-	} {
-		if got := pgn.FindVariant([]byte(c.text), must(rules.ParseVariant(c.preferred))); got.String() != c.want {
-			t.Errorf("%s on a board of %s is %s, want %s", c.text, c.preferred, got, c.want)
-		}
-	}
-}

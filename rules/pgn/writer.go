@@ -43,6 +43,9 @@ func Write(w io.Writer, game *Game) error {
 var tagEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 func blankControls(text string) string {
+	if !strings.ContainsFunc(text, unicode.IsControl) {
+		return text // with any bytes that are not UTF-8
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
@@ -124,7 +127,8 @@ func (t *moveText) word(word string) {
 // comment writes a comment, and keeps a short one on one line for the sake of
 // the scripts that search for scores.
 func (t *moveText) comment(text string) {
-	if text = joinWords(blankControls(text)); text == "" {
+	text = joinWords(blankControls(text))
+	if text == "" {
 		return
 	}
 	text = "{" + strings.NewReplacer("{", "(", "}", ")").Replace(text) + "}"
@@ -142,7 +146,7 @@ func (t *moveText) line(position rules.Position, comment string, moves []Move, i
 	t.comment(comment)
 	interrupted := true // so the second player's move needs its number
 	for _, move := range moves {
-		passes := move.Move == rules.NoMove && isVariation && CanPass(&position)
+		passes := move.Move == rules.NoMove && isVariation && !position.Forced()
 		if !passes && !slices.Contains(position.LegalMoves(), move.Move) {
 			return fmt.Errorf("%s is not a legal move in %s", move.Move, position.FEN())
 		}
@@ -152,7 +156,7 @@ func (t *moveText) line(position rules.Position, comment string, moves []Move, i
 		} else if interrupted {
 			number = strconv.Itoa(position.MoveNumber()) + "... "
 		}
-		t.word(number + SAN(&position, move.Move))
+		t.word(number + notation(&position, move.Move))
 		if err := t.annotations(position, move); err != nil {
 			return err
 		}

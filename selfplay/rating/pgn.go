@@ -72,33 +72,34 @@ func (l *Ledger) ReadFileOf(ctx context.Context, path string, identities map[str
 }
 
 func (l *Ledger) readText(ctx context.Context, text *textin.Text, identities map[string]string) error {
-	reader := pgn.NewReader(text.Name, text.Until(ctx), pgn.Options{SkipMoves: true})
 	results := map[*record][]result{}
+	games := 0
 	var firstFault error
-	for games := 0; ctx.Err() == nil; {
-		game, err := reader.Read()
+	for game, err := range pgn.Games(text.Name, text.Until(ctx), pgn.Options{SkipMoves: true}) {
 		if err == nil {
 			err = l.enter(text.Name, game, identities, results)
 		}
-		switch _, oneGame := errors.AsType[*pgn.Error](err); {
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case err == nil:
 			games++
-		case oneGame && l.SkipInvalid:
+		case l.SkipInvalid && errors.As(err, new(*pgn.Error)):
 			l.skipped++
 			firstFault, l.firstSkipped = cmp.Or(firstFault, err), cmp.Or(l.firstSkipped, err)
-		case !errors.Is(err, io.EOF):
-			return err
-		case games == 0 && firstFault != nil:
-			return fmt.Errorf("%s holds no valid game: %s", text.Name, firstFault.Error())
-		case games == 0:
-			return fmt.Errorf("%s holds no games", text.Name)
 		default:
-			for r, games := range results {
-				if ctx.Err() == nil {
-					r.trials.count(games)
-				}
-			}
-			return ctx.Err()
+			return err
+		}
+	}
+	switch {
+	case games == 0 && firstFault != nil:
+		return fmt.Errorf("%s holds no valid game: %s", text.Name, firstFault.Error())
+	case games == 0:
+		return fmt.Errorf("%s holds no games", text.Name)
+	}
+	for r, games := range results {
+		if ctx.Err() == nil {
+			r.trials.count(games)
 		}
 	}
 	return ctx.Err()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
@@ -21,7 +22,7 @@ const (
 	packedKing = 1 + byte(rules.Royal-rules.Pawn)
 )
 
-func appendBullet(b []byte, row *Row) ([]byte, error) {
+func appendBullet(b []byte, row *labelled.Row) ([]byte, error) {
 	mover := row.Position.Turn()
 	board := packBoard(&row.Position, mover)
 	halves, err := halfPoints(row.Result)
@@ -32,12 +33,15 @@ func appendBullet(b []byte, row *Row) ([]byte, error) {
 		halves = 2 - halves
 	}
 	b, err = board.appendTo(b)
+	b = appendScore(b, labelled.ForMover(row.Score, &row.Position))
 	king, enemyKing := kingsOf(&board)
-	return append(appendScore(b, ForMover(row.Score, &row.Position)), halves, king, enemyKing, 0, 0, 0), err
+	return append(b, halves, king, enemyKing, 0, 0, 0), err
 }
 
 func kingsOf(board *packedBoard) (king, enemyKing byte) {
-	return byte(bytes.IndexByte(board[:], packedKing)), byte(bytes.IndexByte(board[:], packedKing+secondSideBit)) ^ mirrorRanks
+	king = byte(bytes.IndexByte(board[:], packedKing))
+	enemyKing = byte(bytes.IndexByte(board[:], packedKing+secondSideBit))
+	return king, enemyKing ^ mirrorRanks
 }
 
 type bulletBatch struct{ binaryBatch }
@@ -45,7 +49,7 @@ type bulletBatch struct{ binaryBatch }
 func (s *Splitter) splitBullet(raw *textin.Text) error {
 	var offset int64
 	return s.splitBy(func() (_ Batch, err error) {
-		b := &bulletBatch{binaryBatch{name: raw.Name, format: "bulletformat", given: s.Variant, offset: offset, first: s.next}}
+		b := &bulletBatch{s.newBinaryBatch(raw, "bulletformat", offset)}
 		b.data = make([]byte, 0, BatchRows*bulletBytes)
 		for err == nil && len(b.data) < cap(b.data) {
 			err = b.fill(raw.Reader, bulletBytes)
@@ -63,10 +67,10 @@ func (b *bulletBatch) Variant() *rules.Variant        { return chessOf(b.given, 
 func (b *bulletBatch) FENs(*rules.Variant) []string   { return nil }
 
 func (b *bulletBatch) Decode(variant *rules.Variant, sink Sink) error {
-	var row Row
+	var row labelled.Row
 	sink.Remarks().Colourless = true
 	for i := range len(b.data) / bulletBytes {
-		row = Row{Game: b.first + int64(i), Termination: rules.Unknown}
+		row = labelled.Row{Game: b.first + int64(i), Termination: rules.Unknown}
 		err := readBullet(variant, b.data[i*bulletBytes:], &row)
 		if err != nil {
 			err = sink.Reject(b.damaged(i*bulletBytes, err))
@@ -80,13 +84,14 @@ func (b *bulletBatch) Decode(variant *rules.Variant, sink Sink) error {
 	return nil
 }
 
-func readBullet(variant *rules.Variant, data []byte, row *Row) error {
+func readBullet(variant *rules.Variant, data []byte, row *labelled.Row) error {
 	board, err := unpackBoard(data)
 	if err != nil {
 		return err
 	}
 	fen := append(board.appendFEN(make([]byte, 0, 96), "PNBRQK??pnbrqk??"), " w - -"...)
-	if row.Position, err = variant.ParseFEN(string(fen)); err != nil {
+	row.Position, err = variant.ParseFEN(string(fen))
+	if err != nil {
 		return err
 	}
 	if king, enemyKing := kingsOf(&board); king != data[bulletKing] || enemyKing != data[bulletEnemyKing] {

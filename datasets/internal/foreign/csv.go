@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
@@ -71,7 +72,7 @@ func (s *Splitter) splitCSV(lines *textin.Lines, titles []string, separator rune
 		if errors.Is(err, io.EOF) {
 			return cutter.flush()
 		} else if err != nil {
-			return cmp.Or(cutter.flush(), err)
+			return cutter.fail(err)
 		}
 		if err := cutter.add(rec, onLine(lines.Name(), line), bad); err != nil {
 			return err
@@ -183,7 +184,7 @@ const csvHeader = "variant,game,ply,fen,move,score,result,termination,quiet\n"
 
 // appendCSV needs no quoting, and no cell can pass for a formula: each is a
 // number or is spelled by Spar itself.
-func appendCSV(b []byte, row *Row) ([]byte, error) {
+func appendCSV(b []byte, row *labelled.Row) ([]byte, error) {
 	b = append(append(b, row.Position.Variant().ID()...), ',')
 	b = append(strconv.AppendInt(b, exportedGame(row), 10), ',')
 	b = append(strconv.AppendInt(b, int64(row.Ply), 10), ',')
@@ -191,7 +192,8 @@ func appendCSV(b []byte, row *Row) ([]byte, error) {
 	if row.Move != rules.NoMove {
 		b = append(b, row.Move.String()...)
 	}
-	if b = append(b, ','); row.HasScore {
+	b = append(b, ',')
+	if row.HasScore {
 		b = strconv.AppendInt(b, int64(row.Score), 10)
 	}
 	b = append(appendLabel(append(b, ','), row.Result), ',')

@@ -7,30 +7,24 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/epd"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/rules/pgn"
 )
-
-// loneResult returns the result if the text after a FEN is only c9 "result". That
-// is most EPD, and reading it as operations would take as long as its FEN does.
-func loneResult(rest string) table.Cell {
-	rest, isResult := strings.CutPrefix(rest, ` c9 "`)
-	if result, after, closed := strings.Cut(rest, `"`); isResult && closed && after == "" {
-		return record.Field(result)
-	}
-	return table.Cell{}
-}
 
 // readEPD reads a line of EPD, whose result is in c9, or else in any comment.
 func (l *line) readEPD(variant *rules.Variant, text string) (err error) {
-	if l.epd, err = pgn.ParseEPD(variant, text); err != nil {
+	l.epd, err = epd.Parse(variant, text)
+	if err != nil {
 		return err
 	}
 	operand := func(code string) table.Cell { return record.Field(strings.Join(l.epd.Operands(code), " ")) }
 	l.isEPD = true
-	l.Record[record.Result], l.Record[record.Score], l.Record[record.Move] = operand("c9"), operand("ce"), operand("sm")
+	l.Record[record.Result] = operand("c9")
+	l.Record[record.Score] = operand("ce")
+	l.Record[record.Move] = operand("sm")
 	if l.Record[record.Result].Kind != table.Null {
 		return nil
 	}
@@ -42,7 +36,8 @@ func (l *line) readEPD(variant *rules.Variant, text string) (err error) {
 			continue
 		}
 		if found := l.Record[record.Result]; found.Kind != table.Null && found.Text != text {
-			return fmt.Errorf("both %s and %s may be the result; put it in c9", record.Quote(found.Text), record.Quote(text))
+			const fault = "both %s and %s may be the result; put it in c9"
+			return fmt.Errorf(fault, record.Quote(found.Text), record.Quote(text))
 		}
 		l.Record[record.Result] = record.Field(text)
 	}
@@ -55,12 +50,12 @@ func (l *line) readEPD(variant *rules.Variant, text string) (err error) {
 	return errNoLabel
 }
 
-func appendEPD(b []byte, row *Row) ([]byte, error) {
+func appendEPD(b []byte, row *labelled.Row) ([]byte, error) {
 	return appendResultOperation(row.Position.AppendFEN(b), row), nil
 }
 
 // appendStandardEPD writes four fields, as the standard has it, and the rest as operations.
-func appendStandardEPD(b []byte, row *Row) ([]byte, error) {
+func appendStandardEPD(b []byte, row *labelled.Row) ([]byte, error) {
 	position := &row.Position
 	if position.Variant().HasLead() {
 		return b, errors.New("standard EPD has no place for the lead; export it as epd")
@@ -68,7 +63,7 @@ func appendStandardEPD(b []byte, row *Row) ([]byte, error) {
 	fields := strings.Fields(position.FEN())
 	b = append(b, strings.Join(fields[:boardFields], " ")...)
 	b = fmt.Appendf(b, " hmvc %s; fmvn %s;", fields[boardFields], fields[boardFields+1])
-	if score := ForMover(row.Score, position); row.HasScore {
+	if score := labelled.ForMover(row.Score, position); row.HasScore {
 		if score.IsDecisive() && score.Plies() <= record.FarthestWide {
 			score = eval.Score(cmp.Compare(score, 0) * (record.WideMate - score.Plies()))
 		}
@@ -80,9 +75,9 @@ func appendStandardEPD(b []byte, row *Row) ([]byte, error) {
 	return appendResultOperation(b, row), nil
 }
 
-func appendResultOperation(b []byte, row *Row) []byte {
+func appendResultOperation(b []byte, row *labelled.Row) []byte {
 	b = append(b, ` c9 "`...)
-	if result, ok := Outcome(row.Result); ok {
+	if result, ok := labelled.Outcome(row.Result); ok {
 		b = append(b, result.String()...)
 	} else {
 		b = appendLabel(b, row.Result)

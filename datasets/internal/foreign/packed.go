@@ -10,6 +10,9 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/filefen"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -32,7 +35,8 @@ type packedBoard [squares]byte
 func packBoard(position *rules.Position, view rules.Side) (board packedBoard) {
 	for square := range position.Occupied().All() {
 		piece := position.At(square)
-		board[square^rules.Square(view)*mirrorRanks] = 1 + byte(piece.Kind()-rules.Pawn) + byte(piece.Side()^view)*secondSideBit
+		kind, side := byte(piece.Kind()-rules.Pawn), byte(piece.Side()^view)
+		board[square^rules.Square(view)*mirrorRanks] = 1 + kind + side*secondSideBit
 	}
 	return board
 }
@@ -46,7 +50,8 @@ func (board *packedBoard) appendTo(b []byte) ([]byte, error) {
 	// The sum sets the top bit of each byte that is not 0, and the product gathers those bits.
 	const lowBits, gather = 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
 	for first := 0; first < squares; first += rules.Files {
-		occupied |= (binary.LittleEndian.Uint64(board[first:]) + lowBits) &^ lowBits * gather >> (squares - rules.Files) << first
+		topBits := (binary.LittleEndian.Uint64(board[first:]) + lowBits) &^ lowBits
+		occupied |= topBits * gather >> (squares - rules.Files) << first
 	}
 	for rest := occupied; rest != 0; rest, count = rest&(rest-1), count+1 {
 		pieces[count/2] |= (board[bits.TrailingZeros64(rest)] - 1) << (count % 2 * 4)
@@ -88,8 +93,9 @@ func (board *packedBoard) appendFEN(b []byte, letters string) []byte {
 
 // halfPoints gives a label as 0, 1 or 2.
 func halfPoints(label float32) (byte, error) {
-	if _, ok := Outcome(label); !ok {
-		return 0, fmt.Errorf("its result is %v, and the format holds only wins, draws and losses; export it as text or csv", label)
+	if _, ok := labelled.Outcome(label); !ok {
+		const fault = "its result is %v, and the format holds only wins, draws and losses; export it as text or csv"
+		return 0, fmt.Errorf(fault, label)
 	}
 	return byte(2 * label), nil
 }
@@ -123,7 +129,7 @@ func chessOf(given *rules.Variant, b Batch) *rules.Variant {
 		return given
 	}
 	chess, _ := rules.ParseVariant("chess") // both are built in
-	if rules.ShowsChess960(b.FENs(chess)...) {
+	if filefen.ShowsChess960(b.FENs(chess)...) {
 		chess, _ = rules.ParseVariant("chess+960")
 	}
 	return chess
@@ -138,6 +144,10 @@ type binaryBatch struct {
 	data         []byte
 }
 
+func (s *Splitter) newBinaryBatch(raw *textin.Text, format string, offset int64) binaryBatch {
+	return binaryBatch{name: raw.Name, format: format, given: s.Variant, offset: offset, first: s.next}
+}
+
 // damaged names the place of a fault, given its place in the batch.
 func (b *binaryBatch) damaged(at int, err error) error {
 	return fmt.Errorf("%s: at byte %d: damaged, or not %s: %w", b.name, b.offset+int64(at), b.format, err)
@@ -146,7 +156,8 @@ func (b *binaryBatch) damaged(at int, err error) error {
 // readFault words the error of a read that began at a place in the batch.
 func (b *binaryBatch) readFault(at int, item string, err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("%s: at byte %d: the file is cut short within a %s, or is not %s", b.name, b.offset+int64(at), item, b.format)
+		const fault = "%s: at byte %d: the file is cut short within a %s, or is not %s"
+		return fmt.Errorf(fault, b.name, b.offset+int64(at), item, b.format)
 	}
 	return fmt.Errorf("%s: at byte %d: %w", b.name, b.offset+int64(len(b.data)), err)
 }

@@ -1,16 +1,13 @@
 package foreign
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/rules"
 )
-
-// RulesKey is where a shard's footer has the rules of a game from a file.
-const RulesKey = "spar.rules"
 
 // Parquet reads anybody's Parquet. Its row groups may be of any size, so it
 // is cut by rows.
@@ -19,7 +16,7 @@ func (s *Splitter) Parquet(name string, file *table.File) error {
 		return nil
 	}
 	// Once they are read, the rows can name them by their ID.
-	if text, ok := file.Lookup(RulesKey); ok {
+	if text, ok := file.Lookup(store.RulesKey); ok {
 		if _, err := rules.ParseRules(name+": its rules", []byte(text)); err != nil {
 			return err
 		}
@@ -30,9 +27,10 @@ func (s *Splitter) Parquet(name string, file *table.File) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	names := make([]string, record.Width)
-	for column, place := range header {
-		ordering := column == int(record.Game) || column == int(record.Ply) || column == int(record.FEN) && header[record.Ply] < 0
-		if place >= 0 && (ordering || !s.OrderOnly) {
+	for column := range record.Column(record.Width) {
+		showsPly := column == record.Ply || column == record.FEN && header[record.Ply] < 0
+		wanted := !s.OrderOnly || column == record.Game || showsPly
+		if place := header[column]; place >= 0 && wanted {
 			names[column] = titles[place]
 		}
 	}
@@ -50,7 +48,7 @@ func (s *Splitter) Parquet(name string, file *table.File) error {
 			*record.At(cells, i) = constants
 		}
 		if _, err := reader.Read(cells[:rows*record.Width]); err != nil {
-			return cmp.Or(cutter.flush(), fmt.Errorf("%s: %w", name, err))
+			return cutter.fail(fmt.Errorf("%s: %w", name, err))
 		}
 		for i := range rows {
 			done++

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -25,6 +26,7 @@ type gameBatch struct {
 	first int64
 	games []readGame
 	rows  int64
+	bad   int
 
 	scoresOnly, scoresFirstPlayer bool
 }
@@ -36,23 +38,39 @@ type readGame struct {
 }
 
 func (s *Splitter) splitPGN(text *textin.Text) error {
-	reader := pgn.NewReader(text.Name, text, pgn.Options{Variant: s.Variant, SkipVariations: true})
-	return s.splitBy(func() (Batch, error) {
-		b := &gameBatch{name: text.Name, first: s.next, scoresOnly: s.ScoresOnly, scoresFirstPlayer: s.ScoresFirstPlayer}
-		for bad := 0; b.rows < BatchRows && len(b.games) < BatchRows && bad < maxBadGames; {
-			game, err := reader.Read()
-			if _, justThisGame := errors.AsType[*pgn.Error](err); err != nil && !justThisGame {
-				return b, err
-			}
-			b.games = append(b.games, readGame{game, err})
-			if err == nil {
-				b.rows += int64(rowsOf(game))
-			} else {
-				bad++
-			}
+	newBatch := func() *gameBatch {
+		return &gameBatch{
+			name: text.Name, first: s.next, scoresOnly: s.ScoresOnly, scoresFirstPlayer: s.ScoresFirstPlayer,
 		}
-		return b, nil
-	})
+	}
+	b := newBatch()
+	var fault error // of the whole file
+	for game, err := range pgn.Games(text.Name, text, pgn.Options{Variant: s.Variant, SkipVariations: true}) {
+		if err != nil && !errors.As(err, new(*pgn.Error)) {
+			fault = err
+			break
+		}
+		b.add(game, err)
+		if b.rows >= BatchRows || len(b.games) >= BatchRows || b.bad >= maxBadGames {
+			if err := s.emit(b); err != nil {
+				return err
+			}
+			b = newBatch()
+		}
+	}
+	if err := s.emit(b); err != nil {
+		return err
+	}
+	return fault
+}
+
+func (b *gameBatch) add(game *pgn.Game, err error) {
+	b.games = append(b.games, readGame{game, err})
+	if err == nil {
+		b.rows += int64(rowsOf(game))
+	} else {
+		b.bad++
+	}
 }
 
 // rowsOf counts a row for each move. A set-up position with no moves is a
@@ -80,7 +98,8 @@ func (b *gameBatch) Decode(_ *rules.Variant, sink Sink) error {
 	for i, game := range b.games {
 		err := game.err
 		if err == nil {
-			if err = b.decodeGame(game.Game, b.first+int64(i), sink); err != nil {
+			err = b.decodeGame(game.Game, b.first+int64(i), sink)
+			if err != nil {
 				err = &pgn.Error{File: b.name, Line: game.Line, Err: err}
 			}
 		}
@@ -102,8 +121,9 @@ func (b *gameBatch) decodeGame(game *pgn.Game, number int64, sink Sink) error {
 	if err != nil {
 		return err
 	}
-	row := &Row{Game: number, Position: game.Start, Result: float32(game.Result.Score())}
-	switch row.Termination, err = ruledEnding(replayed, game.Result); {
+	row := &labelled.Row{Game: number, Position: game.Start, Result: float32(game.Result.Score())}
+	row.Termination, err = ruledEnding(replayed, game.Result)
+	switch {
 	case err != nil:
 		return err
 	case row.Termination != rules.Unknown:
@@ -116,7 +136,8 @@ func (b *gameBatch) decodeGame(game *pgn.Game, number int64, sink Sink) error {
 	firstPly, _ := strconv.ParseUint(game.Tags.Get(firstPlyTag), 10, 31)
 	scores := b.scoresOf(game, sink.Remarks())
 	for i := range rowsOf(game) {
-		row.Ply, row.Move, row.Score, row.HasScore = int(firstPly)+i, rules.NoMove, scores[i].Score, scores[i].known
+		row.Ply, row.Move = int(firstPly)+i, rules.NoMove
+		row.Score, row.HasScore = scores[i].Score, scores[i].known
 		if i > 0 {
 			row.Position.Play(game.Moves[i-1].Move)
 		}
@@ -143,8 +164,10 @@ func statedEnding(game *pgn.Game) rules.Termination {
 
 // What runners and servers call a forfeit, in a tag or in the last comment.
 var (
-	forfeitTag     = regexp.MustCompile(`(?i)forfeit|time ?out|on time|illegal|abandon|stall|disconnect|crash|infraction`)
-	forfeitComment = regexp.MustCompile(`(?i)forfeits|(loses|lost|wins|won) on time|an illegal move|disconnects|connection stalls|by timeout`)
+	forfeitTag = regexp.MustCompile(
+		`(?i)forfeit|time ?out|on time|illegal|abandon|stall|disconnect|crash|infraction`)
+	forfeitComment = regexp.MustCompile(
+		`(?i)forfeits|(loses|lost|wins|won) on time|an illegal move|disconnects|connection stalls|by timeout`)
 )
 
 // isForfeit reports whether a game ended for a reason that is not on its board.
@@ -153,7 +176,8 @@ func isForfeit(game *pgn.Game) bool {
 	if len(game.Moves) > 0 {
 		last = game.Moves[len(game.Moves)-1].Comment
 	}
-	return forfeitTag.MatchString(game.Tags.Get("Termination")+" "+game.Tags.Get("TerminationDetails")) || forfeitComment.MatchString(last)
+	tags := game.Tags.Get("Termination") + " " + game.Tags.Get("TerminationDetails")
+	return forfeitTag.MatchString(tags) || forfeitComment.MatchString(last)
 }
 
 // A knownScore is the first player's.
@@ -172,13 +196,14 @@ var (
 // scoresOf gives the score of each position of a game, the last included.
 func (b *gameBatch) scoresOf(game *pgn.Game, remarks *Remarks) []knownScore {
 	scores := make([]knownScore, len(game.Moves)+1)
-	mover := record.Favoured(game.Start.Turn())
+	mover := labelled.Favoured(game.Start.Turn())
 	scores[0] = taggedScore(game.Comment, mover)
 	var signs signChanges
 	for i, move := range game.Moves {
 		var searched knownScore
 		if evaluation, ok := pgn.ParseEvaluation(move.Comment); ok {
-			if searched = (knownScore{eval.Score(evaluation.Score), true}); !b.scoresFirstPlayer {
+			searched = knownScore{eval.Score(evaluation.Score), true}
+			if !b.scoresFirstPlayer {
 				searched.Score *= eval.Score(mover)
 			}
 			signs.see(i, searched.Score)
@@ -238,7 +263,8 @@ func (s *signChanges) see(ply int, score eval.Score) {
 		return
 	}
 	if s.last != 0 && ply == s.lastPly+1 {
-		if s.steps++; score < 0 != (s.last < 0) {
+		s.steps++
+		if (score < 0) != (s.last < 0) {
 			s.flips++
 		}
 	}
@@ -276,17 +302,20 @@ func (r *Remarks) Alternates() bool { return 20*r.flips > r.steps }
 // Warnings words the counts of a whole input.
 func (r *Remarks) Warnings() (warnings []string) {
 	if r.Forfeits > 0 {
-		warnings = append(warnings, fmt.Sprintf("games left out as forfeits, whose results say nothing of their positions: %d", r.Forfeits))
+		const forfeits = "games left out as forfeits, whose results say nothing of their positions: %d"
+		warnings = append(warnings, fmt.Sprintf(forfeits, r.Forfeits))
 	}
 	if r.unscored > 10*r.scored {
-		warnings = append(warnings, fmt.Sprintf("%d of its %d comments hold no score in a form that Spar knows, such as {+0.35/12} or {[%%eval 0.35]}", r.unscored, r.unscored+r.scored))
+		const unscored = "%d of its %d comments hold no score in a form that Spar knows, " +
+			"such as {+0.35/12} or {[%%eval 0.35]}"
+		warnings = append(warnings, fmt.Sprintf(unscored, r.unscored, r.unscored+r.scored))
 	}
 	return warnings
 }
 
-func appendPGN(b []byte, run []Row) ([]byte, error) {
+func appendPGN(b []byte, run []labelled.Row) ([]byte, error) {
 	first := &run[0]
-	result, ok := Outcome(first.Result)
+	result, ok := labelled.Outcome(first.Result)
 	if !ok {
 		return b, fmt.Errorf("it has the result %v, which PGN cannot hold; export it as text or csv", first.Result)
 	}
@@ -301,7 +330,7 @@ func appendPGN(b []byte, run []Row) ([]byte, error) {
 		}
 		move := pgn.Move{Move: row.Move}
 		if row.HasScore {
-			move.Comment = pgn.Evaluation{Score: int32(ForMover(row.Score, &row.Position))}.String()
+			move.Comment = pgn.Evaluation{Score: int32(labelled.ForMover(row.Score, &row.Position))}.String()
 		}
 		game.Moves = append(game.Moves, move)
 	}

@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
@@ -36,7 +37,7 @@ func rescale(score eval.Score, to, from float64) eval.Score {
 	return record.FromPawns(float64(score) * to / from / centipawns)
 }
 
-func appendPlain(b []byte, row *Row) ([]byte, error) {
+func appendPlain(b []byte, row *labelled.Row) ([]byte, error) {
 	halves, err := halfPoints(row.Result)
 	if err != nil {
 		return b, err
@@ -44,12 +45,13 @@ func appendPlain(b []byte, row *Row) ([]byte, error) {
 	if row.Move == rules.NoMove {
 		return b, errors.New("it has no move, and the format needs one; export it as bullet or text")
 	}
-	score := rescale(ForMover(row.Score, &row.Position), plainPawn, centipawns)
+	score := rescale(labelled.ForMover(row.Score, &row.Position), plainPawn, centipawns)
 	b = append(row.Position.AppendFEN(append(b, "fen "...)), "\nmove "...)
 	b = append(append(b, row.Move.String()...), "\nscore "...)
 	b = append(strconv.AppendInt(b, int64(score), 10), "\nply "...)
 	b = append(strconv.AppendInt(b, int64(row.Ply), 10), "\nresult "...)
-	return append(strconv.AppendInt(b, int64(ForMover(eval.Score(halves)-1, &row.Position)), 10), "\ne\n"...), nil
+	result := labelled.ForMover(eval.Score(halves)-1, &row.Position)
+	return append(strconv.AppendInt(b, int64(result), 10), "\ne\n"...), nil
 }
 
 // plainStart finds the first line of a position.
@@ -89,11 +91,14 @@ func (s *Splitter) splitPlain(lines *textin.Lines) error {
 		}
 		start = cmp.Or(start, lines.Number())
 		if lines.Number()-start > maxPlainLines {
-			return fmt.Errorf(`%s:%d: this position has no closing "e" within %d lines`, lines.Name(), start, maxPlainLines)
+			const fault = `%s:%d: this position has no closing "e" within %d lines`
+			return fmt.Errorf(fault, lines.Name(), start, maxPlainLines)
 		}
 		cutter.batch.bytes += len(line)
 		if line != "e" {
-			bad = cmp.Or(bad, readPlainField(&rec, line))
+			if bad == nil {
+				bad = readPlainField(&rec, line)
+			}
 			continue
 		}
 		if err := cutter.add(&rec, onLine(lines.Name(), start), bad); err != nil {

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/table"
 )
 
 // runRows is how many rows are sorted in memory at a time.
@@ -192,7 +192,8 @@ type run struct {
 func (r *run) advance() (err error) {
 	var length int64
 	for _, n := range [...]*int64{&r.head.game, &r.head.ply, &r.head.file, &r.head.number, &length} {
-		if *n, err = binary.ReadVarint(r.r); err != nil {
+		*n, err = binary.ReadVarint(r.r)
+		if err != nil {
 			return err
 		}
 	}
@@ -234,7 +235,8 @@ func (s *Sorter) Finish(emit func(Batch) error) error {
 			continue
 		}
 		s.addGame(b, game)
-		if game = game[:0]; b.rows() >= BatchRows || len(queue) == 0 {
+		game = game[:0]
+		if b.rows() >= BatchRows || len(queue) == 0 {
 			if err := emit(b); err != nil {
 				return err
 			}
@@ -257,7 +259,9 @@ func (s *Sorter) addGame(b *tableBatch, rows []sortedRow) {
 	}
 	switch {
 	case inOneFile:
-		slices.SortFunc(rows, func(a, b sortedRow) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.number, b.number)) })
+		slices.SortFunc(rows, func(a, b sortedRow) int {
+			return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.number, b.number))
+		})
 	case inFiles:
 		slices.SortStableFunc(rows, func(a, b sortedRow) int { return cmp.Compare(a.file, b.file) })
 	}

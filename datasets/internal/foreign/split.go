@@ -6,9 +6,10 @@ import (
 	"io"
 
 	"github.com/sparchess/spar/datasets/internal/record"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/sniff"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/rules/pgn"
 )
 
 const (
@@ -39,7 +40,7 @@ type Sink interface {
 	// Entry takes a position whose labels are still as the file spells them.
 	Entry(Entry) error
 	// Row takes a row that the format has checked, and works out Quiet.
-	Row(*Row) error
+	Row(*labelled.Row) error
 	// Reject returns the error of one bad item, or nil if reading is to go on.
 	Reject(error) error
 	// Remarks is where a batch of games counts what it notices.
@@ -63,8 +64,8 @@ type Entry struct {
 type Splitter struct {
 	// Variant is that of games that name none.
 	Variant *rules.Variant
-	// Format, if set, is the name of the input's format.
-	Format string
+	// Format, if set, is the input's format.
+	Format sniff.Format
 	// ScoresOnly says that no result is needed, and ScoresFirstPlayer that scores
 	// are the first player's whatever the format says.
 	ScoresOnly, ScoresFirstPlayer bool
@@ -90,24 +91,41 @@ func CountValid(b Batch, variant *rules.Variant) (valid int) {
 	return valid
 }
 
-// Split splits an unpacked file other than Parquet. Its content tells its format,
-// unless that is binary.
+// Stated gives the format that the user states for a file, or else that its ending does.
+func (s *Splitter) Stated(ending string) sniff.Format {
+	return cmp.Or(s.Format, sniff.ByEnding(ending))
+}
+
+// HasNoMark reports whether a format is binary, and may begin like any other file.
+func HasNoMark(format sniff.Format) bool { return format == sniff.Viri || format == sniff.Bullet }
+
+// Split splits an unpacked file other than Parquet. Its content tells its format, if it can.
 func (s *Splitter) Split(raw *textin.Text) error {
-	format := FormatOf(s.Format, raw.Ext)
-	if format.IsBinary() {
-		return format.splitBinary(s, raw)
+	format := s.Stated(raw.Ext)
+	if format == sniff.Binpack && s.Format == "" {
+		format = raw.Format()
 	}
-	// The users of bullet also call viriformat a binpack. Stockfish's has a mark.
-	if mark, _ := raw.Peek(len("BINP")); s.Format == "" && raw.Ext == ".binpack" && string(mark) != "BINP" {
+	switch format {
+	case sniff.Viri:
 		return s.splitViri(raw)
+	case sniff.Bullet:
+		return s.splitBullet(raw)
 	}
 	text, err := raw.Decoded()
 	if err != nil {
 		return err
 	}
-	if head, _ := text.Peek(text.Size()); pgn.Detect(head, format.Ending) {
+	if s.Format != "" {
+		text.Ext = "." + string(s.Format) // which settles what the content leaves open
+	}
+	if text.Format() == sniff.PGN {
 		return s.splitPGN(text)
 	}
+	return s.splitByLines(text)
+}
+
+// splitByLines looks under any titles for a header, or the first position.
+func (s *Splitter) splitByLines(text *textin.Text) error {
 	lines := textin.NewLines(text.Name, text)
 	var firstTitle error
 	for titles := 0; titles <= maxTitleLines && lines.Scan(); {
@@ -150,7 +168,10 @@ func endsBefore(rows int, last, next string) bool {
 func (s *Splitter) splitBy(next func() (Batch, error)) error {
 	for {
 		b, err := next()
-		switch err = cmp.Or(s.emit(b), err); {
+		emitErr := s.emit(b)
+		switch {
+		case emitErr != nil:
+			return emitErr
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:

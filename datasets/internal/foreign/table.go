@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -73,20 +73,42 @@ type tableCutter struct {
 // add adds a row, or what is wrong with it.
 func (c *tableCutter) add(rec *record.Record, at place, bad error) error {
 	b := &c.batch
-	if rows := b.rows(); c.splitter.GamesOnly && rows > 0 && rec[record.Game] == record.At(b.cells, rows-1)[record.Game] {
+	if c.splitter.GamesOnly && b.rows() > 0 && rec[record.Game] == b.last()[record.Game] {
 		return nil
 	}
-	if rows := b.rows(); rows > 0 && b.bytes > maxTableBytes || rows >= BatchRows &&
-		(rec[record.Game].Kind != table.Null || endsBefore(rows, record.At(b.cells, rows-1)[record.FEN].Text, rec[record.FEN].Text)) {
+	if b.endsBefore(rec) {
 		if err := c.flush(); err != nil {
 			return err
 		}
 	}
 	if b.cells == nil {
-		*b = tableBatch{cells: make([]table.Cell, 0, roomyRows*record.Width), places: make([]place, 0, roomyRows), malformed: map[int]error{}}
+		b.cells = make([]table.Cell, 0, roomyRows*record.Width)
+		b.places = make([]place, 0, roomyRows)
+		b.malformed = map[int]error{}
 	}
 	b.addAt(rec, at, bad)
 	return nil
+}
+
+// endsBefore reports whether the batch is full, and may end before a row.
+func (b *tableBatch) endsBefore(next *record.Record) bool {
+	switch {
+	case b.rows() > 0 && b.bytes > maxTableBytes:
+		return true
+	case b.rows() < BatchRows:
+		return false
+	case next[record.Game].Kind != table.Null:
+		return true
+	}
+	return endsBefore(b.rows(), b.last()[record.FEN].Text, next[record.FEN].Text)
+}
+
+// fail returns a fault of the file, after the rows before it, whose own faults come first.
+func (c *tableCutter) fail(fault error) error {
+	if err := c.flush(); err != nil {
+		return err
+	}
+	return fault
 }
 
 // flush emits the rows that have been added.
@@ -106,6 +128,7 @@ func (b *tableBatch) addAt(rec *record.Record, at place, bad error) {
 	b.cells, b.places = append(b.cells, rec[:]...), append(b.places, at)
 }
 
+func (b *tableBatch) last() *record.Record           { return record.At(b.cells, b.rows()-1) }
 func (b *tableBatch) rows() int                      { return len(b.cells) / record.Width }
 func (b *tableBatch) Size() (games, positions int64) { return 0, int64(b.rows()) }
 

@@ -11,10 +11,11 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/epd"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/rules/pgn"
 )
 
 // The fields of a FEN before its counters.
@@ -35,17 +36,30 @@ var (
 	fieldEnds = setOf(separators + ` ["`)
 )
 
-var errNoLabel = errors.New(`the position has no result; want a line like FEN c9 "1-0"; or FEN [0.5] or FEN | score | result`)
+var errNoLabel = errors.New(
+	`the position has no result; want a line like FEN c9 "1-0"; or FEN [0.5] or FEN | score | result`)
+
+var errOneNumber = errors.New(
+	"the line has one number where those before it have a score and a result; is it cut short?")
 
 // isFiller reports whether a line is blank, a comment or a spreadsheet's empty row.
 func isFiller(line string) bool {
 	line = wrapping.trimLeft(line)
-	return emptyRow.holdsAll(line) || line[0] == '#' || line[0] == '%' || strings.HasPrefix(line, "//") || line[0] == ';' && isTitle(line)
+	if emptyRow.holdsAll(line) {
+		return true
+	}
+	return line[0] == '#' || line[0] == '%' || strings.HasPrefix(line, "//") || line[0] == ';' && isTitle(line)
 }
 
 // signsOfData finds any part of a labelled position: most of a board, a board
 // and a side to move, or a label at the end.
-var signsOfData = regexp.MustCompile(`(?i)(/[1-9a-z]{1,9}){6}|/\S* [wb] |(c9 ".*"|\s(1-0|0-1|1/2-1/2)|\[[01][.,]\d+\].*|\|\s*[01][.,]\d+);?\s*$`)
+var signsOfData = regexp.MustCompile(`(?i)` + mostOfABoard + `|` + boardAndTurn + `|` + labelAtEnd)
+
+const (
+	mostOfABoard = `(/[1-9a-z]{1,9}){6}`
+	boardAndTurn = `/\S* [wb] `
+	labelAtEnd   = `(c9 ".*"|\s(1-0|0-1|1/2-1/2)|\[[01][.,]\d+\].*|\|\s*[01][.,]\d+);?\s*$`
+)
 
 // isTitle reports whether a line above the data is prose, and not a position
 // that is bad.
@@ -78,15 +92,18 @@ func (s *Splitter) splitLines(lines *textin.Lines) error {
 			if (len(line) == 0 || !isLetter(line[0]) && !isDigit(line[0])) && isFiller(string(line)) {
 				continue
 			}
-			if rows := int(b.rows); rows >= BatchRows && (s.SizesOnly || endsBefore(rows, b.line(rows-1), string(line))) {
+			rows := int(b.rows)
+			if rows >= BatchRows && (s.SizesOnly || endsBefore(rows, b.line(rows-1), string(line))) {
 				break
 			}
-			if b.rows++; !s.SizesOnly {
+			b.rows++
+			if !s.SizesOnly {
 				b.text.Write(line)
 				b.lines = append(b.lines, lineEnd{b.text.Len(), lines.Number()})
 			}
 		}
-		if lastBytes = b.text.Len(); !more {
+		lastBytes = b.text.Len()
+		if !more {
 			return b, cmp.Or(lines.Err(), io.EOF)
 		}
 		return b, nil
@@ -123,7 +140,7 @@ func (b *lineBatch) Decode(variant *rules.Variant, sink Sink) error {
 		case l.paired:
 			scored = true
 		case err == nil && scored && !l.isEPD && !l.bracketed && isInteger(l.Record[record.Result].Text):
-			err = errors.New("the line has one number where those before it have a score and a result; is it cut short?")
+			err = errOneNumber
 		}
 		if err == nil {
 			entry := Entry{Record: &l.Record, Number: b.first + int64(i)}
@@ -144,7 +161,7 @@ func (b *lineBatch) Decode(variant *rules.Variant, sink Sink) error {
 // line is a labelled position from one line of text.
 type line struct {
 	record.Record
-	epd pgn.EPD
+	epd epd.Record
 	// The label is operations, or in brackets, or a pair of fields, or else one field.
 	isEPD, bracketed, paired bool
 }
@@ -161,13 +178,6 @@ func (l *line) read(variant *rules.Variant, text string) error {
 		return err
 	}
 	l.Record[record.FEN] = record.Field(fen)
-	if result := loneResult(rest); result.Kind != table.Null {
-		// Operations have the clearer error for a FEN that is cut short.
-		if l.epd.Position, err = variant.ParseFEN(fen); err == nil {
-			l.Record[record.Result], l.isEPD = result, true
-			return nil
-		}
-	}
 
 	rest = spaces.trimLeft(rest)
 	fields := gaps.trimLeft(rest)
@@ -208,7 +218,8 @@ func (l *line) keepScore(err error) error {
 // trimComment drops a remark at the end of a line.
 func trimComment(line string) string {
 	for _, mark := range [...]string{"#", "//"} {
-		if at := strings.Index(line, mark); at > 0 && blanks[line[at-1]] && !strings.Contains(line[at:], `"`) && !isMateScore(line[at:]) {
+		at := strings.Index(line, mark)
+		if at > 0 && blanks[line[at-1]] && !strings.Contains(line[at:], `"`) && !isMateScore(line[at:]) {
 			line = line[:at]
 		}
 	}
@@ -228,7 +239,8 @@ func cutFEN(variant *rules.Variant, line string) (fen, rest string, err error) {
 	}
 	end := fieldEnds.find(line, 0)
 	if !strings.Contains(line[:end], "/") {
-		return "", "", fmt.Errorf("%s is not a position; start a comment with #, or name other columns in a header line", record.Quote(line))
+		const advice = "start a comment with #, or name other columns in a header line"
+		return "", "", fmt.Errorf("%s is not a position; %s", record.Quote(line), advice)
 	}
 	for range boardFields - 1 {
 		end = fieldEnds.find(line, blanks.skip(line, end))
@@ -272,6 +284,7 @@ func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 // readFields reads "| result" or "| score | result", with any separator. With
 // none in front, the fields are apart by tabs.
 func (l *line) readFields(rest string) error {
+	const advice = "name the columns in a header line"
 	separator := "\t"
 	if strings.IndexByte(separators, rest[0]) >= 0 {
 		separator, rest = rest[:1], rest[1:]
@@ -282,19 +295,20 @@ func (l *line) readFields(rest string) error {
 		return nil
 	}
 	if strings.Contains(result, separator) {
-		return errors.New("too many fields after the position; name the columns in a header line")
+		return errors.New("too many fields after the position; " + advice)
 	}
 	if separator == "," {
 		if x, isNumber := record.Number(record.Field(rest)); isNumber && 0 <= x && x <= 1 {
-			return fmt.Errorf("%s may be a result, or a score and a result; name the columns in a header line", record.Quote(rest))
+			return fmt.Errorf("%s may be a result, or a score and a result; %s", record.Quote(rest), advice)
 		}
 	}
 	l.paired = true
-	l.Record[record.Score], l.Record[record.Result] = record.Field(wrapping.trimRight(wrapping.trimLeft(score))), record.Field(result)
+	l.Record[record.Score] = record.Field(wrapping.trimRight(wrapping.trimLeft(score)))
+	l.Record[record.Result] = record.Field(result)
 	return nil
 }
 
-func appendText(b []byte, row *Row) ([]byte, error) {
+func appendText(b []byte, row *labelled.Row) ([]byte, error) {
 	b = append(row.Position.AppendFEN(b), " | "...)
 	b = append(strconv.AppendInt(b, int64(row.Score), 10), " | "...)
 	return append(appendLabel(b, row.Result), '\n'), nil

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparchess/spar/internal/data/filefen"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
@@ -54,7 +56,7 @@ func viriMoveOf(move rules.Move) viriMove {
 	return viriMove(move.From()) | viriMove(to)<<6 | kind
 }
 
-func appendViri(b []byte, game []Row) ([]byte, error) {
+func appendViri(b []byte, game []labelled.Row) ([]byte, error) {
 	first := &game[0]
 	halves, err := halfPoints(first.Result)
 	if err != nil {
@@ -72,13 +74,16 @@ func appendViri(b []byte, game []Row) ([]byte, error) {
 	if passed := fields[3]; passed != "-" {
 		turn = passed[0] - 'a' + (passed[1]-'1')*rules.Files
 	}
-	if b, err = board.appendTo(b); err != nil {
+	b, err = board.appendTo(b)
+	if err != nil {
 		return b, err
 	}
 	b = append(b, turn|byte(start.Turn())*viriSecondToMove, byte(min(start.HalfmoveClock(), math.MaxUint8)))
-	b = append(binary.LittleEndian.AppendUint16(b, uint16(min(start.MoveNumber(), math.MaxUint16))), 0, 0, halves, 0)
+	b = binary.LittleEndian.AppendUint16(b, uint16(min(start.MoveNumber(), math.MaxUint16)))
+	b = append(b, 0, 0, halves, 0)
 	for i := range game {
-		b = appendScore(binary.LittleEndian.AppendUint16(b, uint16(viriMoveOf(game[i].Move))), game[i].Score)
+		b = binary.LittleEndian.AppendUint16(b, uint16(viriMoveOf(game[i].Move)))
+		b = appendScore(b, game[i].Score)
 	}
 	return append(b, 0, 0, 0, 0), nil
 }
@@ -134,7 +139,8 @@ func viriFEN(data []byte) (string, error) {
 	} else if square < squares {
 		passed = rules.Square(square).String()
 	}
-	return fmt.Sprintf("%s %s %d %d", fen, passed, data[viriClock], binary.LittleEndian.Uint16(data[viriMoveNumber:])), nil
+	moveNumber := binary.LittleEndian.Uint16(data[viriMoveNumber:])
+	return fmt.Sprintf("%s %s %d %d", fen, passed, data[viriClock], moveNumber), nil
 }
 
 type viriBatch struct {
@@ -146,7 +152,7 @@ type viriBatch struct {
 func (s *Splitter) splitViri(raw *textin.Text) error {
 	var offset int64
 	return s.splitBy(func() (_ Batch, err error) {
-		b := &viriBatch{binaryBatch: binaryBatch{name: raw.Name, format: "viriformat", given: s.Variant, offset: offset, first: s.next}}
+		b := &viriBatch{binaryBatch: s.newBinaryBatch(raw, "viriformat", offset)}
 		for err == nil && b.rows < BatchRows && len(b.ends) < BatchRows {
 			err = b.readGame(raw.Reader)
 		}
@@ -166,7 +172,8 @@ func (b *viriBatch) readGame(r *bufio.Reader) error {
 		if plies > maxViriPlies {
 			return b.damaged(start, fmt.Errorf("a game is longer than %d plies", maxViriPlies))
 		}
-		if err = b.fill(r, viriPlyBytes); err == nil && binary.LittleEndian.Uint32(b.data[len(b.data)-viriPlyBytes:]) == 0 {
+		err = b.fill(r, viriPlyBytes)
+		if err == nil && binary.LittleEndian.Uint32(b.data[len(b.data)-viriPlyBytes:]) == 0 {
 			b.ends, b.rows = append(b.ends, len(b.data)), b.rows+plies
 			return nil
 		}
@@ -190,7 +197,7 @@ func (b *viriBatch) Decode(variant *rules.Variant, sink Sink) error {
 	start := 0
 	for i, end := range b.ends {
 		data := b.data[start : end-viriPlyBytes]
-		row := Row{Game: b.first + int64(i)}
+		row := labelled.Row{Game: b.first + int64(i)}
 		moves, at, err := readViri(variant, data, &row)
 		if err != nil {
 			err = sink.Reject(b.damaged(start+at, err))
@@ -211,10 +218,10 @@ func (b *viriBatch) Decode(variant *rules.Variant, sink Sink) error {
 }
 
 // readViri checks a whole game and sets row to its start. A fault comes with its place.
-func readViri(variant *rules.Variant, data []byte, row *Row) (moves []rules.Move, at int, err error) {
+func readViri(variant *rules.Variant, data []byte, row *labelled.Row) (moves []rules.Move, at int, err error) {
 	fen, err := viriFEN(data)
 	if err == nil {
-		row.Position, err = variant.ParseFileFEN(fen)
+		row.Position, err = filefen.Parse(variant, fen)
 	}
 	if err == nil {
 		row.Result, err = fromHalfPoints(data[viriResult])
@@ -232,11 +239,13 @@ func readViri(variant *rules.Variant, data []byte, row *Row) (moves []rules.Move
 		legal := game.Position().AppendMoves(buffer[:0], rules.All)
 		i := slices.IndexFunc(legal, func(move rules.Move) bool { return viriMoveOf(move) == written })
 		if i < 0 || game.Play(legal[i]) != nil {
-			return nil, at, fmt.Errorf("%s%s is not a legal move in %s", rules.Square(written%squares), rules.Square(written>>6%squares), game.Position().FEN())
+			from, to := rules.Square(written%squares), rules.Square(written>>6%squares)
+			return nil, at, fmt.Errorf("%s%s is not a legal move in %s", from, to, game.Position().FEN())
 		}
 	}
-	result, _ := Outcome(row.Result)
-	if row.Termination, err = ruledEnding(game, result); err != nil {
+	result, _ := labelled.Outcome(row.Result)
+	row.Termination, err = ruledEnding(game, result)
+	if err != nil {
 		return nil, viriResult, err
 	}
 	row.Ply = PlyOf(&row.Position)

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sparchess/spar/datasets/internal/table"
 	"github.com/sparchess/spar/eval"
-	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/internal/data/table"
+	"github.com/sparchess/spar/internal/setting"
 )
 
 // A Scale is the numbers that a file gives to a loss, a draw and a win.
@@ -29,7 +29,8 @@ func ParseScale(text string) (Scale, error) {
 		points = append(points, x)
 	}
 	if len(points) != 3 || (points[1]-points[0])*(points[2]-points[1]) <= 0 {
-		return Scale{}, fmt.Errorf("the results are %s, want the numbers of a loss, a draw and a win, such as 0,1,2 or -1,0,1", Quote(text))
+		const wanted = "the numbers of a loss, a draw and a win, such as 0,1,2 or -1,0,1"
+		return Scale{}, setting.Invalid("results", "is %s, want %s", Quote(text), wanted)
 	}
 	return Scale{points[0], points[1], points[2]}, nil
 }
@@ -78,7 +79,8 @@ func (s Scale) ParseResult(cell table.Cell) (share float32, certain bool, err er
 		}
 		return float32(0.5 + towardsEnd/2), x != math.Trunc(x), nil
 	}
-	message := fmt.Sprintf("result is %s, want 1-0, 1/2-1/2, 0-1 or a number from %v to %v", Quote(cell.String()), s.Loss, s.Win)
+	message := fmt.Sprintf("result is %s, want 1-0, 1/2-1/2, 0-1 or a number from %v to %v",
+		Quote(cell.String()), s.Loss, s.Win)
 	if !isNumber {
 		return 0, false, errors.New(message)
 	}
@@ -107,7 +109,9 @@ func ParseScore(score, mate table.Cell, inPawns bool, moverFavoured int) (_ eval
 	x, isNumber := Number(score)
 	switch moves, mates := Number(mate); {
 	case mates && (score.Kind == table.Null || isNumber && x == 0 && moves != 0):
-		return MateIn(int(min(math.Abs(moves), farthestMate)), cmp.Or(cmp.Compare(moves, 0), -moverFavoured), moverFavoured), true, nil
+		distance := int(min(math.Abs(moves), farthestMate))
+		winner := cmp.Or(cmp.Compare(moves, 0), -moverFavoured) // in 0 moves, the side to move is mated
+		return MateIn(distance, winner, moverFavoured), true, nil
 	case score.Kind == table.Null, isNoScore(x):
 		return 0, false, nil
 	case isNumber && inPawns:
@@ -124,9 +128,6 @@ func ParseScore(score, mate table.Cell, inPawns bool, moverFavoured int) (_ eval
 	parsed, known := FromWide(int16(whole))
 	return parsed, known, err
 }
-
-// Favoured gives the sign of a first player's score that favours a side.
-func Favoured(side rules.Side) int { return 1 - 2*int(side) }
 
 // ParseMate reads a score such as #+3 or -M2, which counts moves.
 func ParseMate(text string, moverFavoured int) (eval.Score, bool) {

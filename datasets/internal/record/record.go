@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/table"
 )
 
 // Column is one column of a dataset.
@@ -68,7 +68,8 @@ func ParseHeader(titles []string, scoresOnly bool) (Header, error) {
 	for column := range Column(Width) {
 		place := -1
 		for _, name := range names[column] {
-			if place = slices.Index(plain, name); place >= 0 {
+			place = slices.Index(plain, name)
+			if place >= 0 {
 				break
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -20,7 +20,8 @@ func ParseWhole(column Column, cell table.Cell, low, high int) (int, error) {
 		if column == Score {
 			unit = " of centipawns"
 		}
-		return 0, fmt.Errorf("%s is %s, want a whole number%s from %d to %d", column, Quote(cell.String()), unit, low, high)
+		const fault = "%s is %s, want a whole number%s from %d to %d"
+		return 0, fmt.Errorf(fault, column, Quote(cell.String()), unit, low, high)
 	}
 	return int(x), nil
 }

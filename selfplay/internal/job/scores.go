@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
@@ -16,7 +16,7 @@ import (
 // checkScores returns deliver behind a check that ends the run once the games
 // show that an outside engine's scores are read from the wrong side.
 func (p *Plan) checkScores(deliver func(*game.Record) error) func(*game.Record) error {
-	checks := make([]datasets.ViewCheck, len(p.Engines))
+	checks := make([]labelled.ViewCheck, len(p.Engines))
 	return func(record *game.Record) error {
 		// The first player's scores are the same in either view, so only the second is in doubt.
 		_, seats := p.Schedule(record.Index)
@@ -32,7 +32,7 @@ func (p *Plan) checkScores(deliver func(*game.Record) error) func(*game.Record) 
 }
 
 // ViewError returns the verdict of a check on the engine's scores, with its cure.
-func ViewError(e engine.Spec, check *datasets.ViewCheck) error {
+func ViewError(e engine.Spec, check *labelled.ViewCheck) error {
 	switch err := check.Err(); {
 	case err == nil:
 		return nil
@@ -43,8 +43,8 @@ func ViewError(e engine.Spec, check *datasets.ViewCheck) error {
 	}
 }
 
-func addScores(check *datasets.ViewCheck, record *game.Record) {
-	row := datasets.Row{Game: record.Index, Position: record.Opening.End(), Result: 0.5}
+func addScores(check *labelled.ViewCheck, record *game.Record) {
+	row := labelled.Row{Game: record.Index, Position: record.Opening.End(), Result: 0.5}
 	if record.Forfeit == nil {
 		row.Result = float32(record.Outcome.Result.Score())
 	}
@@ -68,7 +68,7 @@ func TryScores(ctx context.Context, variant *rules.Variant, e engine.Spec) error
 	}
 	defer player.Close()
 	seat := game.Seat{Engine: player, Limit: e.Limit, Margin: e.Margin}
-	var check datasets.ViewCheck
+	var check labelled.ViewCheck
 	for index := range int64(games) {
 		line := lopsidedLine(variant, rules.Side(index%2), uint64(index))
 		short := game.Adjudication{MaxPlies: len(line.Moves) + plies}

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"strings"
+	"iter"
 
+	"github.com/sparchess/spar/internal/data/epd"
+	"github.com/sparchess/spar/internal/sniff"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -16,6 +16,9 @@ import (
 
 // mostBadInARow is how many invalid openings show that a file is no book, however long it goes on.
 const mostBadInARow = 10_000
+
+// otherGame is the advice for a book of which little or nothing can be read.
+const otherGame = "if the book is of another game, name it with --variant"
 
 // readBook reads a file of EPD positions or PGN games, compressed or not. Every
 // opening must be legal in the variant and leave its game in play, or else be
@@ -33,7 +36,9 @@ func readBook(ctx context.Context, settings Settings, variant *rules.Variant, wa
 			text, badInARow = appendLine(text, line), 0
 			return nil
 		}
-		skipped, badInARow, firstBad = skipped+1, badInARow+1, cmp.Or(firstBad, bad)
+		skipped++
+		badInARow++
+		firstBad = cmp.Or(firstBad, bad)
 		switch {
 		case !settings.SkipInvalid:
 			return fmt.Errorf("%w; --skip-invalid leaves such openings out", bad)
@@ -43,114 +48,95 @@ func readBook(ctx context.Context, settings Settings, variant *rules.Variant, wa
 		return nil
 	})
 	// Skipping must not hide a fault of the whole book.
-	switch other := likelierVariant(ctx, settings.Book, variant, firstBad); {
+	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case other != nil:
-		cause, _, _ := strings.Cut(firstBad.Error(), "; is this a ") // One guess is enough.
-		return nil, fmt.Errorf("%s; is this a --variant %v book?", cause, other)
+	case err != nil && read > 0 && skipped == read:
+		return nil, fmt.Errorf("%w; %s", err, otherGame)
 	case err != nil:
 		return nil, err
 	case read == 0:
 		return nil, fmt.Errorf("%s:1: the book has no openings", settings.Book)
 	case 10*skipped >= 9*read:
-		return nil, fmt.Errorf("%w (not skipped, since %d of the %d openings are invalid)", firstBad, skipped, read)
+		const fault = "%w (not skipped, since %d of the %d openings are invalid); %s"
+		return nil, fmt.Errorf(fault, firstBad, skipped, read, otherGame)
 	case skipped > 0 && warn != nil:
 		warn(fmt.Sprintf("skipped %d invalid of the book's openings, the first at %v", skipped, firstBad))
 	}
 	return ParseBook(text)
 }
 
-// likelierVariant gives the game, if there is one, that clearly more of the first openings
-// of a book with a bad one fit.
-func likelierVariant(ctx context.Context, path string, chosen *rules.Variant, bad error) *rules.Variant {
-	if info, err := os.Stat(path); bad == nil || err != nil || !info.Mode().IsRegular() {
-		return nil // A pipe cannot be read again.
-	}
-	fit := func(variant *rules.Variant) (valid int) {
-		left := 200
-		_ = readOpenings(ctx, path, variant, func(_ Line, bad error) error { // Only the count matters.
-			if bad == nil {
-				valid++
-			}
-			if left--; left == 0 {
-				return io.EOF
-			}
-			return nil
-		})
-		return valid
-	}
-	var sample string
-	_ = textin.Read(path, func(file *textin.Text) error { // An unreadable file fits nothing.
-		head, _ := file.Peek(file.Size())
-		sample = string(head)
-		return nil
-	})
-	if likeliest, _ := rules.Guess(fit, sample); likeliest != nil && 9*fit(likeliest) > 10*fit(chosen) {
-		return likeliest
-	}
-	return nil
-}
-
 // readOpenings calls use with each opening of a file, or with what is wrong with it.
-func readOpenings(ctx context.Context, path string, variant *rules.Variant, use func(line Line, bad error) error) error {
+func readOpenings(ctx context.Context, path string, variant *rules.Variant, use func(Line, error) error) error {
 	return textin.Read(path, func(file *textin.Text) error {
 		file = file.Until(ctx)
-		next := epdOpenings(file, variant)
-		if head, _ := file.Peek(file.Size()); pgn.Detect(head, file.Ext) {
-			next = pgnOpenings(file, variant)
+		openings := epdOpenings(file, variant)
+		if file.Format() == sniff.PGN {
+			openings = pgnOpenings(file, variant)
 		}
-		for {
-			line, lineNumber, err := next()
-			switch _, justThisOne := errors.AsType[*pgn.Error](err); {
-			case errors.Is(err, io.EOF):
-				return nil
-			case err != nil && !justThisOne:
-				return err
-			case err == nil:
-				if bad := line.playable(variant); bad != nil {
-					err = &pgn.Error{File: file.Name, Line: lineNumber, Err: bad}
-				}
+		for line, bad := range openings {
+			if bad != nil && !errors.As(bad, new(*pgn.Error)) {
+				return bad
 			}
-			if err := use(line, err); err != nil {
+			if err := use(line, bad); err != nil {
 				return err
 			}
 		}
+		return nil
 	})
 }
 
-// openingReader returns a file's next opening and where it stands, or io.EOF.
-type openingReader func() (line Line, lineNumber int, err error)
-
-func epdOpenings(file *textin.Text, variant *rules.Variant) openingReader {
-	reader := pgn.NewEPDReader(file.Name, file, variant)
-	return func() (Line, int, error) {
-		epd, err := reader.Read()
-		return Line{Start: epd.Position}, epd.Line, err
+func epdOpenings(file *textin.Text, variant *rules.Variant) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		for record, err := range epd.Records(file.Name, file, variant) {
+			line := Line{Start: record.Position}
+			if err == nil {
+				err = onLine(file, record.Line, line.playable(variant))
+			}
+			if !yield(line, err) {
+				return
+			}
+		}
 	}
 }
 
-func pgnOpenings(file *textin.Text, variant *rules.Variant) openingReader {
-	reader := pgn.NewReader(file.Name, file, pgn.Options{Variant: variant, SkipVariations: true})
-	return func() (Line, int, error) {
-		game, err := reader.Read()
-		if err != nil {
-			return Line{}, 0, err
+func pgnOpenings(file *textin.Text, variant *rules.Variant) iter.Seq2[Line, error] {
+	return func(yield func(Line, error) bool) {
+		for game, err := range pgn.Games(file.Name, file, pgn.Options{Variant: variant, SkipVariations: true}) {
+			var line Line
+			if err == nil {
+				line, err = lineOf(game, variant)
+				err = onLine(file, game.Line, err)
+			}
+			if !yield(line, err) {
+				return
+			}
 		}
-		if len(game.Moves) == 0 && game.Tags.Get("FEN") == "" {
-			return Line{}, 0, &pgn.Error{File: file.Name, Line: game.Line, Err: errors.New("the game has neither moves nor a FEN tag")}
-		}
-		line := Line{Start: game.Start}
-		for _, move := range game.Moves {
-			line.Moves = append(line.Moves, move.Move)
-		}
-		return line, game.Line, nil
 	}
+}
+
+func lineOf(game *pgn.Game, variant *rules.Variant) (Line, error) {
+	if len(game.Moves) == 0 && game.Tags.Get("FEN") == "" {
+		return Line{}, errors.New("the game has neither moves nor a FEN tag")
+	}
+	line := Line{Start: game.Start}
+	for _, move := range game.Moves {
+		line.Moves = append(line.Moves, move.Move)
+	}
+	return line, line.playable(variant)
+}
+
+// onLine gives the fault of one opening its place. It keeps nil.
+func onLine(file *textin.Text, number int, fault error) error {
+	if fault == nil {
+		return nil
+	}
+	return &pgn.Error{File: file.Name, Line: number, Err: fault}
 }
 
 func (l Line) playable(variant *rules.Variant) error {
 	if got := l.Start.Variant(); got != variant {
-		return fmt.Errorf("the opening is for %v, not %v; is this a --variant %v book?", got, variant, got)
+		return fmt.Errorf("the opening is for %v, not %v", got, variant)
 	}
 	game, err := l.Game()
 	if err != nil {

@@ -102,26 +102,22 @@ func TestBadBooks(t *testing.T) {
 	}
 }
 
-func TestABookOfAnotherGameIsNamedAsOne(t *testing.T) {
+func TestABookOfAnotherGameIsRefusedWithAdvice(t *testing.T) {
 	quangtrung, start := must(rules.ParseVariant("quangtrung")), princes.Start()
 	for _, test := range []struct {
 		name, content string
-		chosen, want  *rules.Variant
+		chosen        *rules.Variant
+		advised       bool
 	}{
-		{"book.zip", zipped("lines.pgn", cleanPGN), quangtrung, chess},
-		{"book.epd", cleanEPD, quangtrung, chess},
-		{"flawed.epd", cleanEPD + "junk\n", princes, chess},
-		{"princes.epd", start.FEN(), chess, princes},
-		{"illegal.pgn", cleanPGN + "1. e4 e4 *", chess, nil},
+		{"book.zip", zipped("lines.pgn", cleanPGN), quangtrung, true},
+		{"book.epd", cleanEPD, quangtrung, true},
+		{"flawed.epd", cleanEPD + "junk\n", princes, true},
+		{"princes.epd", start.FEN(), chess, true},
+		{"illegal.pgn", cleanPGN + "1. e4 e4 *", chess, false},
 	} {
 		_, err := readBook(t.Context(), Settings{Book: writeFile(t, test.name, test.content)}, test.chosen, nil)
-		_, guess, _ := strings.Cut(fmt.Sprint(err), "; is this a ")
-		want := ""
-		if test.want != nil {
-			want = fmt.Sprintf("--variant %v book?", test.want)
-		}
-		if err == nil || guess != want {
-			t.Errorf("%s: got %v, want the guess %q", test.name, err, want)
+		if err == nil || !strings.Contains(err.Error(), test.name+":") || strings.HasSuffix(err.Error(), otherGame) != test.advised {
+			t.Errorf("%s: got %v", test.name, err)
 		}
 	}
 }
@@ -136,8 +132,8 @@ func TestOneBadOpening(t *testing.T) {
 		{Settings{Book: flawed}, 0, "16-one-bad-opening.pgn:8: "},
 		{Settings{Book: flawed, SkipInvalid: true}, 2, "skipped 1 invalid"},
 		{Settings{Book: "testdata/17-stray-end-of-fen.book"}, 1, ""},
-		{Settings{Book: "testdata/09-chess960-book.epd", SkipInvalid: true}, 0, "is this a --variant chess+960 book?"},
-		{Settings{Book: "testdata/18-polyglot.bin", SkipInvalid: true}, 0, "is a Polyglot book"},
+		{Settings{Book: "testdata/09-chess960-book.epd", SkipInvalid: true}, 0, "--variant chess+960"},
+		{Settings{Book: "testdata/18-polyglot.bin", SkipInvalid: true}, 0, "Polyglot book"},
 		{Settings{Book: writeFile(t, "junk.epd", cleanEPD+strings.Repeat("junk\n", 30)), SkipInvalid: true}, 0, "30 of the 32"},
 	} {
 		said, openings := "", 0

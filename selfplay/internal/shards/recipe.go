@@ -3,7 +3,7 @@ package shards
 import (
 	"context"
 
-	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
@@ -33,9 +33,9 @@ type recordedSettings struct {
 }
 
 // recipeOf describes a plan of self-play.
-func recipeOf(ctx context.Context, plan *job.Plan, shardGames int64) datasets.Recipe {
+func recipeOf(ctx context.Context, plan *job.Plan, shardGames int64) store.Recipe {
 	player := plan.Engines[0]
-	recipe := datasets.Recipe{Variant: plan.Variant, Seed: plan.Seed, ShardGames: shardGames}
+	recipe := store.Recipe{Variant: plan.Variant, Seed: plan.Seed, ShardGames: shardGames}
 	recorded := recordedSettings{
 		Nodes: player.Limit.Nodes, Depth: player.Limit.Depth, Openings: plan.Openings, Adjudication: plan.Adjudication,
 	}

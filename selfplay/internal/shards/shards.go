@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/ordered"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -20,19 +20,19 @@ const maxEncoders = 8
 
 // A Dataset is the folder of a job of self-play.
 type Dataset struct {
-	*datasets.Writer
+	*store.Writer
 	job *job.Job
 }
 
 // Open reads what a job's folder holds.
 func Open(j *job.Job) (Dataset, error) {
-	writer, err := datasets.NewWriter(j.Folder)
+	writer, err := store.NewWriter(j.Folder)
 	return Dataset{writer, j}, err
 }
 
 // Deal returns what the dataset was dealt, if it has begun.
 func (d Dataset) Deal() job.Deal {
-	manifest := d.Manifest()
+	manifest := d.Manifest
 	if manifest == nil {
 		return job.Deal{}
 	}
@@ -46,7 +46,7 @@ func (d Dataset) Deal() job.Deal {
 // missing joins the pending shards into the longest possible ranges.
 func (d Dataset) missing() []job.Range {
 	var missing []job.Range
-	manifest := d.Manifest()
+	manifest := d.Manifest
 	for shard := range d.Pending() {
 		if len(missing) == 0 || missing[len(missing)-1].End != shard.First {
 			missing = append(missing, job.Range{First: shard.First})
@@ -92,7 +92,7 @@ func (d Dataset) Play(
 	}
 	for _, lacking := range missing {
 		w := shardWriter{
-			writer: d.Writer, games: lacking, shardGames: d.Manifest().ShardGames,
+			writer: d.Writer, games: lacking, shardGames: d.Manifest.ShardGames,
 			played: count, warn: d.job.Warnings.Add,
 		}
 		if err := w.run(ctx, d.job, plan); err != nil {
@@ -104,14 +104,14 @@ func (d Dataset) Play(
 
 // A draft is the games of a shard that is not yet encoded.
 type draft struct {
-	games      []datasets.Game
+	games      []store.Game
 	end, nodes int64
 }
 
 // A shardWriter plays a range of games into shards. It encodes them in the
 // background, so that play goes on, and commits them in order.
 type shardWriter struct {
-	writer     *datasets.Writer
+	writer     *store.Writer
 	games      job.Range
 	shardGames int64
 	played     func(*game.Record) error
@@ -125,9 +125,9 @@ type shardWriter struct {
 func (w *shardWriter) run(ctx context.Context, runner job.Runner, plan *job.Plan) error {
 	w.saved.Store(w.games.First)
 	w.allSaved, plan.Saved = make(chan struct{}), w.saved.Load
-	return ordered.Pipeline[draft, *datasets.Shard]{
+	return ordered.Pipeline[draft, *store.Shard]{
 		Workers: min(runtime.GOMAXPROCS(0), maxEncoders), Ahead: 1, Merge: w.commit,
-		NewWorker: func(context.Context) (func(draft) (*datasets.Shard, error), func()) {
+		NewWorker: func(context.Context) (func(draft) (*store.Shard, error), func()) {
 			return draft.encode, nil
 		},
 		Produce: func(writing context.Context, emit func(draft) error) error {
@@ -167,15 +167,15 @@ func (w *shardWriter) gather(writing context.Context, emit func(draft) error) fu
 	}
 }
 
-func (d draft) encode() (*datasets.Shard, error) {
-	shard, err := datasets.EncodeShard(d.end-int64(len(d.games)), d.games)
+func (d draft) encode() (*store.Shard, error) {
+	shard, err := store.EncodeShard(d.end-int64(len(d.games)), d.games)
 	if err == nil {
 		shard.Nodes, shard.Engine = d.nodes, job.ThisBuild().String()
 	}
 	return shard, err
 }
 
-func (w *shardWriter) commit(shard *datasets.Shard) error {
+func (w *shardWriter) commit(shard *store.Shard) error {
 	if err := w.writer.Commit(shard); err != nil {
 		return err
 	}
@@ -185,15 +185,15 @@ func (w *shardWriter) commit(shard *datasets.Shard) error {
 	return nil
 }
 
-func datasetGame(record *game.Record) datasets.Game {
+func datasetGame(record *game.Record) store.Game {
 	if record.Forfeit != nil {
-		return datasets.Game{Forfeited: true}
+		return store.Game{Forfeited: true}
 	}
-	turns, unscored := make([]datasets.Turn, len(record.Plies)), make([]bool, len(record.Plies))
+	turns, unscored := make([]store.Turn, len(record.Plies)), make([]bool, len(record.Plies))
 	for i, score := range record.FirstPlayerScores() {
-		turns[i], unscored[i] = datasets.Turn{Move: record.Plies[i].Move, Score: score}, !record.Plies[i].Scored
+		turns[i], unscored[i] = store.Turn{Move: record.Plies[i].Move, Score: score}, !record.Plies[i].Scored
 	}
-	return datasets.Game{
+	return store.Game{
 		Start: record.Opening.End(), FirstPly: len(record.Opening.Moves),
 		Turns: turns, Unscored: unscored, Outcome: record.Outcome,
 	}

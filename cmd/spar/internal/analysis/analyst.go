@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 )
@@ -43,7 +43,7 @@ func (a *Analyst) consult(ctx context.Context, game *rules.Game, use func(engine
 }
 
 // checkView refuses an outside engine whose scores have proved to be for the wrong player.
-func (a *Analyst) checkView(view *datasets.ViewCheck) error {
+func (a *Analyst) checkView(view *labelled.ViewCheck) error {
 	err := view.Err()
 	if err != nil && a.Engine.Outside() {
 		return fmt.Errorf("engine %s: %w; an engine needs scores=first-player if, and only if, it scores for White",

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
-	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -95,7 +95,7 @@ func (a *Annotator) annotateGame(ctx context.Context, game *pgn.Game) error {
 
 // watchView shows a game's scores to the check of their point of view.
 func (a *Annotator) watchView(game *pgn.Game, verdicts []verdict) {
-	row := datasets.Row{Game: int64(a.Summary.Games), Position: game.Start, Result: float32(game.Result.Score())}
+	row := labelled.Row{Game: int64(a.Summary.Games), Position: game.Start, Result: float32(game.Result.Score())}
 	for ply, v := range verdicts {
 		row.Score, row.HasScore = report.ForFirstPlayer(v.best, row.Position.Turn()), v.line != nil
 		a.view.Add(&row)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/sparchess/spar/internal/data/guess"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
@@ -38,7 +39,7 @@ type Batch struct {
 
 // Add analyses a file, and writes it to out with its analysis.
 func (b *Batch) Add(ctx context.Context, text *textin.Text, out io.Writer) error {
-	switch positions := HoldsPositions(text); {
+	switch positions := guess.HoldsPositions(text); {
 	case positions && b.annotator != nil, !positions && b.ofLines != nil:
 		return fmt.Errorf("%s: games and positions cannot share one output; analyze them apart", text.Name)
 	case positions:

@@ -2,12 +2,11 @@ package analysis
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"sync/atomic"
 
-	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -29,7 +28,7 @@ type Annotator struct {
 	Summary Summary
 
 	judged atomic.Int64
-	view   datasets.ViewCheck
+	view   labelled.ViewCheck
 }
 
 // A Summary counts games, their moves, and the moves that were marked.
@@ -43,15 +42,9 @@ type Summary struct {
 
 // Annotate annotates every game of a file.
 func (a *Annotator) Annotate(ctx context.Context, text *textin.Text) error {
-	reader := pgn.NewReader(text.Name, text.Until(ctx), pgn.Options{Variant: a.Variant})
-	for games := 0; ; games++ {
-		game, err := reader.Read()
-		switch {
-		case errors.Is(err, io.EOF) && games == 0:
-			return fmt.Errorf("%s: holds no games", text.Name)
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
+	before := a.Summary.Games
+	for game, err := range pgn.Games(text.Name, text.Until(ctx), pgn.Options{Variant: a.Variant}) {
+		if err != nil {
 			return err
 		}
 		if err := a.annotateGame(ctx, game); err != nil {
@@ -61,4 +54,8 @@ func (a *Annotator) Annotate(ctx context.Context, text *textin.Text) error {
 			return err
 		}
 	}
+	if a.Summary.Games == before {
+		return fmt.Errorf("%s: holds no games", text.Name)
+	}
+	return nil
 }

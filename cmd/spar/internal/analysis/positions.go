@@ -3,77 +3,37 @@ package analysis
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
-	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/epd"
+	"github.com/sparchess/spar/internal/data/guess"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/ordered"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
-	"github.com/sparchess/spar/rules/pgn"
 )
-
-// HoldsPositions reports whether a file is a list of positions, and not of games.
-func HoldsPositions(text *textin.Text) bool {
-	head, _ := text.Peek(text.Size()) // a short file is all head
-	return !pgn.Detect(head, text.Ext) && (text.Ext == ".epd" || bytes.Contains(head, []byte("/")))
-}
 
 // GuessVariant returns the game that the first positions of a file fit best, and
 // whose moves their tests name, or nil if none fits. If two fit alike it is an error,
 // unless one is the favourite, which may be nil.
 func GuessVariant(text *textin.Text, favourite *rules.Variant) (*rules.Variant, error) {
-	head, _ := text.Peek(text.Size()) // a short file is all head
+	head := text.Head()
 	fit := func(variant *rules.Variant) (points int) {
-		_ = eachPosition(text.Name, bytes.NewReader(head), variant, func(epd pgn.EPD, bad error) error {
-			if bad == nil {
-				points++
-				if _, err := newTest(text.Name, epd); err == nil {
-					points++
-				}
+		for record, err := range epd.Records(text.Name, bytes.NewReader(head), variant) {
+			if err != nil {
+				continue
 			}
-			return nil
-		})
+			points++
+			if _, err := newTest(text.Name, record); err == nil {
+				points++
+			}
+		}
 		return points
 	}
-	best, rival := rules.Guess(fit, string(head))
-	switch {
-	case best == nil:
-		if example := rules.GuessExample(fit); example != nil {
-			return nil, fmt.Errorf("%s is of no built-in game; name its game, as with --variant %s", text.Name, example)
-		}
-		return nil, nil
-	case rival == nil:
-		return best, nil
-	case favourite == best, favourite == rival:
-		return favourite, nil
-	}
-	return nil, fmt.Errorf("%s names no game, and fits two; say --variant %s or --variant %s", text.Name, rival, best)
-}
-
-// eachPosition calls use with each position of a file, or with what is wrong with its line.
-func eachPosition(name string, r io.Reader, variant *rules.Variant, use func(epd pgn.EPD, bad error) error) error {
-	reader := pgn.NewEPDReader(name, r, variant)
-	for lines := 0; ; lines++ {
-		epd, err := reader.Read()
-		switch _, oneLine := errors.AsType[*pgn.Error](err); {
-		case errors.Is(err, io.EOF) && lines == 0:
-			return fmt.Errorf("%s: holds no positions", name)
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil && !oneLine:
-			return err
-		}
-		if err := use(epd, err); err != nil {
-			return err
-		}
-	}
+	return guess.Sample{Name: text.Name, Fit: fit, FENs: []string{string(head)}}.Game(favourite)
 }
 
 // SearchFile analyses every position of an EPD or FEN file, and hands use the
@@ -83,24 +43,32 @@ func (a *Analyst) SearchFile(ctx context.Context, text *textin.Text, workers int
 		found *Position
 		line  string
 	}
-	produce := func(emit func(pgn.EPD) error) error {
-		return eachPosition(text.Name, text.Until(ctx), a.Variant, func(epd pgn.EPD, bad error) error {
-			if bad != nil {
-				return bad
+	produce := func(emit func(epd.Record) error) error {
+		positions := 0
+		for record, err := range epd.Records(text.Name, text.Until(ctx), a.Variant) {
+			if err == nil {
+				err = emit(record)
 			}
-			return emit(epd)
-		})
+			if err != nil {
+				return err
+			}
+			positions++
+		}
+		if positions == 0 {
+			return fmt.Errorf("%s: holds no positions", text.Name)
+		}
+		return nil
 	}
-	work := func(epd pgn.EPD) (result, error) {
-		found, err := a.Search(ctx, rules.NewGame(epd.Position), nil)
+	work := func(record epd.Record) (result, error) {
+		found, err := a.Search(ctx, rules.NewGame(record.Position), nil)
 		if err != nil {
 			return result{}, err
 		}
-		found.annotate(&epd)
-		return result{found, epd.String()}, nil
+		found.annotate(&record)
+		return result{found, record.String()}, nil
 	}
-	var view datasets.ViewCheck
-	row := datasets.Row{HasScore: true, Result: float32(rules.InPlay.Score())}
+	var view labelled.ViewCheck
+	row := labelled.Row{HasScore: true, Result: float32(rules.InPlay.Score())}
 	return ordered.Run(ctx, workers, produce, work, func(r result) error {
 		if lines := r.found.Lines; len(lines) > 0 && lines[0].Score != nil {
 			row.Game++
@@ -116,32 +84,27 @@ func (a *Analyst) SearchFile(ctx context.Context, text *textin.Text, workers int
 
 // annotate writes the best line into the operations that EPD has for it. A test's
 // own bm or am is kept.
-func (p *Position) annotate(epd *pgn.EPD) {
+func (p *Position) annotate(record *epd.Record) {
 	if len(p.Lines) == 0 {
 		return
 	}
-	set := func(code string, operands ...string) {
-		epd.Operations = slices.DeleteFunc(epd.Operations, func(o pgn.Operation) bool { return strings.EqualFold(o.Code, code) })
-		if len(operands) > 0 {
-			epd.Operations = append(epd.Operations, pgn.Operation{Code: code, Operands: operands})
-		}
-	}
 	var line []string
-	best, position := p.Lines[0], epd.Position
+	best, position := p.Lines[0], record.Position
 	for _, move := range best.moves {
 		line = append(line, position.SAN(move))
 		position.Play(move)
 	}
-	if epd.Operands("bm") == nil && epd.Operands("am") == nil {
-		set("bm", line[0])
+	if record.Operands("bm") == nil && record.Operands("am") == nil {
+		record.Set("bm", line[0])
 	}
-	set("ce")
+	record.Set("ce")
 	if best.Score != nil {
-		set("ce", strconv.Itoa(centipawnEvaluation(report.ForFirstPlayer(*best.Score, epd.Position.Turn()))))
+		forMover := report.ForFirstPlayer(*best.Score, record.Position.Turn())
+		record.Set("ce", strconv.Itoa(centipawnEvaluation(forMover)))
 	}
-	set("acd", strconv.Itoa(p.Depth))
-	set("acn", strconv.FormatInt(p.Nodes, 10))
-	set("pv", line...)
+	record.Set("acd", strconv.Itoa(p.Depth))
+	record.Set("acn", strconv.FormatInt(p.Nodes, 10))
+	record.Set("pv", line...)
 }
 
 // centipawnEvaluation writes a mate as EPD's standard does.

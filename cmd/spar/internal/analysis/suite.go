@@ -15,6 +15,7 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/epd"
 	"github.com/sparchess/spar/internal/ordered"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/internal/units"
@@ -30,14 +31,14 @@ type test struct {
 	mate        int // in moves; negative if the side to move is mated, and 0 if not asked
 }
 
-func newTest(file string, epd pgn.EPD) (t test, err error) {
-	t.position = epd.Position
-	t.id = cmp.Or(strings.Join(epd.Operands("id"), " "), fmt.Sprintf("%s:%d", filepath.Base(file), epd.Line))
+func newTest(file string, record epd.Record) (t test, err error) {
+	t.position = record.Position
+	t.id = cmp.Or(strings.Join(record.Operands("id"), " "), fmt.Sprintf("%s:%d", filepath.Base(file), record.Line))
 	if outcome := rules.NewGame(t.position).Outcome(); outcome.Result != rules.InPlay {
 		return t, fmt.Errorf("the game is already over (%s)", outcome.Termination)
 	}
 	var wanted []string
-	for _, operation := range epd.Operations {
+	for _, operation := range record.Operations {
 		code := strings.ToLower(operation.Code)
 		if !slices.Contains(testCodes, code) {
 			if err := t.refuseHiddenTest(operation); err != nil {
@@ -71,7 +72,7 @@ var gluedTest = regexp.MustCompile(`^\W*((?i:[bad]m)($|[\W\d])|[bad]m([A-Z]|[a-h
 
 // refuseHiddenTest fails on another operation that may be part of the test, since a
 // test that is dropped is passed.
-func (t *test) refuseHiddenTest(operation pgn.Operation) error {
+func (t *test) refuseHiddenTest(operation epd.Operation) error {
 	if gluedTest.MatchString(operation.Code) {
 		return fmt.Errorf("%.20q looks like a test; want the code, a space and its operands", operation.Code)
 	}
@@ -132,31 +133,42 @@ type Suite struct {
 // Read adds the tests of a file.
 func (s *Suite) Read(ctx context.Context, text *textin.Text, variant *rules.Variant) error {
 	const mostBadInARow = 1000
-	before, badInARow := len(s.tests), 0
-	err := eachPosition(text.Name, text.Until(ctx), variant, func(epd pgn.EPD, bad error) error {
+	before, skippedBefore, badInARow := len(s.tests), s.skipped, 0
+	for record, bad := range epd.Records(text.Name, text.Until(ctx), variant) {
 		if bad == nil {
-			t, err := newTest(text.Name, epd)
-			if err == nil {
-				s.tests, badInARow = append(s.tests, t), 0
-				return nil
-			}
-			bad = &pgn.Error{File: text.Name, Line: epd.Line, Err: err}
-		}
-		if s.SkipInvalid == nil {
-			return fmt.Errorf("%w; --skip-invalid leaves such lines out", bad)
+			bad = s.add(text.Name, record)
 		}
 		badInARow++
-		if badInARow == mostBadInARow {
+		switch {
+		case bad == nil:
+			badInARow = 0
+		case !errors.As(bad, new(*pgn.Error)):
+			return bad
+		case s.SkipInvalid == nil:
+			return fmt.Errorf("%w; --skip-invalid leaves such lines out", bad)
+		case badInARow == mostBadInARow:
 			return fmt.Errorf("%w (not skipped, since %d lines in a row are invalid)", bad, badInARow)
+		default:
+			s.skipped++
+			s.SkipInvalid(bad)
 		}
-		s.skipped++
-		s.SkipInvalid(bad)
-		return nil
-	})
-	if err == nil && len(s.tests) == before {
-		return fmt.Errorf("%s: holds no valid test of %s", text.Name, variant)
 	}
-	return err
+	switch {
+	case len(s.tests) > before:
+		return nil
+	case s.skipped == skippedBefore:
+		return fmt.Errorf("%s: holds no positions", text.Name)
+	}
+	return fmt.Errorf("%s: holds no valid test of %s", text.Name, variant)
+}
+
+func (s *Suite) add(file string, record epd.Record) error {
+	t, err := newTest(file, record)
+	if err != nil {
+		return &pgn.Error{File: file, Line: record.Line, Err: err}
+	}
+	s.tests = append(s.tests, t)
+	return nil
 }
 
 // A SuiteResult is how an engine fared.

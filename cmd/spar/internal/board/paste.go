@@ -12,7 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sparchess/spar/cmd/spar/internal/analysis"
+	"github.com/sparchess/spar/internal/data/epd"
+	"github.com/sparchess/spar/internal/data/guess"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -84,7 +85,7 @@ func newPaste(body []byte) (paste, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !analysis.HoldsPositions(text) {
+	if !guess.HoldsPositions(text) {
 		content, err := io.ReadAll(text)
 		return games(content), err
 	}
@@ -133,18 +134,27 @@ func find(text paste, index int, onBoard *rules.Variant) (reading, error) {
 type games []byte
 
 func (g games) variant(_ int, preferred *rules.Variant) *rules.Variant {
-	return pgn.FindVariant(g, preferred)
+	// By PGN's standard, tags that name no game mean chess.
+	first, err := pgn.NewReader("the text", bytes.NewReader(g), pgn.Options{SkipMoves: true}).Read()
+	return likeliest(g, preferred, err == nil && len(first.Tags) > 0)
+}
+
+// likeliest returns the game that a text fits best, or else the preferred one. That wins
+// a tie too, unless it is Chess960 or chess is meant.
+func likeliest(text []byte, preferred *rules.Variant, meansChess bool) *rules.Variant {
+	favourite := preferred
+	if meansChess || preferred.IsChess960() {
+		favourite, _ = rules.ParseVariant("chess") // it is built in
+	}
+	variant, _ := guess.Text("the text", text).Game(favourite) // reading it will give any error
+	return cmp.Or(variant, preferred)
 }
 
 func (g games) entries() (entries []entry, _ error) {
-	reader := pgn.NewReader("the text", bytes.NewReader(g), pgn.Options{SkipMoves: true})
-	for {
-		game, err := reader.Read()
+	for game, err := range pgn.Games("the text", bytes.NewReader(g), pgn.Options{SkipMoves: true}) {
 		id := strconv.Itoa(len(entries))
-		switch _, oneGame := errors.AsType[*pgn.Error](err); {
-		case errors.Is(err, io.EOF):
-			return entries, nil
-		case oneGame:
+		switch {
+		case errors.As(err, new(*pgn.Error)):
 			entries = append(entries, entry{id, "A game that cannot be read", byLine(err).Error()})
 		case err != nil:
 			return nil, err
@@ -154,17 +164,17 @@ func (g games) entries() (entries []entry, _ error) {
 			entries = append(entries, entry{id, title, detail})
 		}
 	}
+	return entries, nil
 }
 
 func (g games) game(index int, variant *rules.Variant) (*pgn.Game, error) {
-	reader := pgn.NewReader("the text", bytes.NewReader(g), pgn.Options{Variant: variant})
-	for i := 0; ; i++ {
-		game, err := reader.Read()
-		_, oneGame := errors.AsType[*pgn.Error](err)
-		if i == index || err != nil && !oneGame {
+	for game, err := range pgn.Games("the text", bytes.NewReader(g), pgn.Options{Variant: variant}) {
+		if index == 0 {
 			return game, byLine(err)
 		}
+		index--
 	}
+	return nil, errors.New("the text has no such game")
 }
 
 // byLine words a fault for a text that has no name.
@@ -179,7 +189,7 @@ func byLine(err error) error {
 type positions []string
 
 func (p positions) variant(index int, preferred *rules.Variant) *rules.Variant {
-	return pgn.FindVariant([]byte(p[index]), preferred)
+	return likeliest([]byte(p[index]), preferred, false)
 }
 
 func (p positions) entries() (entries []entry, _ error) {
@@ -190,11 +200,8 @@ func (p positions) entries() (entries []entry, _ error) {
 }
 
 func (p positions) game(index int, variant *rules.Variant) (*pgn.Game, error) {
-	epd, err := pgn.NewEPDReader("the text", strings.NewReader(p[index]), variant).Read()
-	if fault, placed := errors.AsType[*pgn.Error](err); placed {
-		return nil, fault.Err
-	}
-	return &pgn.Game{Start: epd.Position}, err
+	position, err := epd.Parse(variant, p[index])
+	return &pgn.Game{Start: position.Position}, err
 }
 
 // titleOf names a game by its players, if it knows either.

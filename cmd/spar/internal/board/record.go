@@ -140,7 +140,7 @@ func (r record) check() (*tree, error) {
 
 // advance plays a move in coordinates, or an annotator's null move.
 func advance(position *rules.Position, text string) (rules.Move, error) {
-	if text == rules.NoMove.String() && pgn.CanPass(position) {
+	if text == rules.NoMove.String() && !position.Forced() {
 		pgn.Play(position, rules.NoMove)
 		return rules.NoMove, nil
 	}

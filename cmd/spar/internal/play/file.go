@@ -2,7 +2,6 @@ package play
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -51,21 +50,20 @@ func expandHome(path string) (string, error) {
 // readGame returns the one game of a PGN text. If it has no Variant tag, it is of
 // the given variant, or chess if that is nil.
 func readGame(text *textin.Text, variant *rules.Variant) (*pgn.Game, error) {
-	reader := pgn.NewReader(text.Name, text, pgn.Options{Variant: variant})
-	record, err := reader.Read()
-	if errors.Is(err, io.EOF) {
+	var only *pgn.Game
+	for game, err := range pgn.Games(text.Name, text, pgn.Options{Variant: variant}) {
+		if err != nil {
+			return nil, err
+		}
+		if only != nil {
+			return nil, fmt.Errorf("%s:%d: a second game begins; give only one", text.Name, game.Line)
+		}
+		only = game
+	}
+	if only == nil {
 		return nil, fmt.Errorf("%s: holds no game", text.Name)
-	} else if err != nil {
-		return nil, err
 	}
-	switch next, err := reader.Read(); {
-	case errors.Is(err, io.EOF):
-		return record, nil
-	case err != nil:
-		return nil, err
-	default:
-		return nil, fmt.Errorf("%s:%d: a second game begins; give only one", text.Name, next.Line)
-	}
+	return only, nil
 }
 
 // Load returns the settings that continue the game that readGame finds in a file:

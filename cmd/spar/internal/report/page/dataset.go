@@ -10,6 +10,7 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
 )
@@ -33,7 +34,7 @@ func datasetPage(ctx context.Context, path string, options Options) (*Page, erro
 	p := &Page{Kind: DatasetKind, Title: "A dataset of " + gameTitle(variant), Subtitle: baseName(path)}
 	p.Answer = fmt.Sprintf("It holds %s positions from %s games, in which the first player scores %s.",
 		units.Count(stats.Positions), units.Count(stats.Games), units.Percent(stats.FirstPlayerScore))
-	if manifest, err := datasets.ReadManifest(path); err == nil {
+	if manifest, err := store.ReadManifest(path); err == nil {
 		totals := manifest.Totals()
 		if totals.Forfeits > 0 {
 			p.Answer += fmt.Sprintf(" Games left out as forfeits: %s.", units.Count(totals.Forfeits))

@@ -3,9 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
@@ -68,18 +66,18 @@ func eachGame(ctx context.Context, path string, count int64, options pgn.Options
 		return nil
 	}
 	return textin.Read(path, func(text *textin.Text) error {
-		reader := pgn.NewReader(path, text, options)
-		for range count {
-			game, err := reader.Read()
-			if errors.Is(err, io.EOF) {
-				return fmt.Errorf("%s: holds fewer than the tournament's %d games", path, count)
-			}
-			if err := errors.Join(err, ctx.Err()); err != nil {
+		left := count
+		for game, err := range pgn.Games(path, text.Until(ctx), options) {
+			if err != nil {
 				return err
 			}
 			use(game)
+			left--
+			if left == 0 {
+				return nil
+			}
 		}
-		return nil
+		return fmt.Errorf("%s: holds fewer than the tournament's %d games", path, count)
 	})
 }
 

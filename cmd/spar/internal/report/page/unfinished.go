@@ -2,9 +2,7 @@ package page
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/internal/units"
@@ -33,12 +31,8 @@ func unfinishedPage(ctx context.Context, path string, options Options) (*Page, e
 func readGames(ctx context.Context, path string, variant *rules.Variant) (*record, error) {
 	r := newRecord()
 	return r, textin.Read(path, func(text *textin.Text) error {
-		reader := pgn.NewReader(text.Name, text.Until(ctx), pgn.Options{Variant: variant})
-		for {
-			game, err := reader.Read()
-			if errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
+		for game, err := range pgn.Games(text.Name, text.Until(ctx), pgn.Options{Variant: variant}) {
+			if err != nil {
 				return err
 			}
 			r.count(game.Result, len(game.Moves))
@@ -46,5 +40,6 @@ func readGames(ctx context.Context, path string, variant *rules.Variant) (*recor
 				r.addSample(game)
 			}
 		}
+		return nil
 	})
 }

@@ -1,7 +1,6 @@
-package datasets
+package store
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,17 +35,14 @@ type Recipe struct {
 // Its methods may be called from any goroutine.
 type Writer struct {
 	mu sync.Mutex
-	*folder
+	*Folder
 }
 
 // NewWriter returns a writer for a folder that the caller holds. Call [Writer.Start] next.
 func NewWriter(home *jobfolder.Folder) (*Writer, error) {
-	f, err := readFolder(home)
-	return &Writer{folder: f}, err
+	f, err := ReadFolder(home)
+	return &Writer{Folder: f}, err
 }
-
-// Manifest returns the dataset's, or nil before a new one is started. The caller must not change it.
-func (w *Writer) Manifest() *Manifest { return w.manifest }
 
 // Start begins a dataset of so many games, or resumes or extends the one that is there.
 // A shard that is missing or damaged is reported to warn, which may be nil, and becomes pending again.
@@ -68,8 +64,8 @@ func (w *Writer) Start(ctx context.Context, recipe Recipe, games int64, warn fun
 
 func (w *Writer) start(ctx context.Context, wanted *Manifest, weightsFile []byte, warn func(string)) error {
 	// An outside engine that has played nothing may be mended, and so change.
-	if m := w.manifest; m == nil || !m.Imported && m.Weights == "" && len(m.Shards) == 0 {
-		w.manifest = wanted
+	if m := w.Manifest; m == nil || !m.Imported && m.Weights == "" && len(m.Shards) == 0 {
+		w.Manifest = wanted
 	} else {
 		if err := w.checkResumes(wanted); err != nil {
 			return err
@@ -77,32 +73,35 @@ func (w *Writer) start(ctx context.Context, wanted *Manifest, weightsFile []byte
 		if err := w.dropLostShards(ctx, warn); err != nil {
 			return err
 		}
-		w.manifest.Games, w.manifest.Settings = wanted.Games, wanted.Settings
+		w.Manifest.Games, w.Manifest.Settings = wanted.Games, wanted.Settings
 	}
-	if err := w.save(); err != nil || weightsFile == nil {
+	if err := w.Save(); err != nil || weightsFile == nil {
 		return err
 	}
 	name := weightsName + eval.LinearExtension
 	if weights, err := eval.Parse(name, weightsFile); err == nil {
 		name = weightsName + weights.Extension()
 	}
-	return safefile.WriteFile(filepath.Join(w.dir, name), weightsFile)
+	return safefile.WriteFile(filepath.Join(w.Dir, name), weightsFile)
 }
 
 func (w *Writer) checkResumes(wanted *Manifest) error {
-	saved := w.manifest
+	saved := w.Manifest
 	if saved.Imported || saved.ShardGames < 1 {
-		return fmt.Errorf("%s holds imported positions; choose another folder", w.dir)
+		return fmt.Errorf("%s holds imported positions; choose another folder", w.Dir)
 	}
 	identity := func(m *Manifest) any {
 		return map[string]any{"variant": m.Variant, "rules_hash": m.RulesHash, "seed": m.Seed, "weights": m.Weights}
 	}
-	if err := cmp.Or(w.home.Compare(identity(saved), identity(wanted)), w.home.Compare(saved.Settings, wanted.Settings)); err != nil {
+	if err := w.home.Compare(identity(saved), identity(wanted)); err != nil {
 		return err
 	}
-	if n := len(saved.Shards); n > 0 && saved.Shards[n-1].end() > wanted.Games {
-		return fmt.Errorf("%s already runs to games = %d, and cannot shrink to %d; ask for more, or choose another folder",
-			w.dir, saved.Shards[n-1].end(), wanted.Games)
+	if err := w.home.Compare(saved.Settings, wanted.Settings); err != nil {
+		return err
+	}
+	if n := len(saved.Shards); n > 0 && saved.Shards[n-1].End() > wanted.Games {
+		const fault = "%s already runs to games = %d, and cannot shrink to %d; ask for more, or choose another folder"
+		return fmt.Errorf(fault, w.Dir, saved.Shards[n-1].End(), wanted.Games)
 	}
 	return nil
 }
@@ -110,8 +109,8 @@ func (w *Writer) checkResumes(wanted *Manifest) error {
 // dropLostShards deletes and unlists the shards that do not match their hash.
 func (w *Writer) dropLostShards(ctx context.Context, warn func(string)) error {
 	var sound []ShardInfo
-	for _, shard := range w.manifest.Shards {
-		_, err := readShard(w.dir, shard)
+	for _, shard := range w.Manifest.Shards {
+		_, err := ReadShard(w.Dir, shard)
 		if lost, ok := errors.AsType[*lostShardError](err); ok {
 			if warn != nil {
 				warn(lost.describe() + "; playing it again")
@@ -120,11 +119,14 @@ func (w *Writer) dropLostShards(ctx context.Context, warn func(string)) error {
 		} else {
 			sound = append(sound, shard)
 		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
 			return err
 		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 	}
-	w.manifest.Shards = sound
+	w.Manifest.Shards = sound
 	return nil
 }
 
@@ -133,7 +135,7 @@ func (w *Writer) dropLostShards(ctx context.Context, warn func(string)) error {
 // the files are those of an unbroken run.
 func (w *Writer) Pending() iter.Seq[Range] {
 	return func(yield func(Range) bool) {
-		for games := w.shardAt(0); games.Count > 0; games = w.shardAt(games.end()) {
+		for games := w.shardAt(0); games.Count > 0; games = w.shardAt(games.End()) {
 			if !w.holds(games) && !yield(games) {
 				return
 			}
@@ -142,14 +144,14 @@ func (w *Writer) Pending() iter.Seq[Range] {
 }
 
 func (w *Writer) shardAt(first int64) Range {
-	return Range{First: first, Count: min(w.manifest.ShardGames, w.manifest.Games-first)}
+	return Range{First: first, Count: min(w.Manifest.ShardGames, w.Manifest.Games-first)}
 }
 
 func (w *Writer) holds(games Range) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	place, found := w.manifest.find(games.First)
-	return found && w.manifest.Shards[place].Range == games
+	place, found := w.Manifest.find(games.First)
+	return found && w.Manifest.Shards[place].Range == games
 }
 
 // Commit puts a shard with one of the pending ranges safely on disk. Shards may
@@ -157,20 +159,20 @@ func (w *Writer) holds(games Range) bool {
 func (w *Writer) Commit(shard *Shard) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	size := w.manifest.ShardGames
+	size := w.Manifest.ShardGames
 	if shard.First < 0 || shard.First%size != 0 || shard.Range != w.shardAt(shard.First) {
-		return fmt.Errorf("games %d to %d are not a shard of %s", shard.First, shard.end()-1, w.dir)
+		return fmt.Errorf("games %d to %d are not a shard of %s", shard.First, shard.End()-1, w.Dir)
 	}
 	named := *shard
-	named.File = shardName(shard.First / size)
-	return w.commit(&named)
+	named.File = ShardName(shard.First / size)
+	return w.Add(&named)
 }
 
 // Totals sums up the committed shards, those of earlier runs included.
 func (w *Writer) Totals() Totals {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.manifest.Totals()
+	return w.Manifest.Totals()
 }
 
 // Close brings the manifest up to date. Committed shards
@@ -181,13 +183,13 @@ func (w *Writer) Close() error {
 	if errors.Is(w.broken, fs.ErrClosed) {
 		return nil
 	}
-	w.broken = fmt.Errorf("%s: %w", w.dir, fs.ErrClosed)
-	return w.save()
+	w.broken = fmt.Errorf("%s: %w", w.Dir, fs.ErrClosed)
+	return w.Save()
 }
 
 // MissingScores counts the committed positions that have no score, those of earlier runs included.
 func (w *Writer) MissingScores() (int64, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.missingScores()
+	return w.Folder.MissingScores()
 }

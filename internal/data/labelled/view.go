@@ -1,10 +1,9 @@
-package datasets
+package labelled
 
 import (
 	"cmp"
 	"errors"
 
-	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -55,7 +54,10 @@ type stepTally struct {
 }
 
 func (t stepTally) plus(u stepTally) stepTally {
-	return stepTally{steps: t.steps + u.steps, flips: t.flips + u.flips, points: t.points + u.points, doubts: t.doubts + u.doubts}
+	return stepTally{
+		steps: t.steps + u.steps, flips: t.flips + u.flips,
+		points: t.points + u.points, doubts: t.doubts + u.doubts,
+	}
 }
 
 // Add takes the next row. It reads Input, Game, Position, Score, HasScore and
@@ -91,7 +93,7 @@ func flipPoints(position *rules.Position, first, second viewedRow) int {
 		first = second
 	}
 	outcome := float32(first.sign) * (first.result - 0.5)
-	lead := signBeyond(materialLead(position), clearLead) * first.sign
+	lead := signBeyond(MaterialLead(position), clearLead) * first.sign
 	switch {
 	case outcome >= 0 && lead > 0:
 		return materialPoints
@@ -111,11 +113,11 @@ func (c *ViewCheck) vote(row *Row, sign int) {
 	}
 	turn := row.Position.Turn()
 	c.byResult[turn].add(float32(sign) * (row.Result - 0.5))
-	lead := signBeyond(materialLead(&row.Position), clearLead)
+	lead := signBeyond(MaterialLead(&row.Position), clearLead)
 	c.byLead[turn].add(float32(sign * lead))
 	if turn == rules.Second {
 		leader := rules.First
-		if lead == record.Favoured(rules.Second) {
+		if lead == Favoured(rules.Second) {
 			leader = rules.Second
 		}
 		c.secondByLeader[leader].add(float32(sign * lead))
@@ -133,8 +135,8 @@ func (c *ViewCheck) total() stepTally {
 	return c.ended.plus(game)
 }
 
-// merge adds the evidence of other rows.
-func (c *ViewCheck) merge(other *ViewCheck) {
+// Merge adds the evidence of other rows.
+func (c *ViewCheck) Merge(other *ViewCheck) {
 	c.ended = c.ended.plus(other.total())
 	for side := range c.byResult {
 		c.byResult[side] = c.byResult[side].plus(other.byResult[side])
@@ -147,7 +149,8 @@ func (c *ViewCheck) merge(other *ViewCheck) {
 // It is cheap, and is best asked at the end of each game or batch.
 func (c *ViewCheck) Err() error {
 	steps := c.total()
-	flipping := steps.points >= enoughPoints+2*steps.doubts && float64(steps.flips) >= rarestFault*float64(steps.steps)
+	common := float64(steps.flips) >= rarestFault*float64(steps.steps)
+	flipping := common && steps.points >= enoughPoints+2*steps.doubts
 	// Half-finished exchanges can set material against one leader, but not against both.
 	againstLead := splitsBySide(c.byLead) && c.secondByLeader[rules.First].leansAgainst() &&
 		c.secondByLeader[rules.Second].leansAgainst()

@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"crypto/sha256"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -36,7 +37,8 @@ type Range struct {
 	Count int64 `json:"games"`
 }
 
-func (r Range) end() int64 { return r.First + r.Count }
+// End is the index after the last.
+func (r Range) End() int64 { return r.First + r.Count }
 
 // ShardInfo is what a manifest says of a shard.
 type ShardInfo struct {
@@ -76,14 +78,15 @@ func EncodeShard(first int64, games []Game) (*Shard, error) {
 		if len(game.Turns) == 0 || game.Outcome.Result == rules.InPlay {
 			return nil, fmt.Errorf("game %d needs a searched move and a result", index)
 		}
-		row := Row{
+		row := labelled.Row{
 			Game: index, Ply: game.FirstPly, Position: game.Start,
 			Result: float32(game.Outcome.Result.Score()), Termination: game.Outcome.Termination,
 		}
 		for ply, turn := range game.Turns {
-			row.Move, row.Score, row.HasScore = turn.Move, turn.Score, ply >= len(game.Unscored) || !game.Unscored[ply]
-			row.Quiet = row.looksQuiet()
-			encoder.add(store(&row))
+			row.Move, row.Score = turn.Move, turn.Score
+			row.HasScore = ply >= len(game.Unscored) || !game.Unscored[ply]
+			row.Quiet = labelled.LooksQuiet(&row)
+			encoder.add(&row)
 			row.Position.Play(turn.Move)
 			row.Ply++
 		}

@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"sync"
@@ -16,17 +16,18 @@ type keptCodec struct {
 	kept *packer.Encoder
 }
 
-func (c *keptCodec) Encode(dst, src []byte) (_ []byte, err error) {
+func (c *keptCodec) Encode(dst, src []byte) ([]byte, error) {
 	if !c.busy.TryLock() {
 		return c.Codec.Encode(dst, src)
 	}
 	defer c.busy.Unlock()
 	if c.kept == nil {
-		c.kept, err = packer.NewWriter(nil, packer.WithEncoderLevel(c.Level), packer.WithEncoderConcurrency(1),
+		encoder, err := packer.NewWriter(nil, packer.WithEncoderLevel(c.Level), packer.WithEncoderConcurrency(1),
 			packer.WithZeroFrames(true), packer.WithEncoderCRC(false))
 		if err != nil {
 			return nil, err
 		}
+		c.kept = encoder
 	}
 	return c.kept.EncodeAll(src, dst[:0]), nil
 }

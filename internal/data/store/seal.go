@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"bytes"
@@ -30,8 +30,8 @@ func seal(file []byte) {
 	copy(digits, fmt.Sprintf("%08x", crc32.Checksum(file, castagnoli)))
 }
 
-// checkSeal checks a file's seal, if it has one.
-func checkSeal(file io.ReaderAt, size int64) error {
+// CheckSeal checks a file's seal, if it has one.
+func CheckSeal(file io.ReaderAt, size int64) error {
 	tail := make([]byte, min(size, sealWindow))
 	tailStart := size - int64(len(tail))
 	if _, err := file.ReadAt(tail, tailStart); err != nil {
@@ -48,7 +48,8 @@ func checkSeal(file io.ReaderAt, size int64) error {
 	copy(match[2], "00000000")
 
 	sum := crc32.New(castagnoli)
-	if _, err := io.Copy(sum, io.MultiReader(io.NewSectionReader(file, 0, tailStart), bytes.NewReader(tail))); err != nil {
+	blanked := io.MultiReader(io.NewSectionReader(file, 0, tailStart), bytes.NewReader(tail))
+	if _, err := io.Copy(sum, blanked); err != nil {
 		return err
 	}
 	if fmt.Sprintf("%08x", sum.Sum32()) != stated {

@@ -1,22 +1,26 @@
-package pgn
+// Package epd reads and writes positions as EPD, as test suites and opening books have them.
+package epd
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/sparchess/spar/internal/data/filefen"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/rules/pgn"
 )
 
-// An EPD is a position and the operations that follow it on its line.
-type EPD struct {
+// A Record is a position and the operations that follow it on its line.
+type Record struct {
 	Position   rules.Position
 	Operations []Operation
 	// Line is its place in the file that it was read from.
@@ -30,9 +34,9 @@ type Operation struct {
 }
 
 // Operands returns those of the first operation with the code, or nil.
-func (e *EPD) Operands(code string) []string {
-	for _, operation := range e.Operations {
-		if strings.EqualFold(operation.Code, code) {
+func (r *Record) Operands(code string) []string {
+	for _, operation := range r.Operations {
+		if len(operation.Code) == len(code) && strings.EqualFold(operation.Code, code) {
 			return operation.Operands
 		}
 	}
@@ -42,37 +46,52 @@ func (e *EPD) Operands(code string) []string {
 // boardFields counts the fields that EPD and FEN share; the counters follow them.
 const boardFields = 4
 
-// ParseEPD reads one line: four fields of a FEN or all of it, then operations.
+// Parse reads one line: four fields of a FEN or all of it, then operations.
 // The operations hmvc and fmvn set the position's counters, and are not kept.
-func ParseEPD(variant *rules.Variant, line string) (EPD, error) {
+func Parse(variant *rules.Variant, line string) (Record, error) {
 	fen, rest := splitFEN(strings.TrimSpace(line))
 	operations, err := parseOperations(rest)
 	if err != nil {
-		return EPD{}, err
+		return Record{}, err
 	}
-	epd := EPD{Operations: operations}
-	if epd.Operands("moves") != nil {
-		return EPD{}, errors.New(`"moves" is not part of EPD; give the position after them, or use PGN`)
+	record := Record{Operations: operations}
+	if record.Operands("moves") != nil {
+		return Record{}, errors.New(`"moves" is not part of EPD; give the position after them, or use PGN`)
 	}
 	for i, code := range [...]string{"hmvc", "fmvn"} {
-		operands := epd.Operands(code)
+		operands := record.Operands(code)
 		if operands == nil {
 			continue
 		}
 		if len(operands) != 1 || !isInteger(operands[0]) {
-			return EPD{}, fmt.Errorf("%s is %q, want one whole number", code, strings.Join(operands, " "))
+			return Record{}, fmt.Errorf("%s is %q, want one whole number", code, strings.Join(operands, " "))
 		}
-		if fields := strings.Fields(fen); len(fields) >= boardFields {
-			for len(fields) <= boardFields+i {
-				fields = append(fields, "0")
-			}
-			fields[boardFields+i] = operands[0]
-			fen = strings.Join(fields, " ")
-		}
-		epd.Operations = slices.DeleteFunc(epd.Operations, func(o Operation) bool { return strings.EqualFold(o.Code, code) })
+		fen = withField(fen, boardFields+i, operands[0])
+		record.Set(code)
 	}
-	epd.Position, err = variant.ParseFileFEN(fen)
-	return epd, err
+	record.Position, err = filefen.Parse(variant, fen)
+	return record, err
+}
+
+// Set replaces the operations that have a code by one at the end, or without operands by none.
+func (r *Record) Set(code string, operands ...string) {
+	r.Operations = slices.DeleteFunc(r.Operations, func(o Operation) bool { return strings.EqualFold(o.Code, code) })
+	if len(operands) > 0 {
+		r.Operations = append(r.Operations, Operation{Code: code, Operands: operands})
+	}
+}
+
+// withField sets a counter of a FEN, unless that is too short to have any.
+func withField(fen string, place int, value string) string {
+	fields := strings.Fields(fen)
+	if len(fields) < boardFields {
+		return fen
+	}
+	for len(fields) <= place {
+		fields = append(fields, "0")
+	}
+	fields[place] = value
+	return strings.Join(fields, " ")
 }
 
 // splitFEN returns the position, and the text after it. Some suites put a spare
@@ -109,7 +128,7 @@ func cutCounters(text string) (counters, rest string) {
 
 // cutWord returns the first word, which white space or a semicolon ends.
 func cutWord(text string) (word, rest string) {
-	text = trimBlanks(text)
+	text = skipBlanks(text)
 	for i := range len(text) {
 		if endsWord(rune(text[i])) {
 			return text[:i], text[i:]
@@ -120,9 +139,14 @@ func cutWord(text string) (word, rest string) {
 
 func endsWord(r rune) bool { return r == ';' || r <= ' ' }
 
-// trimBlanks takes control characters for spaces, as a FEN does.
-func trimBlanks(text string) string {
-	return strings.TrimFunc(text, func(r rune) bool { return r <= ' ' || unicode.IsSpace(r) })
+// skipBlanks takes control characters for spaces, as a FEN does.
+func skipBlanks(text string) string {
+	for i, c := range text {
+		if c > ' ' && (c < utf8.RuneSelf || !unicode.IsSpace(c)) {
+			return text[i:]
+		}
+	}
+	return ""
 }
 
 func isInteger(text string) bool {
@@ -147,26 +171,27 @@ func parseOperations(text string) ([]Operation, error) {
 		if isInteger(operation.Code) || operation.Code == "-" {
 			continue
 		}
-		var err error
-		if text, err = operation.readOperands(text); err != nil {
+		rest, err := operation.readOperands(text)
+		if err != nil {
 			return nil, err
 		}
-		operations = append(operations, operation)
+		operations, text = append(operations, operation), rest
 	}
 }
 
 // readOperands returns the text that follows them.
 func (o *Operation) readOperands(text string) (string, error) {
-	for text = trimBlanks(text); text != "" && text[0] != ';'; text = trimBlanks(text) {
+	for text = skipBlanks(text); text != "" && text[0] != ';'; text = skipBlanks(text) {
 		operand, rest := cutWord(text)
 		last := len(o.Operands) - 1
 		switch {
 		case text[0] == '"':
 			var closed bool
-			if operand, rest, closed = strings.Cut(text[1:], `"`); !closed {
+			operand, rest, closed = strings.Cut(text[1:], `"`)
+			if !closed {
 				return "", fmt.Errorf("operation %.20q has no closing quote", o.Code)
 			}
-		case o.endsAt(operand, trimBlanks(rest)):
+		case o.endsAt(operand, skipBlanks(rest)):
 			return text, nil
 		case last >= 0 && o.holdsMoves() && strings.Trim(operand, "+#!?,") == "":
 			operand, o.Operands = o.Operands[last]+operand, o.Operands[:last] // a detached mark
@@ -199,15 +224,15 @@ func (o *Operation) holdsMoves() bool {
 // String returns the line as standard EPD: four fields, then the operations, among
 // them any counters that matter. A game with a lead keeps its whole FEN, since the
 // standard has no place for that. EPD has no escapes, so a quote in an operand becomes '.
-func (e *EPD) String() string {
-	fields := strings.Fields(e.Position.FEN())
-	if !e.Position.Variant().HasLead() {
+func (r *Record) String() string {
+	fields := strings.Fields(r.Position.FEN())
+	if !r.Position.Variant().HasLead() {
 		fields = fields[:boardFields]
-		if clock, number := e.Position.HalfmoveClock(), e.Position.MoveNumber(); clock != 0 || number != 1 {
+		if clock, number := r.Position.HalfmoveClock(), r.Position.MoveNumber(); clock != 0 || number != 1 {
 			fields = append(fields, fmt.Sprintf("hmvc %d; fmvn %d;", clock, number))
 		}
 	}
-	for _, operation := range e.Operations {
+	for _, operation := range r.Operations {
 		fields = append(fields, operation.format())
 	}
 	return strings.Join(fields, " ")
@@ -222,7 +247,7 @@ func (o *Operation) format() string {
 	}
 	text := o.Code
 	for _, operand := range operands {
-		operand = strings.ReplaceAll(blankControls(operand), `"`, "'")
+		operand = strings.Map(writable, operand)
 		if o.holdsMoves() {
 			operand = strings.TrimSuffix(operand, ",")
 		}
@@ -236,37 +261,44 @@ func (o *Operation) format() string {
 	return text + ";"
 }
 
+// writable replaces a character that could end an operand or its line.
+func writable(c rune) rune {
+	switch {
+	case c == '"':
+		return '\''
+	case unicode.IsControl(c):
+		return ' '
+	}
+	return c
+}
+
 var tableHeader = regexp.MustCompile(`(?i)(^|[,;|\t])[ "]*fen[ "]*($|[,;|\t])`)
 
-// An EPDReader reads a file of EPD or FEN lines. It passes over blank lines and
-// remarks, which start with #, %, ; or //.
-type EPDReader struct {
-	lines   *textin.Lines
-	variant *rules.Variant
-}
-
-// NewEPDReader returns a reader of r, which its errors call name.
-func NewEPDReader(name string, r io.Reader, variant *rules.Variant) *EPDReader {
-	return &EPDReader{lines: textin.NewLines(name, r), variant: variant}
-}
-
-// Read returns the next position, or io.EOF after the last. After an [*Error]
-// the next call goes on with the following line.
-func (r *EPDReader) Read() (EPD, error) {
-	for r.lines.Scan() {
-		line := strings.TrimSpace(r.lines.Text())
-		if line == "" || strings.ContainsAny(line[:1], "#%;") || strings.HasPrefix(line, "//") {
-			continue
+// Records yields the EPD or FEN lines of r, which errors call name. It passes over blank
+// lines and remarks, which start with #, %, ; or //. A bad line is a [*pgn.Error], and
+// the lines after it follow. Any other error is the last.
+func Records(name string, r io.Reader, variant *rules.Variant) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		lines := textin.NewLines(name, r)
+		for lines.Scan() {
+			line := strings.TrimSpace(lines.Text())
+			if line == "" || strings.ContainsAny(line[:1], "#%;") || strings.HasPrefix(line, "//") {
+				continue
+			}
+			record, err := Parse(variant, line)
+			record.Line = lines.Number()
+			if err != nil && tableHeader.MatchString(line) {
+				err = errors.New("this is the header of a table; give one FEN or EPD a line, without the other columns")
+			}
+			if err != nil {
+				err = &pgn.Error{File: name, Line: record.Line, Err: err}
+			}
+			if !yield(record, err) {
+				return
+			}
 		}
-		epd, err := ParseEPD(r.variant, line)
-		if err != nil && tableHeader.MatchString(line) {
-			err = errors.New("this is the header of a table; give one FEN or EPD a line, without the other columns")
+		if err := lines.Err(); err != nil {
+			yield(Record{}, err)
 		}
-		if err != nil {
-			return EPD{}, &Error{File: r.lines.Name(), Line: r.lines.Number(), Err: err}
-		}
-		epd.Line = r.lines.Number()
-		return epd, nil
 	}
-	return EPD{}, cmp.Or(r.lines.Err(), io.EOF)
 }

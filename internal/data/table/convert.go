@@ -21,7 +21,8 @@ func converterFor(column *parquet.Column) (converter, error) {
 	if logical := column.Type().LogicalType(); logical != nil {
 		switch logical := logical.Value.(type) {
 		case *format.DecimalType:
-			return func(c *Cell, v *parquet.Value) { c.setReal(unscaled(v) / math.Pow10(int(logical.Scale))) }, nil
+			scale := math.Pow10(int(logical.Scale))
+			return func(c *Cell, v *parquet.Value) { c.setReal(unscaled(v) / scale) }, nil
 		case *format.IntType:
 			if !logical.IsSigned {
 				return (*Cell).setUnsigned, nil

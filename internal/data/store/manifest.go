@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"cmp"
@@ -25,7 +25,8 @@ const (
 
 var shardNamePattern = regexp.MustCompile(`^part-\d{6,}\.parquet$`)
 
-func shardName(number int64) string { return fmt.Sprintf("part-%06d.parquet", number) }
+// ShardName is the name of a shard's file, counting from 0.
+func ShardName(number int64) string { return fmt.Sprintf("part-%06d.parquet", number) }
 
 // Manifest says how a dataset was made and what it holds.
 type Manifest struct {
@@ -67,7 +68,8 @@ func (m *Manifest) Totals() Totals {
 	return totals
 }
 
-func (m *Manifest) isComplete() bool {
+// IsComplete reports whether the dataset has all its games.
+func (m *Manifest) IsComplete() bool {
 	totals := m.Totals()
 	return m.Games > 0 && totals.Games+totals.Forfeits == m.Games
 }
@@ -83,7 +85,8 @@ func ReadManifest(dir string) (*Manifest, error) {
 	path := filepath.Join(dir, manifestName)
 	switch err := safefile.LoadState(path, Format, m); {
 	case errors.Is(err, safefile.ErrDamaged):
-		return nil, fmt.Errorf("%w; the shards can still be read or imported as %s", err, filepath.Join(dir, "*.parquet"))
+		shards := filepath.Join(dir, "*.parquet")
+		return nil, fmt.Errorf("%w; the shards can still be read or imported as %s", err, shards)
 	case err != nil:
 		return nil, err
 	case journalErr != nil:
@@ -102,7 +105,8 @@ func ReadManifest(dir string) (*Manifest, error) {
 
 // find gives the place in Shards of the shard that starts at a game.
 func (m *Manifest) find(first int64) (place int, found bool) {
-	return slices.BinarySearchFunc(m.Shards, first, func(s ShardInfo, first int64) int { return cmp.Compare(s.First, first) })
+	byFirst := func(s ShardInfo, first int64) int { return cmp.Compare(s.First, first) }
+	return slices.BinarySearchFunc(m.Shards, first, byFirst)
 }
 
 // put lists a shard, in place of a shorter one that it extends.
@@ -115,8 +119,8 @@ func (m *Manifest) put(shard ShardInfo) {
 	}
 }
 
-// readShard reads a shard and checks it against its hash.
-func readShard(dir string, shard ShardInfo) ([]byte, error) {
+// ReadShard reads a shard and checks it against its hash.
+func ReadShard(dir string, shard ShardInfo) ([]byte, error) {
 	path := filepath.Join(dir, shard.File)
 	data, err := os.ReadFile(path)
 	switch {
@@ -142,5 +146,5 @@ func (e *lostShardError) Error() string {
 }
 
 func (e *lostShardError) describe() string {
-	return fmt.Sprintf("%s, with games %d to %d, is %s", e.path, e.games.First, e.games.end()-1, e.state)
+	return fmt.Sprintf("%s, with games %d to %d, is %s", e.path, e.games.First, e.games.End()-1, e.state)
 }

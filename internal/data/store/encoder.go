@@ -1,21 +1,19 @@
-package datasets
+package store
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
-	"github.com/sparchess/spar/datasets/internal/foreign"
-	"github.com/sparchess/spar/datasets/internal/record"
-	"github.com/sparchess/spar/datasets/internal/table"
+	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/rules"
 )
 
-// storedRow is the schema of format 1.
-type storedRow struct {
+// Record is a row as it is stored: the schema of format 1.
+type Record struct {
 	Variant     string  `parquet:"variant,dict"`
 	Game        int64   `parquet:"game,delta"`
 	Ply         int32   `parquet:"ply,delta"`
@@ -27,7 +25,11 @@ type storedRow struct {
 	Quiet       bool    `parquet:"quiet"`
 }
 
-var schema = parquet.SchemaOf(storedRow{})
+// storedRow is what the writer takes, since a shard's footer holds the name of the type.
+type storedRow Record
+
+// Schema describes the columns of a shard.
+var Schema = parquet.SchemaOf(storedRow{})
 
 // The codecs are shared because they pool their compressors, which are large.
 var (
@@ -45,8 +47,9 @@ const (
 	writeRows = 256
 )
 
-func store(row *Row) storedRow {
-	stored := storedRow{
+// RecordOf returns a row as it is stored.
+func RecordOf(row *labelled.Row) Record {
+	stored := Record{
 		Variant: row.Position.Variant().ID(), Game: row.Game, Ply: int32(row.Ply), FEN: row.Position.FEN(),
 		Result: row.Result, Termination: string(row.Termination), Quiet: row.Quiet,
 	}
@@ -69,7 +72,8 @@ type shardEncoder struct {
 }
 
 func newShardEncoder(firstGame int64, codec *keptCodec) *shardEncoder {
-	e := &shardEncoder{info: ShardInfo{Range: Range{First: firstGame}}, pending: make([]storedRow, 0, writeRows)}
+	e := &shardEncoder{pending: make([]storedRow, 0, writeRows)}
+	e.info.First = firstGame
 	options := []parquet.WriterOption{
 		&parquet.WriterConfig{CreatedBy: blankSeal},
 		parquet.Compression(codec),
@@ -79,25 +83,24 @@ func newShardEncoder(firstGame int64, codec *keptCodec) *shardEncoder {
 	}
 	// Only the range of games lets a query skip a shard, and in a small shard
 	// the other columns' bounds add up.
-	for column := range record.Column(record.Stored) {
-		if column != record.Game {
-			options = append(options, parquet.SkipPageBounds(column.String()))
+	for _, column := range Schema.Fields() {
+		if column.Name() != "game" {
+			options = append(options, parquet.SkipPageBounds(column.Name()))
 		}
 	}
 	e.writer = parquet.NewGenericWriter[storedRow](&e.file, options...)
 	return e
 }
 
-func (e *shardEncoder) add(row storedRow) {
-	if e.info.Positions == 0 {
-		// A shard of a game from a file opens on its own, too.
-		if v, err := rules.ParseVariant(row.Variant); err == nil && !v.IsBuiltIn() {
-			e.writer.SetKeyValueMetadata(foreign.RulesKey, v.Definition().Rules)
-		}
+func (e *shardEncoder) add(row *labelled.Row) {
+	// A shard of a game from a file opens on its own, too.
+	if variant := row.Position.Variant(); e.info.Positions == 0 && !variant.IsBuiltIn() {
+		e.writer.SetKeyValueMetadata(RulesKey, variant.Definition().Rules)
 	}
 	e.info.Count = row.Game - e.info.First + 1
 	e.info.Positions++
-	if e.pending = append(e.pending, row); len(e.pending) == writeRows {
+	e.pending = append(e.pending, storedRow(RecordOf(row)))
+	if len(e.pending) == writeRows {
 		e.flush()
 	}
 }
@@ -111,8 +114,11 @@ func (e *shardEncoder) flush() {
 
 func (e *shardEncoder) finish() (*Shard, error) {
 	e.flush()
-	if err := cmp.Or(e.err, e.writer.Close()); err != nil {
-		return nil, fmt.Errorf("encoding a shard: %w", err)
+	if e.err == nil {
+		e.err = e.writer.Close()
+	}
+	if e.err != nil {
+		return nil, fmt.Errorf("encoding a shard: %w", e.err)
 	}
 	data, err := table.WithoutPageIndex(e.file.Bytes())
 	if err != nil {
@@ -125,4 +131,28 @@ func (e *shardEncoder) shardOf(data []byte) *Shard {
 	seal(data)
 	e.info.SHA256 = hashOf(data)
 	return &Shard{ShardInfo: e.info, Data: data}
+}
+
+func encodeRows(rows []labelled.Row, codec *keptCodec) *shardEncoder {
+	encoder := newShardEncoder(rows[0].Game, codec)
+	for i := range rows {
+		encoder.add(&rows[i])
+	}
+	return encoder
+}
+
+// EncodeRescored encodes the rows of whole games, whose numbers run on.
+func EncodeRescored(rows []labelled.Row) (*Shard, error) {
+	return encodeRows(rows, tightCodec).finish()
+}
+
+// EncodeImported is a quicker [EncodeRescored]. If the shard has been made before, earlier
+// is its SHA-256, so that it can be restored as the first release wrote it, with a page index.
+func EncodeImported(rows []labelled.Row, earlier string) (*Shard, error) {
+	encoder := encodeRows(rows, quickCodec)
+	shard, err := encoder.finish()
+	if err == nil && earlier != "" && earlier != shard.SHA256 {
+		shard = encoder.shardOf(encoder.file.Bytes())
+	}
+	return shard, err
 }

@@ -22,11 +22,13 @@ func WithoutPageIndex(file []byte) ([]byte, error) {
 		for i := range group.Columns {
 			chunk := &group.Columns[i]
 			dataEnd = min(dataEnd, chunk.ColumnIndexOffset)
-			chunk.ColumnIndexOffset, chunk.ColumnIndexLength, chunk.OffsetIndexOffset, chunk.OffsetIndexLength = 0, 0, 0, 0
+			chunk.ColumnIndexOffset, chunk.ColumnIndexLength = 0, 0
+			chunk.OffsetIndexOffset, chunk.OffsetIndexLength = 0, 0
 		}
 	}
 	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &metadata)
-	return slices.Concat(file[:dataEnd], footer, binary.LittleEndian.AppendUint32(nil, uint32(len(footer))), []byte(Magic)), err
+	footerLength := binary.LittleEndian.AppendUint32(nil, uint32(len(footer)))
+	return slices.Concat(file[:dataEnd], footer, footerLength, []byte(Magic)), err
 }
 
 // HasPageIndex reports whether the file has a page index.

@@ -1,4 +1,4 @@
-package datasets
+package store
 
 import (
 	"bytes"
@@ -30,10 +30,12 @@ func appendToJournal(dir string, shard ShardInfo) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(line.Bytes()); err == nil {
+	_, err = file.Write(line.Bytes())
+	if err == nil {
 		err = file.Sync()
 	}
-	return cmp.Or(err, file.Close())
+	closeErr := file.Close()
+	return cmp.Or(err, closeErr)
 }
 
 // readJournal leaves out a line that is torn or damaged: its shard is then
@@ -54,7 +56,7 @@ func readJournal(dir string) ([]ShardInfo, error) {
 		}
 	}
 	if last := len(shards) - 1; last >= 0 {
-		if _, err := readShard(dir, shards[last]); err != nil {
+		if _, err := ReadShard(dir, shards[last]); err != nil {
 			shards = shards[:last]
 		}
 	}

@@ -110,7 +110,8 @@ func (c *cursor) store(values []parquet.Value, cells []Cell, stride int) {
 	}
 	for i := range values {
 		cell := &cells[i*stride]
-		if *cell = (Cell{}); !values[i].IsNull() {
+		*cell = Cell{}
+		if !values[i].IsNull() {
 			c.convert(cell, &values[i])
 		}
 	}
@@ -127,7 +128,8 @@ func (c *cursor) storeText(values []parquet.Value, cells []Cell, stride int) {
 	text.Grow(size)
 	for i := range values {
 		cell, start := &cells[i*stride], text.Len()
-		if *cell = (Cell{}); !values[i].IsNull() {
+		*cell = Cell{}
+		if !values[i].IsNull() {
 			text.Write(values[i].ByteArray())
 			cell.Kind, cell.Text = Text, text.String()[start:]
 		}

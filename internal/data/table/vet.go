@@ -55,7 +55,8 @@ func vetFooter(data io.ReaderAt, size int64) error {
 // they hold a value for each row.
 func vetPages(data io.ReaderAt, chunk *format.ColumnMetaData, codec format.CompressionCodec, rows int64) error {
 	if chunk.Codec == format.Lz4 || chunk.Codec == format.LZO {
-		return fmt.Errorf("it is compressed with Hadoop's %s, which is not read; write it with zstd, snappy or lz4_raw", strings.ToLower(chunk.Codec.String()))
+		const fault = "it is compressed with Hadoop's %s, which is not read; write it with zstd, snappy or lz4_raw"
+		return fmt.Errorf(fault, strings.ToLower(chunk.Codec.String()))
 	}
 	start := chunk.DataPageOffset
 	if chunk.DictionaryPageOffset != 0 {
@@ -88,13 +89,15 @@ func vetPage(header *format.PageHeader, body *io.SectionReader, codec format.Com
 	size := max(header.CompressedPageSize, header.UncompressedPageSize)
 	values := max(header.DataPageHeader.V.NumValues, header.DictionaryPageHeader.V.NumValues, v2.NumValues)
 	levels := int64(v2.DefinitionLevelsByteLength) + int64(v2.RepetitionLevelsByteLength)
+	smallest := min(header.CompressedPageSize, header.UncompressedPageSize, v2.NumNulls)
+	const advice = "write it with smaller pages"
 	switch {
-	case min(header.CompressedPageSize, header.UncompressedPageSize, v2.NumNulls) < 0 || levels < 0 || levels > body.Size():
+	case smallest < 0 || levels < 0 || levels > body.Size():
 		return damaged("a page has a negative size")
 	case size > MaxPageBytes:
-		return fmt.Errorf("a page takes %d bytes, and the limit is %d MiB; write it with smaller pages", size, MaxPageBytes>>20)
+		return fmt.Errorf("a page takes %d bytes, and the limit is %d MiB; %s", size, MaxPageBytes>>20, advice)
 	case values > MaxPageValues:
-		return fmt.Errorf("a page holds %d values, and the limit is %d; write it with smaller pages", values, MaxPageValues)
+		return fmt.Errorf("a page holds %d values, and the limit is %d; %s", values, MaxPageValues, advice)
 	case v2.IsCompressed.Valid && !v2.IsCompressed.V:
 		return nil
 	}
