@@ -147,7 +147,7 @@ func TestWeightsFileMustBeOfTheSameGame(t *testing.T) {
 	}
 	notice := ""
 	w, err := Weights(path, variant(t, "princes+sixpoint"), func(text string) { notice = text })
-	if err != nil || !w.Variant.HasLead() || !strings.Contains(notice, "was made for princes") {
+	if err != nil || !w.Variant.Info().HasLead || !strings.Contains(notice, "was made for princes") {
 		t.Errorf("error %v, notice %q", err, notice)
 	}
 }

@@ -27,7 +27,7 @@ func ForRun(dir string, start *eval.Weights, network bool) (Config, error) {
 		return c, nil
 	}
 	preset := start.Variant.Base().String()
-	if !start.Variant.IsBuiltIn() {
+	if !start.Variant.Info().BuiltIn {
 		preset = fileGamePreset
 	}
 	err := c.Apply(preset)

@@ -45,7 +45,7 @@ func Weights(source string, v *rules.Variant, notice func(string)) (*eval.Weight
 // RefuseStandIn returns an error if source names weights that do not ship for a game.
 // [Weights] would give others in their place, which must not play under that name.
 func RefuseStandIn(source string, v *rules.Variant) error {
-	if source != Tuned && source != Network || v.IsBuiltIn() {
+	if source != Tuned && source != Network || v.Info().BuiltIn {
 		return nil
 	}
 	return fmt.Errorf("no %s weights ship for %s; name %s, or a file that \"spar train\" has made for it", source, v, Material)
@@ -83,7 +83,7 @@ func shippedWeights(files fs.FS, source string, v *rules.Variant, notice func(st
 	for _, made := range []*rules.Variant{v, v.Base()} {
 		name := "weights/" + made.String() + extension
 		data, err := fs.ReadFile(files, name)
-		if err != nil || !made.IsBuiltIn() {
+		if err != nil || !made.Info().BuiltIn {
 			continue
 		}
 		w, err := eval.Parse(name, data)

@@ -100,7 +100,7 @@ func (s *ExportSettings) suit(src *Source) error {
 	switch {
 	case codec.ChessOnly && !foreign.IsChess(variant):
 		return fmt.Errorf("the format %s holds only chess, and this is %s; export it as text or csv", s.Format, variant)
-	case codec.OrthodoxOnly && variant.IsChess960():
+	case codec.OrthodoxOnly && variant.Info().Chess960:
 		const fault = "the tools that read %s corrupt the castling of Chess960; export it as viri or bullet"
 		return fmt.Errorf(fault, s.Format)
 	case s.Format == Text && variant.Ranks() != rules.Files:

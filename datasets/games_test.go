@@ -88,7 +88,7 @@ func TestOneStaleRightIsAnError(t *testing.T) {
 	for _, text := range []string{
 		"bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - [0.5]", strings.Replace(stale, " q ", " b ", 1) + " [0.5]",
 	} {
-		if got := open(t, ReadOptions{}, writeFile(t, "a", text)).Variant(); !got.IsChess960() {
+		if got := open(t, ReadOptions{}, writeFile(t, "a", text)).Variant(); !got.Info().Chess960 {
 			t.Errorf("%s is read as %s", text, got)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/internal/data/guess"
+	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -39,11 +40,12 @@ func (s *Source) settleVariant(ctx context.Context) error {
 		case err != nil:
 			return err
 		case found.variant == nil:
-		case settled.input == "--variant" && settled.variant != nil && settled.variant.WasReadAs(found.variant):
+		case settled.input == "--variant" && settled.variant != nil &&
+			gamefile.WasReadAs(settled.variant.ID(), found.variant.ID()):
 			settled = found // stored work keeps its rules
 		case settled.variant != nil && !found.agreesWith(settled):
 			return fmt.Errorf("%s, but %s, and %w", found, settled, errMixed)
-		case settled.variant == nil, found.named, found.variant.IsChess960() && !settled.named:
+		case settled.variant == nil, found.named, found.variant.Info().Chess960 && !settled.named:
 			settled = found
 		}
 	}

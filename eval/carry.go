@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -16,7 +17,7 @@ func (w *Weights) carry(v *rules.Variant) (*Weights, error) {
 	shared := slices.DeleteFunc(v.Pieces(), func(p rules.PieceInfo) bool { return counterpart(old, p).Name != p.Name })
 	sameBoard := v.Files() == old.Files() && v.Ranks() == old.Ranks()
 	switch {
-	case old.IsBuiltIn() && v.IsBuiltIn() || 2*len(shared) <= len(v.Pieces()):
+	case old.Info().BuiltIn && v.Info().BuiltIn || 2*len(shared) <= len(v.Pieces()):
 		return nil, fmt.Errorf("the weights are for %s, not %s", old.ID(), v.ID())
 	case w.Network != nil && !sameBoard:
 		return nil, fmt.Errorf("the network is for %s, whose board is of another size than that of %s", old, v)
@@ -50,21 +51,22 @@ func counterpart(v *rules.Variant, piece rules.PieceInfo) rules.PieceInfo {
 
 // carryNetwork gives each piece the rows of its counterpart.
 func (w *Weights) carryNetwork(v *rules.Variant) (*Weights, error) {
-	hidden, old, in := w.Network.hidden, InputsOf(w.Variant), InputsOf(v)
-	parameters := make([]int16, parameterCount(in, hidden))
-	rows := func(parameters []int16, first Input) []int16 { return parameters[int(first)*hidden:] }
+	hidden, oldInputs, inputs := w.Network.Hidden(), nnue.InputsOf(w.Variant), nnue.InputsOf(v)
+	oldParameters, parameters := w.Network.Parameters(), make([]int16, inputs.Parameters(hidden))
 	for _, piece := range v.Pieces() {
+		oldKind := counterpart(w.Variant, piece).Kind
 		for side := rules.First; side <= rules.Second; side++ {
-			from := old.Piece(rules.First, rules.PieceOf(side, counterpart(w.Variant, piece).Kind), 0)
-			copy(rows(parameters, in.Piece(rules.First, rules.PieceOf(side, piece.Kind), 0)), rows(w.Network.parameters, from)[:in.Plane*hidden])
+			from := int(oldInputs.Piece(rules.First, rules.PieceOf(side, oldKind), 0))
+			to := int(inputs.Piece(rules.First, rules.PieceOf(side, piece.Kind), 0))
+			copy(parameters[to*hidden:], oldParameters[from*hidden:][:inputs.Plane*hidden])
 		}
 	}
 	// The leads, if both games have them, and all that follows the inputs.
-	leads := min(in.Count-in.Planes*in.Plane, old.Count-old.Planes*old.Plane)
-	copy(rows(parameters, Input(in.Count-leads)), rows(w.Network.parameters, Input(old.Count-leads)))
-	carried, err := NewNetwork(v, hidden, parameters)
-	if err == nil {
-		carried.Note = w.Note
+	leads := min(inputs.Count-inputs.Planes*inputs.Plane, oldInputs.Count-oldInputs.Planes*oldInputs.Plane)
+	copy(parameters[(inputs.Count-leads)*hidden:], oldParameters[(oldInputs.Count-leads)*hidden:])
+	network, err := nnue.New(v, hidden, parameters)
+	if err != nil {
+		return nil, err
 	}
-	return carried, err
+	return &Weights{Variant: v, Note: w.Note, Network: network}, nil
 }

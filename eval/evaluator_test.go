@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/linear"
+	"github.com/sparchess/spar/internal/taper"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -22,11 +24,15 @@ func noisyWeights(v *rules.Variant, random *rand.Rand) *eval.Weights {
 // forMoves runs check on each move of seeded random games, with random weights.
 func forMoves(t *testing.T, check func(w *eval.Weights, e *eval.Evaluator, p *rules.Position, m rules.Move)) {
 	t.Helper()
+	games := 40
+	if testing.Short() {
+		games = 6
+	}
 	for _, v := range rules.Variants() {
 		random := rand.New(rand.NewPCG(1, 1))
 		w := noisyWeights(v, random)
 		e := eval.NewEvaluator(w)
-		for range 40 {
+		for range games {
 			p := v.Start()
 			for ply, moves := 0, p.LegalMoves(); ply < 250 && len(moves) > 0 && !t.Failed(); ply, moves = ply+1, p.LegalMoves() {
 				m := moves[random.IntN(len(moves))]
@@ -40,11 +46,10 @@ func forMoves(t *testing.T, check func(w *eval.Weights, e *eval.Evaluator, p *ru
 func TestIncrementalTallyMatchesARecount(t *testing.T) {
 	var partnerPromotions, castlings int
 	forMoves(t, func(_ *eval.Weights, e *eval.Evaluator, p *rules.Position, _ rules.Move) {
-		tally := e.Tally(p)
 		for _, m := range p.LegalMoves() {
 			next := *p
 			next.Play(m)
-			if e.After(tally, p, m) != e.Tally(&next) {
+			if e.Drifts(p, &next, m) {
 				t.Errorf("%s %s: the tally drifts", p.FEN(), m)
 			}
 			if from, _, ok := m.Partner(); ok && m.Promotion() != rules.NoKind {
@@ -54,27 +59,27 @@ func TestIncrementalTallyMatchesARecount(t *testing.T) {
 			}
 		}
 	})
-	if partnerPromotions == 0 || castlings == 0 {
+	if !testing.Short() && (partnerPromotions == 0 || castlings == 0) {
 		t.Errorf("the games offered %d promoting swaps and %d castlings; want some of each", partnerPromotions, castlings)
 	}
 }
 
 func TestFeaturesAddUpToTheScore(t *testing.T) {
-	extractors := map[*rules.Variant]*eval.Extractor{}
+	extractors := map[*rules.Variant]*linear.Extractor{}
 	for _, v := range rules.Variants() {
-		extractors[v] = eval.NewExtractor(v, eval.Groups(v))
+		extractors[v] = linear.NewExtractor(v, linear.Groups(v))
 	}
 	forMoves(t, func(w *eval.Weights, e *eval.Evaluator, p *rules.Position, _ rules.Move) {
 		features, phase := extractors[w.Variant].Features(p, nil)
 		var sum eval.Score
 		for _, f := range features {
 			weight := w.Values[f.Term]
-			sum += eval.Score(f.Count) * (weight.Middlegame*eval.Score(phase) + weight.Endgame*eval.Score(eval.FullPhase-phase))
+			sum += eval.Score(f.Count) * (weight.Middlegame*eval.Score(phase) + weight.Endgame*eval.Score(taper.FullPhase-phase))
 		}
 		if p.Turn() == rules.Second {
 			sum = -sum
 		}
-		if got, want := e.Evaluate(p), sum/eval.Score(eval.FullPhase); got != want {
+		if got, want := e.Evaluate(p), sum/eval.Score(taper.FullPhase); got != want {
 			t.Errorf("%s: scored %d, but its features make %d", p.FEN(), got, want)
 		}
 	})

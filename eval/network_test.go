@@ -3,14 +3,15 @@ package eval
 import (
 	"bytes"
 	"encoding/binary"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -27,23 +28,23 @@ func randomNetwork(t testing.TB, v *rules.Variant) *Weights {
 	t.Helper()
 	const hidden = 16
 	random := rand.New(rand.NewPCG(hidden, 1))
-	parameters := make([]int16, parameterCount(InputsOf(v), hidden))
+	parameters := make([]int16, nnue.InputsOf(v).Parameters(hidden))
 	for i := range parameters {
 		parameters[i] = int16(random.IntN(129) - 64)
 	}
-	w, err := NewNetwork(v, hidden, parameters)
+	network, err := nnue.New(v, hidden, parameters)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return w
+	return &Weights{Variant: v, Network: network}
 }
 
 // floatScore is the network as its documentation states it, in real numbers.
 func floatScore(w *Weights, p *rules.Position) float64 {
-	in, hidden, parameters := InputsOf(w.Variant), w.Network.hidden, w.Network.parameters
-	output := float64(parameters[len(parameters)-1]) / HiddenScale / OutputScale
+	in, hidden, parameters := nnue.InputsOf(w.Variant), w.Network.Hidden(), w.Network.Parameters()
+	output := float64(parameters[len(parameters)-1]) / nnue.HiddenScale / nnue.OutputScale
 	for half, viewer := range []rules.Side{p.Turn(), p.Turn().Other()} {
-		active := []Input{Input(in.Count)}
+		active := []nnue.Input{nnue.Input(in.Count)}
 		for s := range p.Occupied().All() {
 			active = append(active, in.Piece(viewer, p.At(s), s))
 		}
@@ -53,13 +54,13 @@ func floatScore(w *Weights, p *rules.Position) float64 {
 		for neuron := range hidden {
 			sum := 0.0
 			for _, input := range active {
-				sum += float64(parameters[int(input)*hidden+neuron]) / HiddenScale
+				sum += float64(parameters[int(input)*hidden+neuron]) / nnue.HiddenScale
 			}
 			clipped := min(max(sum, 0), 1)
-			output += clipped * clipped * float64(parameters[(in.Count+1+half)*hidden+neuron]) / OutputScale
+			output += clipped * clipped * float64(parameters[(in.Count+1+half)*hidden+neuron]) / nnue.OutputScale
 		}
 	}
-	return output * ScoreScale
+	return output * nnue.ScoreScale
 }
 
 func TestNetworkFollowsEveryKindOfMove(t *testing.T) {
@@ -86,13 +87,13 @@ func TestNetworkFollowsEveryKindOfMove(t *testing.T) {
 					if kind == "quiet" && i < len(moves)-1 {
 						continue
 					}
-					if next = p; m == rules.NoMove {
+					next = p
+					if m == rules.NoMove {
 						next.Pass()
-						stack.Pass(height, &next)
 					} else {
 						next.Play(m)
-						stack.Push(height, &p, &next, m)
 					}
+					stack.Push(height, &p, &next, m)
 					seen[kind], seen["lead"] = true, seen["lead"] || next.Lead() != p.Lead()
 					if got, want := stack.Score(height+1, &next), fresh.Evaluate(&next); got != want {
 						t.Fatalf("%s %s scores %d, and afresh %d", p.FEN(), m, got, want)
@@ -135,32 +136,6 @@ func kindOf(p *rules.Position, m rules.Move) string {
 	return "quiet"
 }
 
-func TestVectorKernelMatchesItsTwin(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 3))
-	for _, hidden := range []int{16, 48, 128, MaxHidden} {
-		// The largest sums that a network may have come first, in both signs.
-		for trial := range 20 {
-			fill := func(n, spread int, extreme int16) []int16 {
-				numbers := make([]int16, n)
-				for i := range numbers {
-					if numbers[i] = extreme; trial > 1 {
-						numbers[i] = int16(random.IntN(2*spread+1) - spread)
-					}
-				}
-				return numbers
-			}
-			previous, rows := fill(2*hidden, 400, 9000), fill(6*hidden, 200, 1)
-			outputs := fill(2*hidden, maxOutputWeight, int16(1-2*trial)*maxOutputWeight)
-			h := uint32(hidden)
-			c := change{views{5 * h, 0}, views{h, 4 * h}, views{3 * h, 2 * h}}
-			got, want := make(accumulator, 2*hidden), make(accumulator, 2*hidden)
-			if a, b := advance(got, previous, rows, outputs, &c), advancePlain(want, previous, rows, outputs, &c); a != b || !slices.Equal(got, want) {
-				t.Fatalf("%d hidden, trial %d: the kernel sums to %d, and its twin to %d", hidden, trial, a, b)
-			}
-		}
-	}
-}
-
 func TestFrozenNetworkStillScoresTheSame(t *testing.T) {
 	w, err := Load("testdata/format1.net")
 	if err != nil {
@@ -172,6 +147,9 @@ func TestFrozenNetworkStillScoresTheSame(t *testing.T) {
 	}
 	if score, hash := NewEvaluator(w).Evaluate(&p), w.Hash(); score != 164 || hash[:16] != "2a541fa1ba485ee4" || w.Note != "A frozen sample." {
 		t.Errorf("score %d, hash %s, note %q", score, hash, w.Note)
+	}
+	if w.Values != nil || w.Groups() != nil {
+		t.Error("the network has linear weights too")
 	}
 	if data, _ := os.ReadFile("testdata/format1.net"); !bytes.Equal(w.Marshal(), data) {
 		t.Error("it is written differently")
@@ -186,18 +164,18 @@ func TestBadNetworksAreRefusedByName(t *testing.T) {
 	newer[len(networkMagic)] = 2
 	// These files are well formed, and only their numbers are at fault.
 	with := func(change func(parameters []int16)) []byte {
-		n := Network{hidden: 16, parameters: w.Network.Parameters()}
-		change(n.parameters)
-		return (&Weights{Variant: w.Variant, Network: &n}).Marshal()
+		parameters := w.Network.Parameters()
+		change(parameters)
+		header := slices.Clone(good[:len(good)-2*len(parameters)-crc32.Size])
+		data, _ := binary.Append(header, binary.LittleEndian, parameters)
+		return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 	}
-	bullet, _ := w.MarshalBullet()
 	for cause, files := range map[string][][]byte{
 		"cut short or damaged":          {good[:len(good)-1], good[:100], good[:12], flipped, append(slices.Clone(good), 0)},
 		"format 2 is newer":             {newer},
 		"an output weight has size 129": {with(func(p []int16) { p[len(p)-2] = -129 })},
 		"hidden neuron 3 ranges":        {with(func(p []int16) { p[3], p[16+3] = 20000, 20000 })},
 		"want 14081 for princes":        {(&Weights{Variant: named(t, "princes"), Network: w.Network}).Marshal()},
-		"spar weights import":           {bullet},
 	} {
 		for _, data := range files {
 			if _, err := Parse("my.net", data); err == nil || !strings.HasPrefix(err.Error(), "my.net") || !strings.Contains(err.Error(), cause) {
@@ -213,41 +191,6 @@ func TestBadNetworksAreRefusedByName(t *testing.T) {
 	}
 }
 
-func TestBulletLayout(t *testing.T) {
-	// One neuron sees an own knight on f3. Its weight is 1 for the mover and -1/2 for the other.
-	const hidden, knightOnF3 = 16, 64 + 21
-	data := make([]byte, 2*(771*hidden+32))
-	for index, value := range map[int]int16{knightOnF3 * hidden: 255, 769 * hidden: 64, 770 * hidden: -32, 771 * hidden: 1632} {
-		binary.LittleEndian.PutUint16(data[2*index:], uint16(value))
-	}
-	data = data[:(2*(771*hidden+1)+63)/64*64]
-	path := filepath.Join(t.TempDir(), "net.bin")
-	if err := os.WriteFile(path, data, 0o666); err != nil {
-		t.Fatal(err)
-	}
-	w, err := LoadBullet(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for fen, want := range map[string]Score{
-		"4k3/8/8/8/8/5N2/8/4K3 w - -": 440, "4k3/8/8/8/8/5N2/8/4K3 b - -": -160,
-		"4k3/8/5n2/8/8/8/8/4K3 b - -": 440, "4k3/8/2n5/8/8/8/8/4K3 b - -": 40,
-	} {
-		if p, _ := w.Variant.ParseFEN(fen); NewEvaluator(w).Evaluate(&p) != want {
-			t.Errorf("%s scores %d, want %d", fen, NewEvaluator(w).Evaluate(&p), want)
-		}
-	}
-	if again, err := w.MarshalBullet(); err != nil || !bytes.Equal(again, data) {
-		t.Errorf("the export differs from the import: %v", err)
-	}
-	if _, err := parseBullet(data[:len(data)-100]); err == nil {
-		t.Error("a cut file was imported")
-	}
-	if _, err := randomNetwork(t, named(t, "quangtrung")).MarshalBullet(); err == nil {
-		t.Error("a network of another game was exported")
-	}
-}
-
 func FuzzParseNetwork(f *testing.F) {
 	f.Add(randomNetwork(f, named(f, "chess")).Marshal())
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -257,28 +200,4 @@ func FuzzParseNetwork(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestASketchFindsWhatANetworkValues(t *testing.T) {
-	// One neuron rises by 4 of 255 for an own knight, 2 more on d4, from the middle of its range.
-	// Its square then rises by 1/64, and the output, with a weight of 2, by 12 centipawns.
-	chess, hidden := named(t, "chess"), 16
-	in := InputsOf(chess)
-	parameters, d4 := make([]int16, parameterCount(in, hidden)), rules.SquareAt(3, 3)
-	for s := range squareCount(chess) {
-		parameters[int(in.Piece(rules.First, rules.PieceOf(rules.First, rules.Knight), s))*hidden] = 4
-	}
-	parameters[int(in.Piece(rules.First, rules.PieceOf(rules.First, rules.Knight), d4))*hidden] += 2
-	parameters[in.Count*hidden], parameters[(in.Count+1)*hidden], parameters[(in.Count+2)*hidden] = 122, 128, -128
-	w, err := NewNetwork(chess, hidden, parameters)
-	if err != nil {
-		t.Fatal(err)
-	}
-	sketch := w.Sketch()
-	for i, term := range Terms(chess) {
-		want := map[string]Score{"pieces.knight": 12, "squares.knight.d4": 6}[term.Key()]
-		if got := sketch.Values[i]; max(got.Middlegame-want, want-got.Middlegame, got.Endgame-want, want-got.Endgame) > 1 {
-			t.Errorf("%s is %v, want %d", term.Key(), got, want)
-		}
-	}
 }

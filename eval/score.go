@@ -1,5 +1,7 @@
 package eval
 
+import "github.com/sparchess/spar/internal/nnue"
+
 // Score is a position's value in centipawns, or a distance to a forced result.
 type Score int32
 
@@ -9,7 +11,7 @@ const (
 	// maxWinPlies is the longest distance that a score can state.
 	maxWinPlies = 1000
 	// maxStatic bounds an evaluation, so that no weights can fake a forced win.
-	maxStatic = Mate - 2*maxWinPlies
+	maxStatic Score = nnue.MaxScore
 )
 
 // WinIn returns the score of a forced win in the given number of plies.

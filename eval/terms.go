@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 
@@ -66,7 +67,7 @@ func layoutOf(v *rules.Variant) *layout {
 }
 
 func newLayout(v *rules.Variant) *layout {
-	winningLead, _ := v.WinningLead()
+	winningLead := v.Info().WinningLead
 	l := &layout{hasLead: winningLead > 0}
 	for _, piece := range v.Pieces() {
 		if piece.Kind != rules.Royal {
@@ -97,16 +98,16 @@ func (l *layout) add(t Term) termIndex {
 
 func squareCount(v *rules.Variant) rules.Square { return rules.SquareAt(0, v.Ranks()) }
 
-// Terms lists a game's terms in the order of [Weights.Values], group by group.
+// Terms lists a game's terms in the order of [Weights.Values], group by group,
+// with the [rules.Variant.Traits] last.
 // All variants of one game have the same list. A square table covers eight files
 // of every rank; [rules.Variant.CanStand] tells which of its terms can ever count.
 func Terms(v *rules.Variant) []Term { return slices.Clone(layoutOf(v).terms) }
 
-// Groups lists the groups of a game's terms, in order.
-func Groups(v *rules.Variant) []Group {
-	var groups []Group
-	for _, t := range layoutOf(v).terms {
-		groups = append(groups, t.Group)
+// Key returns the term's full name, such as "pieces.knight" or "squares.knight.e4".
+func (t Term) Key() string {
+	if t.Group == Squares {
+		return fmt.Sprintf("%s.%s.%s", t.Group, t.Name, t.Square)
 	}
-	return slices.Compact(groups)
+	return fmt.Sprintf("%s.%s", t.Group, t.Name)
 }

@@ -1,10 +1,9 @@
 package eval
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
+	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -15,9 +14,9 @@ type Pair struct{ Middlegame, Endgame Score }
 type Weights struct {
 	Variant *rules.Variant
 	Note    string // how the weights were made
-	Values  []Pair // in the order of [Terms]
-	// Network, unless nil, gives the score. Values then holds only the nominal piece values.
-	Network *Network
+	Values  []Pair // in the order of [Terms]; nil for a network
+	// Network is nil for linear weights. Networks come from training and from [Load].
+	Network *nnue.Network
 }
 
 // Material returns the fixed baseline: the game's nominal piece values, with
@@ -38,15 +37,8 @@ func (w *Weights) Clone() *Weights {
 	return &Weights{Variant: w.Variant, Note: w.Note, Values: slices.Clone(w.Values), Network: w.Network}
 }
 
-// Hash returns a SHA-256 that identifies the variant and the values. The note
-// changes no game, nor does a title in the rules, so they are left out.
-func (w *Weights) Hash() string {
-	bare := Weights{Variant: w.Variant, Values: w.Values, Network: w.Network}
-	return fmt.Sprintf("%x", sha256.Sum256(bare.marshal(w.Variant.Definition().RulesHash, rules.Files)))
-}
-
 // For returns a copy of the weights for the same game under other options, or for
-// a changed game, if either is from a file and they share most of their pieces.
+// a changed game, if either is a custom one and they share most of their pieces.
 func (w *Weights) For(v *rules.Variant) (*Weights, error) {
 	if v.Base() != w.Variant.Base() {
 		return w.carry(v)
@@ -56,13 +48,20 @@ func (w *Weights) For(v *rules.Variant) (*Weights, error) {
 	return moved, nil
 }
 
-// Groups lists the groups in which some weight is not zero.
+// Groups lists the groups in which some weight is not zero. A network has none.
 func (w *Weights) Groups() []Group {
 	var groups []Group
-	for i, t := range layoutOf(w.Variant).terms {
-		if w.Values[i] != (Pair{}) {
-			groups = append(groups, t.Group)
+	terms := layoutOf(w.Variant).terms
+	for i, value := range w.Values {
+		if value != (Pair{}) {
+			groups = append(groups, terms[i].Group)
 		}
 	}
 	return slices.Compact(groups)
+}
+
+// Table returns a kind's square table, indexed by square. It is a part of
+// w.Values, not a copy, so the weights must be linear.
+func (w *Weights) Table(kind rules.Kind) []Pair {
+	return w.Values[layoutOf(w.Variant).squares[kind]:][:squareCount(w.Variant)]
 }

@@ -3,12 +3,15 @@ package rules_test
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/perft"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -84,9 +87,25 @@ func TestMoveCases(t *testing.T) {
 	}
 }
 
+// sized picks a size for -short, for a plain run or for -full.
+func sized(short, plain, full int) int {
+	switch {
+	case testenv.Full():
+		return full
+	case testing.Short():
+		return short
+	default:
+		return plain
+	}
+}
+
+// checkPerft leaves the largest counts to -full.
 func checkPerft(t *testing.T, name, fen string, depth int, want string) {
 	t.Helper()
-	got, err := rules.Perft(t.Context(), position(t, name, fen), depth)
+	if nodes, _ := strconv.Atoi(want); nodes > sized(5_000, 500_000, math.MaxInt) {
+		return
+	}
+	got, err := perft.Count(t.Context(), position(t, name, fen), depth)
 	if err != nil || strconv.FormatInt(got, 10) != want {
 		t.Errorf("%s %q depth %d: got %d, %v; want %s", name, fen, depth, got, err, want)
 	}
@@ -101,17 +120,24 @@ func TestPerftCases(t *testing.T) {
 }
 
 func TestPerftFromTheStart(t *testing.T) {
-	for name, want := range map[string]string{
-		"quangtrung": "8228097", "princes": "31373002", "princes+sixpoint": "31367588", "chess": "4865609",
+	for _, c := range []struct{ name, fourPlies, fivePlies string }{
+		{"quangtrung", "316137", "8228097"},
+		{"princes", "964624", "31373002"},
+		{"princes+sixpoint", "964624", "31367588"},
+		{"chess", "197281", "4865609"},
 	} {
-		checkPerft(t, name, "", 5, want)
+		start := position(t, c.name, "")
+		if got, err := perft.Count(t.Context(), start, 4); err != nil || strconv.FormatInt(got, 10) != c.fourPlies {
+			t.Errorf("%s: got %d, %v; want %s", c.name, got, err, c.fourPlies)
+		}
+		checkPerft(t, c.name, "", 5, c.fivePlies)
 	}
 }
 
 func TestPerftStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := rules.Perft(ctx, position(t, "chess", ""), 30); !errors.Is(err, context.Canceled) {
+	if _, err := perft.Count(ctx, position(t, "chess", ""), 30); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want cancellation", err)
 	}
 }
@@ -121,7 +147,7 @@ func BenchmarkPerft(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			var total int64
 			for b.Loop() {
-				nodes, _ := rules.Perft(b.Context(), position(b, name, ""), 5)
+				nodes, _ := perft.Count(b.Context(), position(b, name, ""), 5)
 				total += nodes
 			}
 			b.ReportMetric(float64(total)/1e6/b.Elapsed().Seconds(), "Mnodes/s")

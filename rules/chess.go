@@ -25,17 +25,20 @@ var chessDesign = design{
 	officers:  builtInOfficers,
 	start:     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
 	pieces: &pieceTable{
-		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100,
-			Moves: "Moves one step straight forward, or two from its start, and captures one step diagonally forward, en passant too. It promotes on the last rank."},
+		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100, BestPromotion: queen,
+			Moves: "Moves one step straight forward, or two from its start, " +
+				"and captures one step diagonally forward, en passant too. It promotes on the last rank."},
 		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, usualReach: 4, Moves: knightMovesText},
 		bishop: {Kind: bishop, Name: "bishop", Letter: 'B', Value: 300, usualReach: 5, Moves: "Slides diagonally."},
 		rook:   {Kind: rook, Name: "rook", Letter: 'R', Value: 500, usualReach: 6, Moves: "Slides orthogonally."},
 		queen:  {Kind: queen, Name: "queen", Letter: 'Q', Value: 900, usualReach: 9, Moves: "Slides along any line."},
 		Royal: {Kind: Royal, Name: "king", Letter: 'K',
-			Moves: "Steps to any adjacent square, or castles with a Rook if neither has moved, the squares between are empty and it meets no attack on the way."},
+			Moves: "Steps to any adjacent square, or castles with a Rook if neither has moved, " +
+				"the squares between are empty and it meets no attack on the way."},
 	},
-	summary: `Checkmate wins.
-Stalemate, a position that stands for the third time, fifty moves without a capture or a Pawn move, and insufficient material all draw.`,
+	summary: "Checkmate wins.\n" +
+		"Stalemate, a position that stands for the third time, fifty moves without a capture or a Pawn move, " +
+		"and insufficient material all draw.",
 	options:      []option{chess960Option},
 	hasCastling:  true,
 	hasEnPassant: true,
@@ -47,7 +50,9 @@ type castlingRights uint8
 
 const castlingLetters = "KQkq"
 
-var castlings = [len(castlingLetters)]struct{ king, landing, rook Square }{{4, 6, 7}, {4, 2, 0}, {60, 62, 63}, {60, 58, 56}}
+var castlings = [len(castlingLetters)]struct{ king, landing, rook Square }{
+	{4, 6, 7}, {4, 2, 0}, {60, 62, 63}, {60, 58, 56},
+}
 
 // rightsLost holds the rights that end when a piece leaves or lands on a square.
 var rightsLost = func() (table [128]castlingRights) {
@@ -125,8 +130,10 @@ func (p *Position) offerEnPassant(passed Square) {
 func (p *Position) admitChess() error {
 	for i, c := range castlings {
 		side := Side(i / 2)
-		if p.options&shuffled == 0 && p.castling>>i&1 != 0 && (p.royal[side] != c.king || p.board[c.rook] != PieceOf(side, rook)) {
-			return fmt.Errorf("castling: %c needs the king on %s and a rook on %s, unless the game is chess+960", castlingLetters[i], c.king, c.rook)
+		atHome := p.royal[side] == c.king && p.board[c.rook] == PieceOf(side, rook)
+		if p.options&shuffled == 0 && p.castling>>i&1 != 0 && !atHome {
+			return fmt.Errorf("castling: %c needs the king on %s and a rook on %s, unless the game is chess+960",
+				castlingLetters[i], c.king, c.rook)
 		}
 	}
 	if passed := p.enPassant; passed != noSquare {

@@ -13,7 +13,8 @@ import (
 const shuffled options = 1
 
 var chess960Option = option{shuffled, "960",
-	"The back ranks may start in any order. Castling puts the King and the Rook where it does in orthodox chess, and is written O-O, O-O-O, or as the King's move onto the Rook."}
+	"The back ranks may start in any order. Castling puts the King and the Rook where it does in orthodox chess, " +
+		"and is written O-O, O-O-O, or as the King's move onto the Rook."}
 
 // chess960Names are what other programs call chess+960.
 var chess960Names = []string{"chess960", "chess 960", "fischerandom", "fischerrandom", "fischer random", "frc", "dfrc"}
@@ -21,8 +22,8 @@ var chess960Names = []string{"chess960", "chess 960", "fischerandom", "fischerra
 // Chess960Starts is the number of ways in which a back rank may start.
 const Chess960Starts = 960
 
-// IsChess960 reports whether the variant is chess+960.
-func (v *Variant) IsChess960() bool { return v.game == chess && v.options&shuffled != 0 }
+// isChess960 reports whether the variant is chess+960.
+func (v *Variant) isChess960() bool { return v.game == chess && v.options&shuffled != 0 }
 
 // Chess960Start returns the position of chess+960 in which each side has the back
 // rank with a number from 0 to 959, in Scharnagl's order. 518 is the orthodox one.
@@ -36,7 +37,9 @@ func Chess960Start(white, black int) Position {
 }
 
 func backRank(number int) string {
-	knightsAndRooks := [...]string{"NNRKR", "NRNKR", "NRKNR", "NRKRN", "RNNKR", "RNKNR", "RNKRN", "RKNNR", "RKNRN", "RKRNN"}
+	knightsAndRooks := [...]string{
+		"NNRKR", "NRNKR", "NRKNR", "NRKRN", "RNNKR", "RNKNR", "RNKRN", "RKNNR", "RKNRN", "RKRNN",
+	}
 	light, dark, queen := 2*(number%4)+1, 2*(number/4%4), number/16%6
 	rank := slices.Insert([]byte(knightsAndRooks[number/96]), queen, 'Q')
 	rank = slices.Insert(rank, min(light, dark), 'B')

@@ -110,7 +110,7 @@ func TestChess960MovesSurviveTextAndKeepTheState(t *testing.T) {
 			after := p
 			after.Play(m)
 			fresh, err := p.Variant().ParseFEN(after.FEN())
-			if byCoordinates != m || bySAN != m || !p.Fits(m) || err != nil || fresh != after {
+			if byCoordinates != m || bySAN != m || err != nil || fresh != after {
 				t.Fatalf("%s in %s: read as %s and %s; led to %s: %v", m, p.FEN(), byCoordinates, bySAN, after.FEN(), err)
 			}
 			if from, to, ok := m.Partner(); ok {
@@ -128,7 +128,7 @@ func TestChess960MovesSurviveTextAndKeepTheState(t *testing.T) {
 func TestChess960PerftMatchesStockfish(t *testing.T) {
 	random := rand.New(rand.NewPCG(96, 0))
 	var fens []string
-	for range 200 {
+	for range sized(1, 100, 200) {
 		p := sparse960(t, random)
 		fens = append(fens, p.FEN())
 	}

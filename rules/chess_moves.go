@@ -14,7 +14,7 @@ func thirdRank(side Side) bitboard {
 func (p *Position) chessMoves(moves []Move, class MoveClass) []Move {
 	w, us := &p.words[0], p.Turn()
 	king, them, occupied := p.royal[us], us.Other(), w.occupied()
-	if class&armyOnly == 0 {
+	if class&NonRoyal == 0 {
 		moves = p.chessKingMoves(moves, class)
 	}
 

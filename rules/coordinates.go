@@ -1,19 +1,22 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/sparchess/spar/rules/internal/gamefile"
+	"github.com/sparchess/spar/internal/gamefile"
 )
 
 // ParseMove returns the legal move written in coordinates, such as "c3d4" or
-// "b8a9c". For an illegal move the error says why.
+// "b8a9c". For an illegal move the error says why, and
+// errors.Unwrap gives that reason alone.
 func (p *Position) ParseMove(text string) (Move, error) {
 	from, to, promotion, ok := p.splitCoordinates(text)
 	if !ok {
-		return NoMove, fmt.Errorf("%q is not a move; want two squares of the board and any promotion letter, such as c3d4", text)
+		return NoMove, fmt.Errorf("%q is not a move; "+
+			"want two squares of the board and any promotion letter, such as c3d4", text)
 	}
 	return p.findMove(text, from, to, promotion)
 }
@@ -50,7 +53,12 @@ func (p *Position) findMove(text string, from, to Square, promotion Kind) (Move,
 	if castling != NoMove {
 		return castling, nil
 	}
-	return NoMove, fmt.Errorf("illegal move %s: %s", text, p.whyIllegal(from, to))
+	return NoMove, illegalMove(text, p.whyIllegal(from, to))
+}
+
+// illegalMove returns an error that wraps its reason, so that the reason can be shown alone.
+func illegalMove(text, reason string) error {
+	return fmt.Errorf("illegal move %s: %w", text, errors.New(reason))
 }
 
 // whyIllegal explains why a move between two squares, as given, is not legal.
@@ -60,11 +68,12 @@ func (p *Position) whyIllegal(from, to Square) string {
 	samePath := func(m Move) bool { return m.From() == from && m.To() == to }
 	switch {
 	case len(legal) == 0:
-		return "the game is over by " + string(p.Ending().Termination)
+		return "the game is over by " + string(p.ending().Termination)
 	case mover == NoPiece:
 		return fmt.Sprintf("there is no piece on %s", from)
 	case mover.Side() != p.turn:
-		return fmt.Sprintf("the %s on %s is %s's, and %s is to move", name, from, v.SideName(mover.Side()), v.SideName(p.turn))
+		return fmt.Sprintf("the %s on %s is %s's, and %s is to move",
+			name, from, v.sideName(mover.Side()), v.sideName(p.turn))
 	}
 	if i := slices.IndexFunc(legal, samePath); i >= 0 {
 		if legal[i].Promotion() == NoKind {
@@ -76,12 +85,31 @@ func (p *Position) whyIllegal(from, to Square) string {
 				choices = append(choices, v.Piece(m.Promotion()).Name)
 			}
 		}
-		return fmt.Sprintf("the %s must become a %s, as in %s", v.Piece(p.Promoter(legal[i]).Kind()).Name, gamefile.Choices(choices), legal[i])
+		promoter, _ := p.Promoter(legal[i])
+		return fmt.Sprintf("the %s must become a %s, as in %s",
+			v.Piece(promoter.Kind()).Name, gamefile.Choices(choices), legal[i])
 	}
-	if moves := p.pieceMoves(); slices.ContainsFunc(moves, samePath) {
-		return p.whyUnsafe(moves[slices.IndexFunc(moves, samePath)])
+	// Newcomers try to land on a jump's victim, so they are told where to land instead.
+	if landings := jumpLandings(legal, from, to); landings != nil {
+		victim := v.Piece(p.board[to].Kind()).Name
+		return fmt.Sprintf("the %s takes the %s on %s by landing on %s", name, victim, to, gamefile.Choices(landings))
+	}
+	moves := p.pieceMoves()
+	if i := slices.IndexFunc(moves, samePath); i >= 0 {
+		return p.whyUnsafe(moves[i])
 	}
 	return fmt.Sprintf("the %s on %s cannot go to %s. It %s", name, from, to, v.Piece(mover.Kind()).predicate())
+}
+
+// jumpLandings names the squares on which a piece can land when it takes a victim.
+func jumpLandings(legal []Move, from, victim Square) (landings []string) {
+	for _, m := range legal {
+		if m.From() == from && m.IsCapture() && m.Victim() == victim {
+			landings = append(landings, m.To().String())
+		}
+	}
+	slices.Sort(landings)
+	return slices.Compact(landings)
 }
 
 // predicate returns how a piece moves, to follow its subject in a message.

@@ -3,7 +3,7 @@ package rules
 import (
 	"cmp"
 
-	"github.com/sparchess/spar/rules/internal/gamefile"
+	"github.com/sparchess/spar/internal/gamefile"
 )
 
 // A Diagram shows one entry of a piece's moves: all that it could let the first
@@ -22,7 +22,7 @@ type Diagram struct {
 
 // Diagrams returns the diagrams of a kind of piece, each from a square that shows much of it.
 func (v *Variant) Diagrams(kind Kind) (diagrams []Diagram) {
-	rules := v.fileRules()
+	rules := v.definition()
 	piece := rules.Piece(v.Piece(kind).Name)
 	if piece == nil {
 		return nil
@@ -43,12 +43,12 @@ func (v *Variant) Diagrams(kind Kind) (diagrams []Diagram) {
 	return diagrams
 }
 
-// fileRules returns the game as its file has it.
-func (v *Variant) fileRules() *gamefile.Game {
-	if v.game == fromFile {
-		return v.design.file.rules
+// definition returns the game as its file has it.
+func (v *Variant) definition() *gamefile.Game {
+	if v.game == custom {
+		return v.design.custom.rules
 	}
-	if v.IsChess960() {
+	if v.isChess960() {
 		v = v.Base()
 	}
 	rules, err := gamefile.Load(v.name)

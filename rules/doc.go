@@ -1,5 +1,5 @@
 // Package rules knows Spar's games: Quang Trung Chess, The Prince's Game, orthodox
-// chess, and any that [LoadVariant] reads from a file.
+// chess, and the custom games that [LoadVariant] reads from game files.
 //
 // A [Variant] names a game with its options. A [Position] is a plain value that
 // comes only from [Variant.Start], [Variant.ParseFEN] or a move played on

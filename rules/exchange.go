@@ -5,77 +5,56 @@ import (
 	"slices"
 )
 
-// Prices are what exchanges take each kind of piece to be worth.
-type Prices struct {
+// prices holds the baseline values of a game's pieces, for exchanges.
+type prices struct {
 	values [8]Centipawns
 	// dearer chains the kinds from NoKind by way of the cheapest to the royal piece.
 	dearer [8]Kind
 }
 
-// NewPrices gives each of a game's pieces a worth. The royal piece has none.
-func NewPrices(v *Variant, worth func(PieceInfo) Centipawns) Prices {
-	var prices Prices
+func newPrices(v *Variant) (table prices) {
 	pieces := v.Pieces()
-	pieces = pieces[:len(pieces)-1]
-	slices.SortStableFunc(pieces, func(a, b PieceInfo) int { return cmp.Compare(worth(a), worth(b)) })
+	pieces = pieces[:len(pieces)-1] // the royal piece has no value
+	slices.SortStableFunc(pieces, func(a, b PieceInfo) int { return cmp.Compare(a.Value, b.Value) })
 	last := NoKind
 	for _, piece := range pieces {
-		prices.values[piece.Kind], prices.dearer[last], last = worth(piece), piece.Kind, piece.Kind
+		table.values[piece.Kind] = piece.Value
+		table.dearer[last], last = piece.Kind, piece.Kind
 	}
-	prices.dearer[last] = Royal
-	return prices
+	table.dearer[last] = Royal
+	return table
 }
-
-func nominalValue(piece PieceInfo) Centipawns { return piece.Value }
 
 // Gain returns the baseline value of what m captures and promotes to.
-func (p *Position) Gain(m Move) Centipawns { return p.Variant().prices.Gain(p, m) }
-
-// GainsAtLeast is [Prices.GainsAtLeast] at the baseline values.
-func (p *Position) GainsAtLeast(m Move, threshold Centipawns) bool {
-	return p.Variant().prices.GainsAtLeast(p, m, threshold)
-}
-
-// Gain returns the worth of what m captures and promotes to.
-func (prices *Prices) Gain(p *Position, m Move) (gain Centipawns) {
+func (p *Position) Gain(m Move) (gain Centipawns) {
+	values := &p.design.prices.values
 	if m.IsCapture() {
-		gain = prices.values[p.board[m.Victim()].Kind()]
+		gain = values[p.board[m.Victim()].Kind()]
 	}
 	if kind := m.Promotion(); kind != NoKind {
-		gain += prices.values[kind] - prices.values[p.Promoter(m).Kind()]
+		promoter, _ := p.Promoter(m)
+		gain += values[kind] - values[promoter.Kind()]
 	}
 	return gain
-}
-
-// Underpromotes reports whether m promotes to less than the strongest choice.
-func (p *Position) Underpromotes(m Move) bool {
-	switch kind := m.Promotion(); {
-	case kind == NoKind:
-		return false
-	case p.game == fromFile:
-		return kind != p.design.file.promotions[p.Promoter(m).Kind()][0].Promotion()
-	default:
-		return kind != Royal-1
-	}
 }
 
 // GainsAtLeast estimates whether m nets at least the given material once both
 // sides have captured on its landing square for as long as that pays, cheapest
 // piece first. A jump capture leaves the square empty and so ends the exchange.
 // Pins are ignored. A move that wins on reaching a goal gains enough.
-func (prices *Prices) GainsAtLeast(p *Position, m Move, threshold Centipawns) bool {
-	pieces, square := p.design.pieces, m.To()
+func (p *Position) GainsAtLeast(m Move, threshold Centipawns) bool {
+	pieces, prices, square := p.design.pieces, &p.design.prices, m.To()
 	exposed := p.board[m.From()].Kind()
-	if m.Promotion() != NoKind && m.PromotionSquare() == square {
+	if m.Promotion() != NoKind && m.promotionSquare() == square {
 		exposed = m.Promotion()
 	}
 
-	if p.game == fromFile && p.design.file.goalWins && p.reachesGoal(m) {
+	if p.game == custom && p.design.custom.goalWins && p.reachesGoal(m) {
 		return true
 	}
 
 	// margin is what the side that captured last can lose and still have its way.
-	margin := prices.Gain(p, m) - threshold
+	margin := p.Gain(m) - threshold
 	if margin < 0 || margin >= prices.values[exposed] {
 		return margin >= 0
 	}

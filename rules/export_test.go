@@ -1,8 +1,6 @@
 package rules
 
-import (
-	"github.com/sparchess/spar/rules/internal/gamefile"
-)
+import "github.com/sparchess/spar/internal/gamefile"
 
 // ParseFENWithStrayPawns is ParseFEN without its limit on where Pawns stand.
 func (v *Variant) ParseFENWithStrayPawns(text string) (Position, error) {

@@ -48,8 +48,9 @@ func (p *Position) readFEN(v *Variant, text string) error {
 		return fmt.Errorf("it has %d of the 4 required fields: board, side to move, castling and en passant", count)
 	case count > fenFields:
 		return fmt.Errorf("it has %d fields, which is too many", count)
-	case count > leadField && !v.HasLead():
-		return fmt.Errorf("a seventh field (%q) is the lead, which only a game with points has, such as princes+sixpoint", fields[leadField])
+	case count > leadField && !v.hasLead():
+		return fmt.Errorf("a seventh field (%q) is the lead, "+
+			"which only a game with points has, such as princes+sixpoint", fields[leadField])
 	}
 	if err := p.readRights(v, &fields); err != nil {
 		return err
@@ -91,7 +92,7 @@ func (p *Position) readRights(v *Variant, fields *[fenFields]string) error {
 			return fmt.Errorf("castling: this game has none, so want - and not %q", text)
 		}
 		for _, letter := range text {
-			if v.IsChess960() {
+			if v.isChess960() {
 				if err := p.grantCastling(letter); err != nil {
 					return fmt.Errorf("castling: %w", err)
 				}
@@ -99,7 +100,8 @@ func (p *Position) readRights(v *Variant, fields *[fenFields]string) error {
 			}
 			i := strings.IndexRune(castlingLetters, letter)
 			if i < 0 || p.castling>>i&1 != 0 {
-				return fmt.Errorf("castling: %q is neither - nor a choice from %s; only chess+960 takes files", text, castlingLetters)
+				return fmt.Errorf("castling: %q is neither - nor a choice from %s; only chess+960 takes files",
+					text, castlingLetters)
 			}
 			p.setCastling(p.castling | 1<<i)
 		}
@@ -108,7 +110,7 @@ func (p *Position) readRights(v *Variant, fields *[fenFields]string) error {
 		if !v.design.hasEnPassant {
 			return fmt.Errorf("en passant: this game has none, so want - and not %q", text)
 		}
-		if v.game == fromFile {
+		if v.game == custom {
 			return p.readPass(text)
 		}
 		square, ok := v.design.parseSquare(strings.ToLower(text))
@@ -166,14 +168,15 @@ func (p *Position) AppendFEN(b []byte) []byte {
 	if p.castling == 0 {
 		b = append(b, '-')
 	}
-	if b = append(b, ' '); p.enPassant == noSquare {
+	b = append(b, ' ')
+	if p.enPassant == noSquare {
 		b = append(b, '-')
 	} else {
 		b = p.appendPass(b)
 	}
 	b = strconv.AppendInt(append(b, ' '), int64(min(p.halfmoveClock, maxCounter)), 10)
 	b = strconv.AppendInt(append(b, ' '), int64(min(p.moveNumber, maxCounter)), 10)
-	if v.HasLead() {
+	if v.hasLead() {
 		b = strconv.AppendInt(append(b, ' '), int64(p.lead), 10)
 	}
 	return b

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/perft"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -117,7 +118,7 @@ func FuzzParseFEN(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
-		if _, err := rules.Perft(t.Context(), p, 2); err != nil {
+		if _, err := perft.Count(t.Context(), p, 2); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -55,11 +55,6 @@ func (g *Game) Undo() bool {
 	return true
 }
 
-// Clone returns an independent copy of the game.
-func (g *Game) Clone() *Game {
-	return &Game{start: g.start, current: g.current, moves: slices.Clone(g.moves), history: slices.Clone(g.history)}
-}
-
 // Outcome judges the current position, repetition included.
 func (g *Game) Outcome() Outcome {
 	outcome := g.current.Outcome()

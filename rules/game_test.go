@@ -65,16 +65,16 @@ func TestHalfmoveClock(t *testing.T) {
 	}
 }
 
-func TestUndoAndClone(t *testing.T) {
+func TestUndo(t *testing.T) {
 	game := play(t, "chess", "", "e4 e5")
-	clone := game.Clone()
+	reply := game.Moves()[1]
 	if !game.Undo() || *game.Position() != *play(t, "chess", "", "e4").Position() || !game.Undo() || game.Undo() {
 		t.Errorf("undo left %s", game.Position().FEN())
 	}
-	if len(clone.Moves()) != 2 || len(clone.History()) != 2 {
-		t.Errorf("the clone has %v", clone.Moves())
+	if len(game.Moves()) != 0 || len(game.History()) != 0 {
+		t.Errorf("the game still has %v", game.Moves())
 	}
-	wantError(t, game.Play(clone.Moves()[1]), "illegal move e7e5")
+	wantError(t, game.Play(reply), "illegal move e7e5")
 }
 
 func TestSAN(t *testing.T) {
@@ -145,11 +145,11 @@ func TestExchanges(t *testing.T) {
 
 func TestOnlyGamesThatScorePointsHaveALead(t *testing.T) {
 	for _, v := range rules.Variants() {
-		if want := strings.Contains(v.String(), "+sixpoint"); v.HasLead() != want {
+		if want := strings.Contains(v.String(), "+sixpoint"); v.Info().HasLead != want {
 			t.Errorf("%s has a lead: %t", v, !want)
 		}
 	}
-	if extend(t, "princes", "").HasLead() || !extend(t, "chess", "endings.lead = { wins = 3, points = { pawn = 1 } }").HasLead() {
+	if extend(t, "princes", "").Info().HasLead || !extend(t, "chess", "endings.lead = { wins = 3, points = { pawn = 1 } }").Info().HasLead {
 		t.Error("a game file's lead does not follow from its rules")
 	}
 }

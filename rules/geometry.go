@@ -18,8 +18,9 @@ var (
 	orthogonalSteps = leaps(orthogonals...)
 	diagonalSteps   = leaps(diagonals...)
 	adjacent        = leaps(compass...)
-	knightLeaps     = leaps(step{1, 2}, step{2, 1}, step{2, -1}, step{1, -2}, step{-1, -2}, step{-2, -1}, step{-2, 1}, step{-1, 2})
-	pawnDiagonals   = [2]squareTable{leaps(step{-1, 1}, step{1, 1}), leaps(step{-1, -1}, step{1, -1})}
+	knightLeaps     = leaps(step{1, 2}, step{2, 1}, step{2, -1}, step{1, -2},
+		step{-1, -2}, step{-2, -1}, step{-2, 1}, step{-1, 2})
+	pawnDiagonals = [2]squareTable{leaps(step{-1, 1}, step{1, 1}), leaps(step{-1, -1}, step{1, -1})}
 
 	orthogonalRays = rays(orthogonals...)
 	diagonalRays   = rays(diagonals...)
@@ -143,7 +144,8 @@ func (t *captureTable) lowAttackers(victim Square, pieces, occupied bitboard) (f
 		piece := pieces & -pieces
 		pieces ^= piece
 		_, isClear := bits.Sub64(uint64(t.paths[victim&63][(piece|1<<63).first()].low&occupied), 1, 0)
-		if found |= piece & -bitboard(isClear); pieces == 0 {
+		found |= piece & -bitboard(isClear)
+		if pieces == 0 {
 			return found
 		}
 	}

@@ -51,7 +51,8 @@ func (p *Position) HashAfter(m Move) Hash {
 // PawnHash returns a hash of where the Pawns stand, best mixed in its high bits.
 func (p *Position) PawnHash() Hash {
 	w := &p.words[0] // a Pawn stands on rank 9 too seldom to matter
-	return Hash(w.kinds[Pawn]&w.sides[First])*turnKey + Hash(bits.ReverseBytes64(uint64(w.kinds[Pawn]&w.sides[Second])))*leadKeyScale
+	first, second := w.kinds[Pawn]&w.sides[First], w.kinds[Pawn]&w.sides[Second]
+	return Hash(first)*turnKey + Hash(bits.ReverseBytes64(uint64(second)))*leadKeyScale
 }
 
 func (p *Position) setCastling(rights castlingRights) {

@@ -1,9 +1,9 @@
 package rules
 
-// Under jump captures and shifting Pawns a pin is not a line, so all games but
-// chess settle legality by trial. To keep that cheap they name the critical squares:
-// those whose filling or emptying could change whether the royal piece is
-// attacked. A move that touches none leaves the check as it was.
+// With jump captures and Quang Trung's Pawns, a pin is not a line. So every game but
+// chess tests a move by looking for checks on the board that the move would leave.
+// To save time it first finds the critical squares: those where adding or removing
+// a piece could start or end a check. Only moves that touch one need the test.
 
 // keepSafe drops from moves[start:] those that leave the royal piece in check.
 // None may be a move of the royal piece itself.
@@ -44,36 +44,12 @@ func victimOf(m Move) SquareSet {
 	return SquareSet{}
 }
 
-// Fits reports whether m's squares hold the pieces that it expects. It is a
-// quick guard for a move recalled by hash, not a test of legality.
-func (p *Position) Fits(m Move) bool {
-	own := p.side(p.turn)
-	if !own.has(m.From()) {
-		return false
-	}
-	if m.IsCapture() {
-		return p.side(p.turn.Other()).without(p.kind(Royal)).has(m.Victim()) &&
-			(m.To() == m.Victim() || !p.occupied().has(m.To()))
-	}
-	if partner, _, ok := m.Partner(); ok {
-		return own.has(partner)
-	}
-	return !p.occupied().has(m.To())
-}
-
-// AppendChecks appends the legal quiet moves that KeepChecks would keep.
-func (p *Position) AppendChecks(moves []Move) []Move {
-	start := len(moves)
-	moves = p.AppendMoves(moves, Quiet|armyOnly)
-	return moves[:start+len(p.KeepChecks(moves[start:]))]
-}
-
 // KeepChecks filters quiet moves in place, keeping those after which the mover
 // itself gives check. It misses some checks, so it is a hint for a search and
 // not a ruling.
 func (p *Position) KeepChecks(moves []Move) []Move {
-	if p.game == fromFile {
-		return p.fileKeepChecks(moves)
+	if p.game == custom {
+		return p.customKeepChecks(moves)
 	}
 	var squares [8]SquareSet
 	p.checkingSquares(&squares)

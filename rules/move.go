@@ -48,12 +48,12 @@ func (m Move) IsCapture() bool { return m&captureFlag != 0 }
 // To in a jump capture and en passant.
 func (m Move) Victim() Square { return Square(m >> victimShift & 127) }
 
-// Promotion returns what the piece on [Move.PromotionSquare] becomes, or NoKind.
+// Promotion returns what the [Position.Promoter] becomes, or NoKind.
 func (m Move) Promotion() Kind { return Kind(m >> promotionShift & 7) }
 
-// PromotionSquare returns where a move's promotion happens: where the mover lands,
+// promotionSquare returns where a move's promotion happens: where the mover lands,
 // or in most swaps where its partner does.
-func (m Move) PromotionSquare() Square {
+func (m Move) promotionSquare() Square {
 	if _, to, ok := m.Partner(); ok && m&(castle960Flags|moverPromotesFlag) != swapFlag|moverPromotesFlag {
 		return to
 	}
@@ -104,8 +104,8 @@ const (
 	// All is both classes.
 	All = Noisy | Quiet
 
-	// armyOnly, with a class, leaves out the royal piece, whose moves cost the most to vet.
-	armyOnly = All + 1
+	// NonRoyal, with a class, leaves out the royal piece, whose moves cost the most to vet.
+	NonRoyal = All + 1
 )
 
 // targets returns the landing squares open to moves of the class.
@@ -174,7 +174,8 @@ func appendPawnCaptures(moves []Move, victims bitboard, by stride) []Move {
 type promotions [4]Move
 
 func promotionsOf(pieces *pieceTable) promotions {
-	return promotions{promotionTo(pieces[5]), promotionTo(pieces[4]), promotionTo(pieces[3]), promotionTo(pieces[Knight])}
+	to := func(kind Kind) Move { return promotionTo(pieces[kind]) }
+	return promotions{to(5), to(4), to(3), to(Knight)}
 }
 
 func (p *promotions) appendAll(moves []Move, m Move) []Move {

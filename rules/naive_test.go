@@ -20,8 +20,10 @@ type naiveBoard struct {
 
 type cell struct{ file, rank int }
 
-func (c cell) plus(d cell, times int) cell { return cell{c.file + d.file*times, c.rank + d.rank*times} }
-func (c cell) String() string              { return fmt.Sprintf("%c%d", 'a'+c.file, c.rank+1) }
+func (c cell) plus(d cell, times int) cell {
+	return cell{c.file + d.file*times, c.rank + d.rank*times}
+}
+func (c cell) String() string { return fmt.Sprintf("%c%d", 'a'+c.file, c.rank+1) }
 
 type naiveMove struct {
 	from, to  cell

@@ -63,7 +63,7 @@ type Outcome struct {
 func (p *Position) Outcome() Outcome {
 	var buffer [128]Move
 	if len(p.AppendMoves(buffer[:0], All)) == 0 {
-		return p.Ending()
+		return p.ending()
 	}
 	if rule := p.DrawClaim(); rule != "" {
 		return Outcome{Draw, rule}

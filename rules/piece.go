@@ -14,11 +14,11 @@ const (
 func (s Side) Other() Side { return s ^ 1 }
 
 // Kind is a type of piece. A built-in game has six, numbered from Pawn to Royal in
-// order of value. A game from a file may lack some, or have one more after Royal;
+// order of value. A custom game may lack some, or have one more after Royal;
 // [Variant.Pieces] lists them.
 type Kind uint8
 
-// The kinds that the built-in games share. In a game from a file, Pawn is the pawn
+// The kinds that the built-in games share. In a custom game, Pawn is the pawn
 // or else the cheapest piece, and Knight is the next.
 const (
 	NoKind Kind = 0
@@ -54,6 +54,8 @@ type PieceInfo struct {
 	Letter byte       // in upper case, as in FEN and SAN
 	Value  Centipawns // the fixed baseline; zero for the royal piece
 	Moves  string     // how it moves, in a sentence or two
+	// BestPromotion is the strongest kind that it can become, or NoKind.
+	BestPromotion Kind
 
 	usualReach int  // about how many useful squares an officer attacks in play
 	jumps      bool // it captures by passing over its victim

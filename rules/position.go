@@ -73,8 +73,8 @@ func (p *placement) occupied() SquareSet {
 
 // Variant returns the variant that the position belongs to.
 func (p *Position) Variant() *Variant {
-	if p.game == fromFile {
-		return p.design.file.variant
+	if p.game == custom {
+		return p.design.custom.variant
 	}
 	return variantTable[p.game][p.options]
 }
@@ -161,18 +161,20 @@ func (p *Position) landSpecial(m Move, mover Piece) {
 	}
 	p.put(mover, m.To())
 	if kind := m.Promotion(); kind != NoKind {
-		square := m.PromotionSquare()
+		square := m.promotionSquare()
 		p.take(square)
 		p.put(PieceOf(mover.Side(), kind), square)
 	}
 }
 
-// Promoter returns the piece that m promotes, if it is a promotion.
-func (p *Position) Promoter(m Move) Piece {
-	if from, to, ok := m.Partner(); ok && to == m.PromotionSquare() {
-		return p.board[from]
+// Promoter returns the piece that a promotion changes, and the square where that
+// happens. In most swaps these are the partner's, not the mover's.
+func (p *Position) Promoter(m Move) (Piece, Square) {
+	square := m.promotionSquare()
+	if from, to, ok := m.Partner(); ok && to == square {
+		return p.board[from], square
 	}
-	return p.board[m.From()]
+	return p.board[m.From()], square
 }
 
 // Pass gives the move to the opponent, as a search's null move does. It counts

@@ -29,26 +29,34 @@ var princesDesign = design{
 	officers:  builtInOfficers,
 	start:     "b1nkcn1b/1g4g1/pppppppp/8/8/8/PPPPPPPP/1G4G1/B1NCKN1B w - - 0 1",
 	pieces: &pieceTable{
-		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100,
-			Moves: "Moves or captures one step diagonally forward, and from the river on also straight forward. It promotes on the last rank."},
+		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100, BestPromotion: chariot,
+			Moves: "Moves or captures one step diagonally forward, and from the river on also straight forward. " +
+				"It promotes on the last rank."},
 		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, usualReach: 3, Moves: knightMovesText},
 		cannon: {Kind: cannon, Name: "cannon", Letter: 'G', Value: 300, usualReach: 3,
-			Moves: "Skips the first square of a diagonal, whatever is there, and slides on from the second, at most one rank past the river."},
+			Moves: "Skips the first square of a diagonal, whatever is there, and slides on from the second, " +
+				"at most one rank past the river."},
 		boat: {Kind: boat, Name: "boat", Letter: 'B', Value: 400, usualReach: 6,
-			Moves: "Steps diagonally to an empty square and then slides outward, orthogonally, at least two squares (one under +shortboat)."},
+			Moves: "Steps diagonally to an empty square and then slides outward, orthogonally, " +
+				"at least two squares (one under +shortboat)."},
 		chariot: {Kind: chariot, Name: "chariot", Letter: 'C', Value: 800, usualReach: 10, jumps: true,
-			Moves: "Slides along any line, at most one rank past the river, and captures only by jumping over its victim to any empty square that runs on beyond."},
+			Moves: "Slides along any line, at most one rank past the river, " +
+				"and captures only by jumping over its victim to any empty square that runs on beyond."},
 		Royal: {Kind: Royal, Name: "prince", Letter: 'K', jumps: true,
-			Moves: "Leaps as a knight to an empty square or, when not in check, swaps with a friend there. It captures only along a line, never across the river, by jumping to the empty square just beyond its victim."},
+			Moves: "Leaps as a knight to an empty square or, when not in check, swaps with a friend there. " +
+				"It captures only along a line, never across the river, " +
+				"by jumping to the empty square just beyond its victim."},
 	},
 	options: []option{
 		{doubleStep, "doublestep", "A Pawn on its own third rank may go two empty squares straight forward."},
 		{shortBoat, "shortboat", "A Boat's straight leg may be one square."},
-		{sixPoint, "sixpoint", "Captures score: Pawn 1, Cannon 2, Knight 2, Boat 3, Chariot 6. A lead of six wins unless the reply cuts it."},
+		{sixPoint, "sixpoint", "Captures score: Pawn 1, Cannon 2, Knight 2, Boat 3, Chariot 6. " +
+			"A lead of six wins unless the reply cuts it."},
 	},
-	summary: `A player with no legal move loses, stalemate included.
-Rank 5 is the river. A Chariot's or Cannon's move or a Prince's capture that starts on a bank ends at most one rank past it.
-A position that stands for the third time is drawn.`,
+	summary: "A player with no legal move loses, stalemate included.\n" +
+		"Rank 5 is the river. A Chariot's or Cannon's move or a Prince's capture that starts on a bank " +
+		"ends at most one rank past it.\n" +
+		"A position that stands for the third time is drawn.",
 	halfTurn:    true,
 	pawnSquares: rankSpan(0, 7),
 	river:       rankSpan(riverRank, riverRank),

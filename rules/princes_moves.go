@@ -18,10 +18,11 @@ func (p *Position) princesMoves(moves []Move, class MoveClass) []Move {
 // princesSafeMoves appends the moves that would be legal whatever the lead.
 func (p *Position) princesSafeMoves(moves []Move, class MoveClass) []Move {
 	start := len(moves)
-	if moves = p.princesArmyMoves(moves, class); len(moves) > start {
+	moves = p.princesArmyMoves(moves, class)
+	if len(moves) > start {
 		moves = p.keepSafe(moves, start, p.princesCritical())
 	}
-	if class&armyOnly != 0 {
+	if class&NonRoyal != 0 {
 		return moves
 	}
 	kept := len(moves)
@@ -102,7 +103,8 @@ func (p *Position) princeMoves(moves []Move, class MoveClass) []Move {
 	us := p.Turn()
 	from := p.royal[us]
 	captures, quiets := p.princesTargets(class)
-	if captures = captures.and(riverJumps.victims.at(from)); captures.any() {
+	captures = captures.and(riverJumps.victims.at(from))
+	if captures.any() {
 		moves = p.appendJumps(moves, from, chariotReach(from, p.occupied()).and(captures), 1)
 	}
 	moves = appendWide(moves, from, SquareSet{}, knightLeaps.at(from).and(quiets))

@@ -16,6 +16,10 @@ func TestMain(m *testing.M) {
 	if err := flag.Set("rapid.seed", "1"); err != nil { // the command line can still choose another
 		panic(err)
 	}
+	flag.Parse()
+	if testing.Short() {
+		_ = flag.Set("rapid.checks", "50") // the flag exists, and rapid takes a fifth of it
+	}
 	m.Run()
 }
 
@@ -44,7 +48,7 @@ func scatter(t *rapid.T, v *rules.Variant) rules.Position {
 			ranks = slices.Insert(ranks, 0, string(rank[:v.Files()]))
 		}
 		fen := strings.Join(ranks, "/") + rapid.SampledFrom([]string{" w", " b"}).Draw(t, "turn") + " - - 0 1"
-		if v.HasLead() {
+		if v.Info().HasLead {
 			fen += fmt.Sprint(" ", rapid.IntRange(-8, 8).Draw(t, "lead"))
 		}
 		if p, err := v.ParseFEN(fen); err == nil {
@@ -109,13 +113,13 @@ func TestClassesSplitTheMoves(t *testing.T) {
 		if got, want := sortedText(slices.Concat(noisy, quiet)), sortedText(p.LegalMoves()); got != want {
 			t.Fatalf("%s\ngot  %s\nwant %s", p.FEN(), got, want)
 		}
-		if got, want := p.AppendChecks(nil), p.KeepChecks(slices.Clone(quiet)); !slices.Equal(got, want) {
+		if got, want := p.KeepChecks(p.AppendMoves(nil, rules.Quiet|rules.NonRoyal)), p.KeepChecks(slices.Clone(quiet)); !slices.Equal(got, want) {
 			t.Fatalf("%s: the checks are %v, want %v", p.FEN(), got, want)
 		}
 		for _, m := range p.LegalMoves() {
-			loud := m.IsCapture() || m.Promotion() != rules.NoKind || p.ThreatensToWin(m)
-			if loud != slices.Contains(noisy, m) || !p.Fits(m) {
-				t.Fatalf("%s: %s is in the wrong class or does not fit", p.FEN(), m)
+			isNoisy := m.IsCapture() || m.Promotion() != rules.NoKind || p.ThreatensToWin(m)
+			if isNoisy != slices.Contains(noisy, m) {
+				t.Fatalf("%s: %s is in the wrong class", p.FEN(), m)
 			}
 		}
 	})

@@ -19,12 +19,14 @@ var quangTrungDesign = design{
 	start:     "rqbnkbqr/8/pppppppp/8/8/PPPPPPPP/8/RQBKNBQR w - - 0 1",
 	pieces: &pieceTable{
 		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100,
-			Moves: "Moves or captures one step diagonally forward, or one step straight forward instead if any piece stands directly behind it."},
+			Moves: "Moves or captures one step diagonally forward, " +
+				"or one step straight forward instead if any piece stands directly behind it."},
 		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, usualReach: 3, Moves: knightMovesText},
 		bishop: {Kind: bishop, Name: "bishop", Letter: 'B', Value: 250, usualReach: 3,
 			Moves: "Leaps exactly two squares diagonally or three orthogonally."},
 		rook: {Kind: rook, Name: "rook", Letter: 'R', Value: 400, usualReach: 6, jumps: true,
-			Moves: "Slides orthogonally, and captures only by jumping over its victim to the empty square just beyond."},
+			Moves: "Slides orthogonally, " +
+				"and captures only by jumping over its victim to the empty square just beyond."},
 		queen: {Kind: queen, Name: "queen", Letter: 'Q', Value: 800, usualReach: 9,
 			Moves: "Skips the first square of any line, whatever is there, and slides on from the second."},
 		Royal: {Kind: Royal, Name: "king", Letter: 'K',
@@ -41,9 +43,10 @@ A position that stands for the third time is drawn.`,
 }
 
 var (
-	bishopLeaps = leaps(step{2, 2}, step{-2, 2}, step{-2, -2}, step{2, -2}, step{3, 0}, step{0, 3}, step{-3, 0}, step{0, -3})
-	queenSkips  = lineCaptures(compass, 1, 0, eightRanks)
-	rookJumps   = lineCaptures(orthogonals, 0, 1, eightRanks)
+	bishopLeaps = leaps(step{2, 2}, step{-2, 2}, step{-2, -2}, step{2, -2},
+		step{3, 0}, step{0, 3}, step{-3, 0}, step{0, -3})
+	queenSkips = lineCaptures(compass, 1, 0, eightRanks)
+	rookJumps  = lineCaptures(orthogonals, 0, 1, eightRanks)
 )
 
 func goalOf(side Side) bitboard {
@@ -87,7 +90,8 @@ func (p *Position) quangTrungAttackers(victim Square, by Side, occupied bitboard
 	army := w.side(by)
 	backed := occupied.forward(by)
 	pawns := pawnDiagonals[by&1^1].low(victim)&^backed | bit(victim).forward(by.Other())&backed
-	found := army & (pawns&w.kinds[Pawn] | knightLeaps.low(victim)&w.kinds[Knight] | bishopLeaps.low(victim)&w.kinds[bishop])
+	leapers := knightLeaps.low(victim)&w.kinds[Knight] | bishopLeaps.low(victim)&w.kinds[bishop]
+	found := army & (pawns&w.kinds[Pawn] | leapers)
 	if king := p.royal[by&1]; kingPath(king, victim)&^occupied != 0 {
 		found |= bit(king)
 	}
@@ -120,7 +124,7 @@ func (p *Position) quangTrungMoves(moves []Move, class MoveClass) []Move {
 	if len(moves) > start {
 		moves = p.keepSafe(moves, start, SquareSet{low: p.quangTrungCritical()})
 	}
-	if class&armyOnly == 0 {
+	if class&NonRoyal == 0 {
 		moves = p.quangTrungKingMoves(moves, class)
 	}
 	if threats == 0 {

@@ -45,9 +45,9 @@ func (p *Position) appendBareSAN(text []byte, m Move) []byte {
 		return append(text, "O-O"...)
 	case m&castleFlag != 0:
 		return append(text, "O-O-O"...)
-	case kind != Pawn || !v.HasPawn():
+	case kind != Pawn || !v.hasPawn():
 		text = p.appendOrigin(append(text, v.Piece(kind).Letter), m)
-	case p.game == fromFile && p.hasRivalOnFile(m):
+	case p.game == custom && p.hasRivalOnFile(m):
 		text = from.appendName(text)
 	case m.IsCapture() || from.File() != to.File():
 		text = append(text, 'a'+byte(from.File()))
@@ -67,7 +67,8 @@ func (p *Position) hasRivalOnFile(m Move) bool {
 	var buffer [128]Move
 	return slices.ContainsFunc(p.AppendMoves(buffer[:0], All), func(other Move) bool {
 		from := other.From()
-		return other.To() == m.To() && from != m.From() && from.File() == m.From().File() && p.board[from] == p.board[m.From()]
+		alike := from != m.From() && p.board[from] == p.board[m.From()]
+		return alike && other.To() == m.To() && from.File() == m.From().File()
 	})
 }
 
@@ -132,7 +133,7 @@ func (p *Position) findCastling(text string, short bool) (Move, error) {
 			return m, nil
 		}
 	}
-	return NoMove, fmt.Errorf("illegal move %s: %s cannot castle that way here", text, p.Variant().SideName(p.turn))
+	return NoMove, illegalMove(text, p.Variant().sideName(p.turn)+" cannot castle that way here")
 }
 
 func (p *Position) readPattern(text string) (pattern sanPattern, ok bool) {
@@ -143,14 +144,15 @@ func (p *Position) readPattern(text string) (pattern sanPattern, ok bool) {
 	}
 	if piece := v.glyphs[text[0]].piece; piece != NoPiece && piece.Side() == First {
 		pattern.kind, text = piece.Kind(), text[1:]
-	} else if !v.HasPawn() {
+	} else if !v.hasPawn() {
 		return pattern, false
 	}
 	if last := len(text) - 1; last >= 0 && v.glyphs[text[last]].piece != NoPiece {
 		pattern.promotion, text = v.glyphs[text[last]].piece.Kind(), strings.TrimSuffix(text[:last], "=")
 	}
 	landing := max(0, len(text)-2)
-	if pattern.to, ok = v.design.parseSquare(text[landing:]); !ok {
+	pattern.to, ok = v.design.parseSquare(text[landing:])
+	if !ok {
 		return pattern, false
 	}
 	origin := strings.TrimSuffix(text[:landing], "-")
@@ -198,14 +200,14 @@ func (p *Position) findPattern(text string, pattern sanPattern) (Move, error) {
 	case rival != NoMove:
 		return NoMove, fmt.Errorf("ambiguous move %s: it could be %s or %s", text, p.SAN(best), p.SAN(rival))
 	case best == NoMove:
-		return NoMove, fmt.Errorf("illegal move %s: %s", text, p.whyNoneFits(pattern))
+		return NoMove, illegalMove(text, p.whyNoneFits(pattern))
 	}
 	return best, nil
 }
 
 func (p *Position) whyNoneFits(pattern sanPattern) string {
 	if len(p.LegalMoves()) == 0 {
-		return "the game is over by " + string(p.Ending().Termination)
+		return "the game is over by " + string(p.ending().Termination)
 	}
 	for _, m := range append(p.LegalMoves(), p.pieceMoves()...) {
 		if m.namedSquare() == pattern.to && pattern.fitsOrigin(p, m.From()) {
@@ -226,7 +228,7 @@ func (p *Position) whyNoneFits(pattern sanPattern) string {
 	}
 	v := p.Variant()
 	piece := v.Piece(pattern.kind)
-	reason := fmt.Sprintf("%s has no %s that can go to %s", v.SideName(p.turn), piece.Name, pattern.to)
+	reason := fmt.Sprintf("%s has no %s that can go to %s", v.sideName(p.turn), piece.Name, pattern.to)
 	if len(origins) > 0 {
 		reason += fmt.Sprintf(". A %s %s", piece.Name, piece.predicate())
 	}

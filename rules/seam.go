@@ -1,7 +1,7 @@
 package rules
 
 // This file is the whole seam between the shared code and the games. A built-in game
-// is an entry in designs and a case in each switch, and all games from files are one
+// is an entry in designs and a case in each switch, and all custom games are one
 // more case. The calls are direct, not through an interface, so that they inline and
 // no caller's buffer escapes.
 
@@ -11,9 +11,9 @@ const (
 	quangTrung gameID = iota
 	princes
 	chess
-	fromFile
+	custom
 
-	gameCount = int(fromFile) // of the built-in games
+	gameCount = int(custom) // of the built-in games
 )
 
 // noCase stops a game that a switch has left out from playing by another's rules.
@@ -32,8 +32,8 @@ func (p *Position) AppendMoves(moves []Move, class MoveClass) []Move {
 		return p.princesMoves(moves, class)
 	case chess:
 		return p.chessMoves(moves, class)
-	case fromFile:
-		return p.fileMoves(moves, class)
+	case custom:
+		return p.customMoves(moves, class)
 	default:
 		panic(noCase)
 	}
@@ -48,8 +48,8 @@ func (p *Position) pieceMoves() []Move {
 		return p.princeMoves(p.princesArmyMoves(nil, All), All)
 	case chess:
 		return p.chessPieceMoves()
-	case fromFile:
-		return p.filePieceMoves()
+	case custom:
+		return p.customPieceMoves()
 	default:
 		panic(noCase)
 	}
@@ -65,8 +65,8 @@ func (p *Position) attackers(victim Square, by Side, occupied SquareSet) SquareS
 		return p.princesAttackers(victim, by, occupied)
 	case chess:
 		return SquareSet{low: p.chessAttackers(victim, by, occupied.low)}
-	case fromFile:
-		return p.fileAttackers(victim, by, occupied)
+	case custom:
+		return p.customAttackers(victim, by, occupied)
 	default:
 		panic(noCase)
 	}
@@ -82,8 +82,8 @@ func (p *Position) finishMove(m Move, mover, victim Kind) {
 		p.finishPrincesMove(m, victim)
 	case chess:
 		p.finishChessMove(m, mover)
-	case fromFile:
-		p.finishFileMove(m, mover, victim)
+	case custom:
+		p.finishCustomMove(m, mover, victim)
 	default:
 		panic(noCase)
 	}
@@ -99,8 +99,8 @@ func (p *Position) admit() error {
 		return p.admitPrinces()
 	case chess:
 		return p.admitChess()
-	case fromFile:
-		return p.admitFile()
+	case custom:
+		return p.admitCustom()
 	default:
 		panic(noCase)
 	}
@@ -113,15 +113,19 @@ func (p *Position) checkingSquares(squares *[8]SquareSet) {
 	squares[Pawn], squares[Knight] = pawnDiagonals[them].at(royal), knightLeaps.at(royal)
 	switch p.game {
 	case quangTrung:
-		squares[bishop], squares[rook], squares[queen] = bishopLeaps.at(royal), rookJumps.origins.at(royal), queenSkips.origins.at(royal)
+		squares[bishop] = bishopLeaps.at(royal)
+		squares[rook] = rookJumps.origins.at(royal)
+		squares[queen] = queenSkips.origins.at(royal)
 	case princes:
-		squares[cannon], squares[boat], squares[chariot] = cannonSkips.origins.at(royal), p.boats().origins.at(royal), riverJumps.origins.at(royal)
+		squares[cannon] = cannonSkips.origins.at(royal)
+		squares[boat] = p.boats().origins.at(royal)
+		squares[chariot] = riverJumps.origins.at(royal)
 	case chess:
 		occupied := p.words[0].occupied()
 		squares[bishop].low, squares[rook].low = diagonalSlides(royal, occupied), orthogonalSlides(royal, occupied)
 		squares[queen] = squares[bishop].or(squares[rook])
-	case fromFile:
-		panic(noCase) // it has fileKeepChecks
+	case custom:
+		panic(noCase) // it has customKeepChecks
 	default:
 		panic(noCase)
 	}
@@ -137,15 +141,15 @@ func (p *Position) ThreatensToWin(m Move) bool {
 		return p.options&sixPoint != 0 && p.leadAfter(m) >= winningLead
 	case chess:
 		return false
-	case fromFile:
-		return p.fileThreatensToWin(m)
+	case custom:
+		return p.customThreatensToWin(m)
 	default:
 		panic(noCase)
 	}
 }
 
-// Ending judges a position that has no legal move.
-func (p *Position) Ending() Outcome {
+// ending judges a position that has no legal move.
+func (p *Position) ending() Outcome {
 	switch p.game {
 	case quangTrung:
 		return p.quangTrungEnding()
@@ -153,8 +157,8 @@ func (p *Position) Ending() Outcome {
 		return p.princesEnding()
 	case chess:
 		return p.chessEnding()
-	case fromFile:
-		return p.fileEnding()
+	case custom:
+		return p.customEnding()
 	default:
 		panic(noCase)
 	}
@@ -166,8 +170,8 @@ func (p *Position) DrawClaim() Termination {
 	if p.game == chess {
 		return p.chessDrawClaim()
 	}
-	if p.game == fromFile {
-		return p.fileDrawClaim()
+	if p.game == custom {
+		return p.customDrawClaim()
 	}
 	return ""
 }
@@ -183,8 +187,8 @@ func (p *Position) attacksOf(kind Kind, from Square, occupied SquareSet) SquareS
 		return p.princesAttacksOf(kind, from, occupied)
 	case chess:
 		return SquareSet{low: chessAttacksOf(kind, from, occupied.low)}
-	case fromFile:
-		return p.fileAttacksOf(from, occupied)
+	case custom:
+		return p.customAttacksOf(from, occupied)
 	default:
 		panic(noCase)
 	}
@@ -199,10 +203,10 @@ func (p *Position) pawnAttacks(pawns SquareSet, side Side) SquareSet {
 		return princesPawnReach(pawns, side)
 	case chess:
 		return SquareSet{low: pawns.low.forward(side).flanks()}
-	case fromFile:
+	case custom:
 		var attacks SquareSet
 		for occupied := p.occupied(); pawns.any(); pawns = pawns.rest() {
-			attacks = attacks.or(p.fileAttacksOf(pawns.first(), occupied))
+			attacks = attacks.or(p.customAttacksOf(pawns.first(), occupied))
 		}
 		return attacks
 	default:
@@ -219,8 +223,8 @@ func (p *Position) royalSteps(from Square, occupied SquareSet) SquareSet {
 		return knightLeaps.at(from)
 	case chess:
 		return adjacent.at(from)
-	case fromFile:
-		g := p.design.file
+	case custom:
+		g := p.design.custom
 		return g.movers[p.board[from]&15][from].landings.all(from, occupied, g.tall)
 	default:
 		panic(noCase)
@@ -229,8 +233,8 @@ func (p *Position) royalSteps(from Square, occupied SquareSet) SquareSet {
 
 // checksFromAny reports whether an officer on one of the squares would attack royal.
 func (p *Position) checksFromAny(kind Kind, squares SquareSet, royal Square, occupied SquareSet) bool {
-	if p.game == fromFile {
-		return p.fileChecksFromAny(kind, squares, royal, occupied)
+	if p.game == custom {
+		return p.customChecksFromAny(kind, squares, royal, occupied)
 	}
 	if table := p.oneWayCaptures(kind); table != nil {
 		return squares.meets(table.origins.at(royal)) && table.attackers(royal, squares, occupied).any()
@@ -246,7 +250,7 @@ func (p *Position) oneWayCaptures(kind Kind) *captureTable {
 		return [8]*captureTable{rook: rookJumps, queen: queenSkips}[kind&7]
 	case princes:
 		return [8]*captureTable{cannon: cannonSkips, boat: p.boats(), chariot: riverJumps}[kind&7]
-	case chess, fromFile:
+	case chess, custom:
 		return nil
 	default:
 		panic(noCase)

@@ -28,11 +28,13 @@ func (p *Position) checkArmies(v *Variant) error {
 	for side := First; side <= Second; side++ {
 		royals := p.side(side).and(p.kind(Royal))
 		if n := royals.count(); n != 1 {
-			return fmt.Errorf("%s has %d %ss (%c), want 1", v.SideName(side), n, v.Piece(Royal).Name, v.Letter(PieceOf(side, Royal)))
+			name, letter := v.Piece(Royal).Name, v.Letter(PieceOf(side, Royal))
+			return fmt.Errorf("%s has %d %ss (%c), want 1", v.sideName(side), n, name, letter)
 		}
 		p.royal[side] = royals.first()
 		if strays := p.side(side).and(p.kind(Pawn)).without(v.pawnSquares[side]); strays.any() {
-			return fmt.Errorf("%s cannot have a %s on %s in this game", v.SideName(side), v.Piece(Pawn).Name, strays.first())
+			pawn := v.Piece(Pawn).Name
+			return fmt.Errorf("%s cannot have a %s on %s in this game", v.sideName(side), pawn, strays.first())
 		}
 	}
 	return nil
@@ -41,7 +43,7 @@ func (p *Position) checkArmies(v *Variant) error {
 // checkTurn is the second. It works out what the side to move faces.
 func (p *Position) checkTurn(v *Variant) error {
 	if waiting := p.turn.Other(); p.attackers(p.royal[waiting], p.turn, p.occupied()).any() {
-		return fmt.Errorf("side to move: %s has just moved but is in check", v.SideName(waiting))
+		return fmt.Errorf("side to move: %s has just moved but is in check", v.sideName(waiting))
 	}
 	return p.admit()
 }

@@ -27,7 +27,8 @@ func newShape(files, ranks int) shape {
 	}
 	for square := range s.board.All() {
 		for _, d := range compass {
-			if landing := square.shifted(d); s.board.has(landing) && s.board.has(square.shifted(step{-d.files, -d.ranks})) {
+			landing, opposite := square.shifted(d), square.shifted(step{-d.files, -d.ranks})
+			if s.board.has(landing) && s.board.has(opposite) {
 				s.landings[square] = s.landings[square].or(only(landing))
 			}
 		}

@@ -45,7 +45,8 @@ var (
 func slowSlides(from Square, occupied SquareSet, lines ...step) (reached SquareSet) {
 	for _, d := range lines {
 		for s := from.shifted(d); s != noSquare; s = s.shifted(d) {
-			if reached = reached.or(only(s)); occupied.has(s) {
+			reached = reached.or(only(s))
+			if occupied.has(s) {
 				break
 			}
 		}

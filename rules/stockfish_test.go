@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/internal/testenv"
-	"github.com/sparchess/spar/rules"
 )
 
 // Each start is rich in one thing that move generators get wrong.
@@ -36,10 +36,10 @@ func TestChessPerftMatchesStockfish(t *testing.T) {
 }
 
 func TestGameFilesMatchFairyStockfish(t *testing.T) {
-	for _, source := range append(rules.Examples(), "testdata/games/newzealand.toml", "testdata/games/gardner.toml", "testdata/games/almost.toml") {
+	for _, source := range append(gamefile.Examples(), "testdata/games/newzealand.toml", "testdata/games/gardner.toml", "testdata/games/almost.toml") {
 		v, random := variant(t, source), rand.New(rand.NewPCG(1, 2))
 		var fens []string
-		for len(fens) < 40 {
+		for len(fens) < sized(1, 15, 40) {
 			p := v.Start()
 			for range random.IntN(80) {
 				if moves := p.LegalMoves(); len(moves) > 0 {
@@ -60,6 +60,9 @@ func checkPerftAgainstStockfish(t *testing.T, name, setUp string, fens []string)
 func checkPerftAgainst(t *testing.T, program, name, setUp string, fens []string) {
 	t.Helper()
 	const depth = 3
+	if testing.Short() {
+		t.Skip("it runs an outside program")
+	}
 	stockfish := exec.CommandContext(t.Context(), testenv.Program(t, program))
 	var script strings.Builder
 	script.WriteString(setUp)

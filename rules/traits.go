@@ -86,7 +86,7 @@ func (v *Variant) Traits() (traits []Trait) {
 	}
 	single := func(family TraitSet, names ...string) {
 		for _, name := range names {
-			if family != PawnTraits || v.HasPawn() {
+			if family != PawnTraits || v.hasPawn() {
 				traits = append(traits, Trait{Family: family, Name: name, Index: int(next)})
 			}
 			next++
@@ -95,14 +95,16 @@ func (v *Variant) Traits() (traits []Trait) {
 	byOfficer(MobilityTraits, "reach", "cramped", "open_file", "outpost", "pair")
 	single(ThreatTraits, "by_pawn", "by_cheaper", "hanging_officer", "hanging_pawn")
 	byOfficer(RoyalTraits, "siege", "safe_check")
-	single(RoyalTraits, "siege_squared", "same_bank", "flights", "shelter", "open_lines", "open_landings", "chase", "cornered")
+	single(RoyalTraits, "siege_squared", "same_bank", "flights", "shelter",
+		"open_lines", "open_landings", "chase", "cornered")
 	single(PawnTraits, "passed_1", "passed_2", "passed_3", "passed_4", "passed_5", "passed_free", "passed_goal_bound",
-		"passed_own_royal_distance", "passed_enemy_royal_distance", "supported", "beside", "doubled", "isolated", "stuck", "pawnless_lead")
+		"passed_own_royal_distance", "passed_enemy_royal_distance",
+		"supported", "beside", "doubled", "isolated", "stuck", "pawnless_lead")
 	return traits
 }
 
-// survey is the work in progress of CountTraits.
-type survey struct {
+// traitCounter is the work in progress of CountTraits.
+type traitCounter struct {
 	p        *Position
 	counts   *TraitCounts
 	occupied SquareSet
@@ -115,7 +117,7 @@ type survey struct {
 // others means nothing.
 func (p *Position) CountTraits(families TraitSet, counts *TraitCounts) {
 	*counts = TraitCounts{}
-	var s survey
+	var s traitCounter
 	s.p, s.counts, s.occupied = p, counts, p.occupied()
 	inner := p.design.inner
 	for side := First; side <= Second; side++ {
@@ -142,7 +144,7 @@ func (p *Position) CountTraits(families TraitSet, counts *TraitCounts) {
 	}
 }
 
-func (s *survey) add(side Side, t trait, n int) { s.counts[side&1][t&63] += int16(n) }
+func (s *traitCounter) add(side Side, t trait, n int) { s.counts[side&1][t&63] += int16(n) }
 
 // by returns the trait for a kind of officer.
 func (t trait) by(kind Kind) trait {

@@ -3,7 +3,7 @@ package rules
 // The traits of Pawns. Both variants' Pawns can change file, but a Pawn that is
 // passed in the sense of chess is still the one that is hardest to stop.
 
-func (s *survey) pawnStructure(side Side) {
+func (s *traitCounter) pawnStructure(side Side) {
 	side &= 1
 	pawns := s.pawns[side]
 	s.add(side, supportedPawn, (pawns & s.attacks[side][Pawn].low).count())
@@ -18,7 +18,7 @@ func (s *survey) pawnStructure(side Side) {
 
 // slimLead returns side's lead in nominal Pawns if that is positive but, with no
 // Pawn of its own to advance, seldom enough to win; and otherwise 0.
-func (s *survey) slimLead(side Side) int {
+func (s *traitCounter) slimLead(side Side) int {
 	const enough = 4
 	p, pieces := s.p, s.p.design.pieces
 	var lead Centipawns
@@ -32,7 +32,7 @@ func (s *survey) slimLead(side Side) int {
 	return 0
 }
 
-func (s *survey) passedPawns(side Side) {
+func (s *traitCounter) passedPawns(side Side) {
 	side &= 1
 	p, them, d := s.p, side^1, s.p.design
 	enemies, lastRank := s.pawns[them], (d.ranks-1)*int(them)

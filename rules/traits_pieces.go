@@ -3,7 +3,7 @@ package rules
 // The traits of officers and royal pieces.
 
 // officers counts mobility and siege, and records what side attacks.
-func (s *survey) officers(side Side) {
+func (s *traitCounter) officers(side Side) {
 	side &= 1
 	p, them, pieces := s.p, side^1, s.p.design.pieces
 	own := p.side(side)
@@ -45,7 +45,7 @@ func (s *survey) officers(side Side) {
 	s.attacks[side][NoKind] = all.or(p.attacksOf(Royal, p.royal[side], s.occupied))
 }
 
-func (s *survey) threats(side Side) {
+func (s *traitCounter) threats(side Side) {
 	p, attacks := s.p, &s.attacks[side&1]
 	enemies := p.side(side.Other()).without(p.kind(Royal))
 	officers := enemies.without(p.kind(Pawn))
@@ -53,7 +53,8 @@ func (s *survey) threats(side Side) {
 
 	// The first two kinds of officer are worth about the same in most games.
 	minor := attacks[Knight].or(attacks[Knight+1])
-	cheaper := minor.and(p.kind(Knight + 2)).or(minor.or(attacks[Knight+2]).and(p.kind(Knight + 3).or(p.kind(lastKind))))
+	middling, major := p.kind(Knight+2), p.kind(Knight+3).or(p.kind(lastKind))
+	cheaper := minor.and(middling).or(minor.or(attacks[Knight+2]).and(major))
 	s.add(side, threatByCheaper, officers.and(cheaper).count())
 
 	hanging := enemies.and(attacks[NoKind]).without(s.attacks[side&1^1][NoKind])
@@ -62,13 +63,14 @@ func (s *survey) threats(side Side) {
 }
 
 // royal counts side's attack on the enemy's royal piece, and the state of its own.
-func (s *survey) royal(side Side) {
+func (s *traitCounter) royal(side Side) {
 	side &= 1
 	p, them, d := s.p, side^1, s.p.design
 	own, guarded := p.side(side), s.attacks[them][NoKind]
 	royal, target := p.royal[side], p.royal[them]
 	for _, kind := range p.design.officers {
-		if safe := s.attacks[side][kind].without(guarded.or(own)); safe.any() && p.checksFromAny(kind, safe, target, s.occupied) {
+		safe := s.attacks[side][kind].without(guarded.or(own))
+		if safe.any() && p.checksFromAny(kind, safe, target, s.occupied) {
 			s.add(side, checkByOfficer.by(kind), 1)
 		}
 	}
@@ -86,7 +88,7 @@ func (s *survey) royal(side Side) {
 
 // hunt counts how near side is to trapping a royal piece that has no officer left.
 // A short search cannot see that far, and without these counts it draws won games.
-func (s *survey) hunt(side Side) {
+func (s *traitCounter) hunt(side Side) {
 	p := s.p
 	officers := s.occupied.without(p.kind(Pawn).or(p.kind(Royal)))
 	if !officers.any() || officers.meets(p.side(side^1)) {
@@ -95,7 +97,8 @@ func (s *survey) hunt(side Side) {
 	const usualGap, usualOffCentre = 4, 3
 	hunter, prey := p.royal[side&1], p.royal[side&1^1]
 	s.add(side, chase, usualGap-abs(hunter.File()-prey.File())-abs(hunter.Rank()-prey.Rank()))
-	s.add(side, cornered, abs(2*prey.File()-(p.design.files-1))/2+abs(2*prey.Rank()-(p.design.ranks-1))/2-usualOffCentre)
+	offCentre := abs(2*prey.File()-(p.design.files-1))/2 + abs(2*prey.Rank()-(p.design.ranks-1))/2
+	s.add(side, cornered, offCentre-usualOffCentre)
 }
 
 func abs(n int) int { return max(n, -n) }

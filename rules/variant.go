@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sparchess/spar/internal/gamefile"
 )
 
 // design is what a game declares about itself.
@@ -16,10 +18,11 @@ type design struct {
 	officers []Kind   // all kinds but Pawn and Royal, as they are numbered
 	options  []option // sorted by name
 	summary  string
+	prices   prices
 
 	hasCastling, hasEnPassant bool
 	halfTurn                  bool      // the armies match under a half turn, not a reflection
-	lopsided                  bool      // the rules tell left from right
+	asymmetric                bool      // the rules tell left from right
 	pawnless                  bool      // the kind Pawn is only the cheapest piece
 	pawnSquares               SquareSet // where the first player's Pawns can stand
 	river                     SquareSet
@@ -29,7 +32,7 @@ type design struct {
 	winningLead        int16 // if the game scores points
 	goalName, leadName Termination
 
-	file *fileGame // nil in a built-in game
+	custom *customGame // nil in a built-in game
 }
 
 var builtInOfficers = []Kind{Knight, 3, 4, 5}
@@ -55,7 +58,7 @@ type Variant struct {
 
 	glyphs      [256]glyph   // by the byte of a FEN
 	pawnSquares [2]SquareSet // where each side's Pawns can stand
-	prices      Prices
+	info        Info
 }
 
 // variantTable is indexed by game and options.
@@ -76,7 +79,7 @@ func newVariant(game gameID, set options) *Variant {
 		}
 	}
 	v.setGlyphs()
-	v.prices = NewPrices(v, nominalValue)
+	v.info, v.design.prices = v.describe(), newPrices(v)
 	for s := v.design.pawnSquares; s.any(); s = s.rest() {
 		v.pawnSquares[Second] = v.pawnSquares[Second].or(only(v.Relative(Second, s.first())))
 	}
@@ -89,14 +92,14 @@ func Variants() []*Variant { return slices.Concat(variantTable[:]...) }
 
 // ParseVariant returns the variant with a name such as "quangtrung" or
 // "princes+sixpoint". Options may come in any order, and letter case is ignored.
-// chess+960 also goes by its usual names, such as "chess960". The [Examples] go by
-// their names, and any game that has been read from a file by its [Variant.ID].
+// chess+960 also goes by its usual names, such as "chess960". The shipped examples go
+// by their names, and a custom game that has been loaded by its [Variant.ID].
 // It opens no file, so the name may come from anywhere.
 func ParseVariant(name string) (*Variant, error) {
 	if v, err := parseBuiltIn(name); v != nil || err != nil {
 		return v, err
 	}
-	if v, err := parseFileName(strings.ToLower(strings.TrimSpace(name))); v != nil || err != nil {
+	if v, err := parseCustomName(strings.ToLower(strings.TrimSpace(name))); v != nil || err != nil {
 		return v, err
 	}
 	var games []string
@@ -104,7 +107,7 @@ func ParseVariant(name string) (*Variant, error) {
 		games = append(games, d.name)
 	}
 	return nil, fmt.Errorf("unknown variant %q; the games are %s, and any in a .toml file that --variant names",
-		name, strings.Join(append(games, Examples()...), ", "))
+		name, strings.Join(append(games, gamefile.Examples()...), ", "))
 }
 
 // parseBuiltIn returns nil for a name that is no built-in game's.
@@ -148,24 +151,10 @@ func (v *Variant) String() string { return v.name }
 
 // Base returns the same game without options.
 func (v *Variant) Base() *Variant {
-	if v.game == fromFile {
+	if v.game == custom {
 		return v
 	}
 	return variantTable[v.game][0]
-}
-
-// Title returns the game's name in prose.
-func (v *Variant) Title() string { return v.design.title }
-
-// Summary returns the rules other than the pieces' moves, one to a line.
-func (v *Variant) Summary() string {
-	summary := v.design.summary
-	for _, o := range v.design.options {
-		if v.options&o.flag != 0 {
-			summary += "\n" + o.summary
-		}
-	}
-	return summary
 }
 
 // Ranks returns the height of the board.
@@ -174,11 +163,8 @@ func (v *Variant) Ranks() int { return v.design.ranks }
 // Files returns the width of the board.
 func (v *Variant) Files() int { return v.design.files }
 
-// IsLopsided reports whether the rules, castling apart, tell left from right.
-func (v *Variant) IsLopsided() bool { return v.design.lopsided }
-
-// SideName returns what the game calls a side, such as "Red".
-func (v *Variant) SideName(side Side) string { return v.design.sideNames[side] }
+// sideName returns what the game calls a side, such as "Red".
+func (v *Variant) sideName(side Side) string { return v.design.sideNames[side] }
 
 // Start returns the start position.
 func (v *Variant) Start() Position {
@@ -199,8 +185,8 @@ func (v *Variant) Pieces() (pieces []PieceInfo) {
 	return pieces
 }
 
-// HasPawn reports whether the kind Pawn is a pawn, and not only the cheapest piece.
-func (v *Variant) HasPawn() bool { return !v.design.pawnless }
+// hasPawn reports whether the kind Pawn is a pawn, and not only the cheapest piece.
+func (v *Variant) hasPawn() bool { return !v.design.pawnless }
 
 // Piece describes one kind of piece.
 func (v *Variant) Piece(kind Kind) PieceInfo { return v.design.pieces[kind] }
@@ -210,25 +196,9 @@ func (v *Variant) Letter(piece Piece) byte {
 	return v.design.pieces[piece.Kind()].Letter + byte(piece.Side())*('a'-'A')
 }
 
-// IsRiver reports whether a square lies on the river.
-func (v *Variant) IsRiver(s Square) bool { return v.design.river.has(s) }
-
-// Goal returns the kind of piece that wins by reaching a goal square, and the name
-// of that ending, or else NoKind.
-func (v *Variant) Goal() (Kind, Termination) { return v.design.goalKind, v.design.goalName }
-
-// IsGoal reports whether a square is one of side's goal squares.
-func (v *Variant) IsGoal(side Side, s Square) bool { return v.design.goals[side].has(s) }
-
-// HasLead reports whether captures score points; see [Position.Lead].
-func (v *Variant) HasLead() bool {
-	return v.design.winningLead > 0 && (v.game == fromFile || v.options&sixPoint != 0)
-}
-
-// WinningLead returns the points of a lead that wins and the name of that ending,
-// in a game that has one or has an option for one.
-func (v *Variant) WinningLead() (int, Termination) {
-	return int(v.design.winningLead), v.design.leadName
+// hasLead reports whether captures score points; see [Position.Lead].
+func (v *Variant) hasLead() bool {
+	return v.design.winningLead > 0 && (v.game == custom || v.options&sixPoint != 0)
 }
 
 // CanStand reports whether a side can ever have a kind of piece on a square, as the first player sees it.
@@ -236,7 +206,7 @@ func (v *Variant) CanStand(kind Kind, s Square) bool {
 	if !v.design.board.has(s) {
 		return false
 	}
-	if g := v.design.file; g != nil {
+	if g := v.design.custom; g != nil {
 		return g.stands[PieceOf(First, kind)].has(s) || g.stands[PieceOf(Second, kind)].has(v.Relative(Second, s))
 	}
 	return kind != Pawn || v.design.pawnSquares.has(s)

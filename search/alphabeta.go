@@ -117,7 +117,8 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 		if s.stopped {
 			return 0
 		}
-		if best = max(best, score); score > v.alpha {
+		best = max(best, score)
+		if score > v.alpha {
 			v.alpha, bestMove = score, m
 			if v.pv {
 				s.noteBest(n, m, score, s.nodes-nodesBefore)

@@ -45,7 +45,8 @@ func (l *Limits) unlimited() bool {
 func (l *Limits) nodesAllowed() int64 {
 	const nodeTime = 500 * time.Nanosecond
 	nodes := int64(math.MaxInt64)
-	for _, limit := range [...]int64{l.SoftNodes, l.HardNodes, int64((l.timeBudget().deadline + nodeTime - 1) / nodeTime)} {
+	timedNodes := int64((l.timeBudget().deadline + nodeTime - 1) / nodeTime)
+	for _, limit := range [...]int64{l.SoftNodes, l.HardNodes, timedNodes} {
 		if limit > 0 {
 			nodes = min(nodes, limit)
 		}

@@ -40,6 +40,9 @@ func searchesThatDiffer(t *testing.T, games [2]*rules.Variant, neutral int) (dif
 }
 
 func TestNeutralSearchIgnoresHowAGameIsWritten(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it searches deeply")
+	}
 	for _, name := range []string{"quangtrung", "princes", "chess"} {
 		builtIn, err := rules.ParseVariant(name)
 		if err != nil {

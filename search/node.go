@@ -53,7 +53,8 @@ func (s *Searcher) play(n *node, m rules.Move) *node {
 	child.position.Play(m)
 	s.scores.Push(n.height, &n.position, &child.position, m)
 	s.arrive(child, m, slotOf(&n.position, m))
-	if s.nodes++; s.nodes >= s.nextPoll {
+	s.nodes++
+	if s.nodes >= s.nextPoll {
 		s.poll()
 	}
 	return child
@@ -65,7 +66,7 @@ func (s *Searcher) pass(n *node) *node {
 	child.position = n.position
 	child.position.Pass()
 	s.table.prefetch(child.position.Hash())
-	s.scores.Pass(n.height, &child.position)
+	s.scores.Push(n.height, &n.position, &child.position, rules.NoMove)
 	s.arrive(child, rules.NoMove, 0)
 	return child
 }
@@ -88,7 +89,7 @@ func (n *node) isImproving() bool { return n.height < 2 || n.static > n.parent.p
 
 // endingScore scores a node that has no legal move.
 func (n *node) endingScore() eval.Score {
-	switch n.position.Ending().Result {
+	switch n.position.Outcome().Result {
 	case rules.Draw:
 		return 0
 	case rules.WinFor(n.position.Turn()):
@@ -121,8 +122,26 @@ func (s *Searcher) isDrawn(n *node) bool {
 // recall returns what the table knows of a node.
 func (s *Searcher) recall(n *node) record {
 	r := s.table.probe(n.position.Hash(), n.height)
-	if r.move != rules.NoMove && !n.position.Fits(r.move) {
+	if r.move != rules.NoMove && !fits(&n.position, r.move) {
 		return record{}
 	}
 	return r
+}
+
+// fits reports whether a move's squares hold the pieces that it expects. It guards
+// against two positions with one hash, and is no test of legality.
+func fits(p *rules.Position, m rules.Move) bool {
+	us, mover := p.Turn(), p.At(m.From())
+	if mover == rules.NoPiece || mover.Side() != us {
+		return false
+	}
+	if m.IsCapture() {
+		victim := p.At(m.Victim())
+		canLand := m.To() == m.Victim() || p.At(m.To()) == rules.NoPiece
+		return canLand && victim != rules.NoPiece && victim.Side() != us && victim.Kind() != rules.Royal
+	}
+	if from, _, ok := m.Partner(); ok {
+		return p.At(from) != rules.NoPiece && p.At(from).Side() == us
+	}
+	return p.At(m.To()) == rules.NoPiece
 }

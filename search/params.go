@@ -54,11 +54,6 @@ var defaultParams = [paramCount]Param{
 	deltaMargin:           {"delta_margin", 150, 0, 2000, 25},
 }
 
-// prices returns the values by which captures are ordered and pruned.
-func (*Params) prices(v *rules.Variant) rules.Prices {
-	return rules.NewPrices(v, func(piece rules.PieceInfo) rules.Centipawns { return piece.Value })
-}
-
 // retiredParam has no effect, but files that releases wrote name it.
 const retiredParam = "measured_share"
 

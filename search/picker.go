@@ -40,7 +40,8 @@ const (
 func (s *Searcher) narrow(n *node, pk *picker, quiets quietChoice) {
 	pk.quiets = quiets
 	if pk.stage == quietStage {
-		if n.moves = n.moves[:len(n.ranks)]; quiets == checksOnly {
+		n.moves = n.moves[:len(n.ranks)]
+		if quiets == checksOnly {
 			n.moves = n.position.KeepChecks(n.moves)
 		} else {
 			n.moves = n.moves[:0]
@@ -102,7 +103,7 @@ func (s *Searcher) listNoisy(n *node) {
 	}
 	ranks := n.sizeRanks()
 	for i, m := range n.moves {
-		ranks[i] = rankOf(int32(s.prices.Gain(p, m))*8-int32(min(p.At(m.From()).Kind(), dearest)), i)
+		ranks[i] = rankOf(int32(p.Gain(m))*8-int32(min(p.At(m.From()).Kind(), dearest)), i)
 	}
 }
 
@@ -111,7 +112,7 @@ func (s *Searcher) listQuiet(n *node, quiets quietChoice) {
 	p := &n.position
 	moves := n.moves[:0]
 	if quiets == checksOnly {
-		moves = p.AppendChecks(moves)
+		moves = p.KeepChecks(p.AppendMoves(moves, rules.Quiet|rules.NonRoyal))
 	} else {
 		moves = p.AppendMoves(moves, rules.Quiet)
 	}
@@ -140,7 +141,8 @@ func (s *Searcher) listQuiet(n *node, quiets quietChoice) {
 func (s *Searcher) nextMove(n *node, pk *picker) rules.Move {
 	switch pk.stage {
 	case tableStage:
-		if pk.stage = generateNoisy; pk.tableMove != rules.NoMove {
+		pk.stage = generateNoisy
+		if pk.tableMove != rules.NoMove {
 			return pk.tableMove
 		}
 		fallthrough
@@ -153,13 +155,14 @@ func (s *Searcher) nextMove(n *node, pk *picker) rules.Move {
 		for len(n.ranks) > 0 {
 			switch m := n.takeBest(); {
 			case m == pk.tableMove:
-			case s.isPromising(n, m):
+			case n.isPromising(m):
 				return m
 			default:
 				n.badNoisy = append(n.badNoisy, m)
 			}
 		}
-		if pk.stage = quietStage; pk.quiets != noQuiets {
+		pk.stage = quietStage
+		if pk.quiets != noQuiets {
 			s.listQuiet(n, pk.quiets)
 		}
 		fallthrough
@@ -181,11 +184,16 @@ func (s *Searcher) nextMove(n *node, pk *picker) rules.Move {
 
 // isPromising reports whether a noisy move loses no material and, if it promotes,
 // chooses the strongest piece.
-func (s *Searcher) isPromising(n *node, m rules.Move) bool {
-	if m.Promotion() != rules.NoKind && n.position.Underpromotes(m) {
+func (n *node) isPromising(m rules.Move) bool {
+	if m.Promotion() != rules.NoKind && underpromotes(&n.position, m) {
 		return false
 	}
-	return s.prices.GainsAtLeast(&n.position, m, 0) || m.IsCapture() && n.position.ThreatensToWin(m)
+	return n.position.GainsAtLeast(m, 0) || m.IsCapture() && n.position.ThreatensToWin(m)
+}
+
+func underpromotes(p *rules.Position, promotion rules.Move) bool {
+	promoter, _ := p.Promoter(promotion)
+	return promotion.Promotion() != p.Variant().Piece(promoter.Kind()).BestPromotion
 }
 
 // isQuiet reports whether m is of the class rules.Quiet.

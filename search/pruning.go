@@ -55,7 +55,8 @@ func (s *Searcher) tryNullMove(n *node, v *visit, guess eval.Score) (eval.Score,
 	if n.arrival == rules.NoMove || s.verifyingNull || n.position.Officers(n.position.Turn()) == 0 {
 		return 0, false
 	}
-	depth := v.depth - s.params.values[nullMoveReduction] - v.depth/4 - int(min((guess-v.beta)/s.margin(nullMoveDivisor), 3))
+	surplusPlies := int(min((guess-v.beta)/s.margin(nullMoveDivisor), 3))
+	depth := v.depth - s.params.values[nullMoveReduction] - v.depth/4 - surplusPlies
 	earlierPass := s.passIndex
 	s.passIndex = s.rootIndex + n.height + 1
 	score := -s.search(s.pass(n), v.flipped(), depth, !v.expectCut)
@@ -102,7 +103,7 @@ func (s *Searcher) losesTooMuch(n *node, v *visit, m rules.Move, from stage) boo
 	default:
 		return false
 	}
-	return !s.prices.GainsAtLeast(&n.position, m, -rules.Centipawns(allowed))
+	return !n.position.GainsAtLeast(m, -rules.Centipawns(allowed))
 }
 
 // reductionTable holds the plies to take off, by depth and by the move's place in the order.
@@ -116,7 +117,8 @@ func newReductionTable(p *Params) (table reductionTable) {
 	}
 	for depth := range table {
 		for tried := range table[depth] {
-			table[depth][tried] = int8((p.values[reductionBase] + logs[depth]*logs[tried]/p.values[reductionDivisor]) / 100)
+			hundredths := p.values[reductionBase] + logs[depth]*logs[tried]/p.values[reductionDivisor]
+			table[depth][tried] = int8(hundredths / 100)
 		}
 	}
 	return table

@@ -28,18 +28,22 @@ func (s *Searcher) quiesce(n *node, w window) eval.Score {
 	}
 	best, pv := static, w.isOpen()
 	w.alpha = max(w.alpha, best)
-	for s.listNoisy(n); len(n.ranks) > 0; {
+	s.listNoisy(n)
+	for len(n.ranks) > 0 {
 		m := n.takeBest()
 		// Delta pruning: even with its gain the move stays well short of alpha.
-		if hope := static + eval.Score(s.prices.Gain(&n.position, m)) + s.margin(deltaMargin); hope <= w.alpha && !n.position.ThreatensToWin(m) {
+		hope := static + eval.Score(n.position.Gain(m)) + s.margin(deltaMargin)
+		if hope <= w.alpha && !n.position.ThreatensToWin(m) {
 			best = max(best, hope)
 			continue
 		}
-		if !s.isPromising(n, m) {
+		if !n.isPromising(m) {
 			continue
 		}
-		if best = max(best, -s.quiesce(s.play(n, m), w.flipped())); best > w.alpha {
-			if w.alpha = best; pv {
+		best = max(best, -s.quiesce(s.play(n, m), w.flipped()))
+		if best > w.alpha {
+			w.alpha = best
+			if pv {
 				n.extendLine(m)
 			}
 		}
@@ -56,8 +60,10 @@ func (s *Searcher) answerThreat(n *node, w window) eval.Score {
 	best, pv := -infinity, w.isOpen()
 	var pk picker
 	for m := s.nextMove(n, &pk); m != rules.NoMove; m = s.nextMove(n, &pk) {
-		if best = max(best, -s.quiesce(s.play(n, m), w.flipped())); best > w.alpha {
-			if w.alpha = best; pv {
+		best = max(best, -s.quiesce(s.play(n, m), w.flipped()))
+		if best > w.alpha {
+			w.alpha = best
+			if pv {
 				n.extendLine(m)
 			}
 		}
@@ -74,22 +80,15 @@ func (s *Searcher) answerThreat(n *node, w window) eval.Score {
 	return best
 }
 
-// Resolver plays out the captures and threats that hang over positions, so that
-// a static evaluation can be fitted to them. Each result depends on its position
-// alone. A Resolver is for one goroutine.
-type Resolver struct{ searcher *Searcher }
-
-// NewResolver returns a resolver that judges by the given weights.
-func NewResolver(weights *eval.Weights) *Resolver {
-	return &Resolver{New(weights, Options{TableBytes: bucketBytes})}
-}
-
-// Resolve returns the position at the end of the quiescence search's best line,
-// and that line's score for the side to move in p. If the search runs too long,
-// as it can with odd armies, ok is false.
-func (r *Resolver) Resolve(p *rules.Position) (leaf rules.Position, score eval.Score, ok bool) {
+// Resolve plays out the captures and threats that hang over a position, so that a
+// static evaluation can be fitted to it. It returns the position at the end of the
+// quiescence search's best line, and that line's score for the side to move in p.
+// If the search runs too long, as it can with odd armies, ok is false.
+//
+// Resolve learns nothing and uses no table. Until Search is called, each result
+// depends on its position alone.
+func (s *Searcher) Resolve(p *rules.Position) (leaf rules.Position, score eval.Score, ok bool) {
 	const maxNodes = 100_000
-	s := r.searcher
 	s.begin(context.Background(), p, nil, Limits{HardNodes: maxNodes})
 	root := &s.stack[0]
 	score = s.quiesce(root, window{-infinity, infinity})

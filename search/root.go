@@ -25,7 +25,10 @@ type rootState struct {
 
 func newRootState() rootState {
 	line := func() Line { return Line{Moves: make([]rules.Move, 0, maxHeight)} }
-	return rootState{candidates: make([]rules.Move, 0, usualMoves), lines: []Line{line()}, best: []Line{line()}, current: line()}
+	return rootState{
+		candidates: make([]rules.Move, 0, usualMoves),
+		lines:      []Line{line()}, best: []Line{line()}, current: line(),
+	}
 }
 
 // deepen searches one ply deeper at a time, until a limit says to stop.
@@ -44,7 +47,8 @@ func (s *Searcher) deepen(report func(Result)) Result {
 		if !s.iterate(lineCount) {
 			break
 		}
-		if finished, stable = s.rootDepth, stable+1; s.best[0].Moves[0] != previous {
+		finished, stable = s.rootDepth, stable+1
+		if s.best[0].Moves[0] != previous {
 			stable = 0
 		}
 		proven := s.proveShortWin()
@@ -70,9 +74,10 @@ func (s *Searcher) listCandidates() {
 
 // iterate finds the best lines at the root depth, and reports whether it finished.
 func (s *Searcher) iterate(lineCount int) bool {
-	for s.lines = s.lines[:0]; len(s.lines) < lineCount; {
+	s.lines = s.lines[:0]
+	for len(s.lines) < lineCount {
 		s.current.Moves = s.current.Moves[:0]
-		s.aspire(s.best[min(len(s.lines), len(s.best)-1)].Score)
+		s.aspirationSearch(s.best[min(len(s.lines), len(s.best)-1)].Score)
 		if s.stopped {
 			// A move that was searched to the end at this depth outranks the last depth's.
 			if lineCount == 1 && len(s.current.Moves) > 0 {
@@ -87,16 +92,17 @@ func (s *Searcher) iterate(lineCount int) bool {
 	return true
 }
 
-// aspire searches the root in a window around the expected score, widening it
+// aspirationSearch searches the root in a window around the expected score, widening it
 // until the score falls inside.
-func (s *Searcher) aspire(expected eval.Score) {
+func (s *Searcher) aspirationSearch(expected eval.Score) {
 	w, width := window{-infinity, infinity}, s.margin(aspirationWindow)
 	if s.rootDepth >= aspirationDepth && !expected.IsDecisive() {
 		w = window{expected - width, expected + width}
 	}
 	for {
 		score := s.search(&s.stack[0], w, s.rootDepth, false)
-		if width += width / 2; score.IsDecisive() {
+		width += width / 2
+		if score.IsDecisive() {
 			width = 2 * infinity
 		}
 		switch {
@@ -125,7 +131,8 @@ func (s *Searcher) isRootCandidate(m rules.Move) bool {
 
 // noteBest records a PV node's new best move, and at the root the nodes that it took.
 func (s *Searcher) noteBest(n *node, m rules.Move, score eval.Score, effort int64) {
-	if n.extendLine(m); n.height == 0 {
+	n.extendLine(m)
+	if n.height == 0 {
 		s.current, s.effort = Line{score, append(s.current.Moves[:0], n.line...)}, effort
 	}
 }

@@ -44,9 +44,9 @@ func searcherFor(game *rules.Game) *search.Searcher {
 func exactScore(p rules.Position, height, depth int) eval.Score {
 	moves := p.LegalMoves()
 	switch {
-	case len(moves) == 0 && p.Ending().Result == rules.WinFor(p.Turn()):
+	case len(moves) == 0 && p.Outcome().Result == rules.WinFor(p.Turn()):
 		return eval.WinIn(height)
-	case len(moves) == 0 && p.Ending().Result != rules.Draw:
+	case len(moves) == 0 && p.Outcome().Result != rules.Draw:
 		return eval.LossIn(height)
 	case len(moves) == 0 || height == depth:
 		return 0
@@ -112,6 +112,9 @@ func TestFindsAWinThatNeedsZugzwang(t *testing.T) {
 }
 
 func TestALongMateIsPlayedOutOnTime(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it searches deeply")
+	}
 	game := newGame(t, "chess", "8/8/8/3k4/8/8/1R6/KR6 w - -", "")
 	s := searcherFor(game)
 	promised := 0
@@ -178,7 +181,7 @@ func TestLinesAreLegalDistinctAndOrdered(t *testing.T) {
 		if !slices.Contains(allowed, line.Moves[0]) || i > 0 && line.Score > got.Lines[i-1].Score {
 			t.Errorf("line %d is out of place: %v", i, got.Lines)
 		}
-		replay := game.Clone()
+		replay := rules.NewGame(*game.Position())
 		for _, m := range line.Moves {
 			if err := replay.Play(m); err != nil {
 				t.Fatal(err)
@@ -207,9 +210,9 @@ func TestResetRepeatsASearchWithoutAllocating(t *testing.T) {
 	}
 }
 
-func TestResolverPlaysOutAnExchange(t *testing.T) {
+func TestResolvePlaysOutAnExchange(t *testing.T) {
 	game := newGame(t, "chess", "7k/8/4p3/3r4/8/4N3/8/K7 w - -", "")
-	leaf, score, ok := search.NewResolver(eval.Material(game.Position().Variant())).Resolve(game.Position())
+	leaf, score, ok := search.New(eval.Material(game.Position().Variant()), search.Options{}).Resolve(game.Position())
 	if want := "7k/8/8/3p4/8/8/8/K7 w - - 0 2"; !ok || leaf.FEN() != want || score != -100 {
 		t.Errorf("got %s scoring %d, want %s scoring -100", leaf.FEN(), score, want)
 	}

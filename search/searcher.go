@@ -44,7 +44,6 @@ const (
 type Searcher struct {
 	scores     *eval.Stack
 	params     Params
-	prices     rules.Prices
 	reductions reductionTable
 	table      table
 	history    *history
@@ -84,7 +83,6 @@ func New(weights *eval.Weights, options Options) *Searcher {
 	if options.Params != nil {
 		s.params = *options.Params
 	}
-	s.prices = s.params.prices(weights.Variant)
 	s.reductions = newReductionTable(&s.params)
 	return s
 }

@@ -37,7 +37,8 @@ func (s *Searcher) solve(n *node, w window) eval.Score {
 	if n.height == shortWinPlies && !p.Forced() && p.Officers(p.Turn()) >= 2 || n.height > 0 && s.isDrawn(n) {
 		return 0
 	}
-	if n.moves = p.AppendMoves(n.moves[:0], rules.All); len(n.moves) == 0 {
+	n.moves = p.AppendMoves(n.moves[:0], rules.All)
+	if len(n.moves) == 0 {
 		return n.endingScore()
 	}
 	if n.height == shortWinPlies {

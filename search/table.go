@@ -94,7 +94,8 @@ func (t *table) probe(hash rules.Hash, height int) record {
 	b := t.bucket(hash)
 	e := &b[0]
 	if e.hash != hash {
-		if e = &b[1]; e.hash != hash {
+		e = &b[1]
+		if e.hash != hash {
 			return record{}
 		}
 	}

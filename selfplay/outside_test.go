@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
@@ -82,7 +83,7 @@ func TestScoresFromTheWrongSideAreRefusedBeforeAnyIsStored(t *testing.T) {
 func TestControlTrialOfScores(t *testing.T) {
 	names, limits := []string{"quangtrung", "princes+sixpoint"}, []int64{100}
 	if testenv.Full() {
-		names, limits = slices.Concat(names, rules.Examples(), []string{"chess+960"}), []int64{1, 100, 1000, 10_000}
+		names, limits = slices.Concat(names, gamefile.Examples(), []string{"chess+960"}), []int64{1, 100, 1000, 10_000}
 	}
 	for _, name := range names {
 		for _, nodes := range limits {

@@ -12,7 +12,9 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/linear"
 	"github.com/sparchess/spar/internal/setting"
+	"github.com/sparchess/spar/internal/taper"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/tune/internal/fit"
 	"github.com/sparchess/spar/tune/internal/sparse"
@@ -26,7 +28,7 @@ type model struct {
 	groups  []eval.Group
 	frozen  []bool // by term
 
-	extractor *eval.Extractor
+	extractor *linear.Extractor
 	resolver  *resolver // nil unless Settings.Resolve
 }
 
@@ -53,11 +55,11 @@ func newModel(start *eval.Weights, s Settings, warn func(string)) (*model, error
 		warn("the starting weights are all zero, so the tuning starts from material instead")
 		m.Start = m.flatten(eval.Material(m.variant))
 	}
-	m.assignParameters(s.Symmetric && !m.variant.IsLopsided())
+	m.assignParameters(s.Symmetric && !m.variant.Info().Asymmetric)
 	if len(m.Free) == 0 {
 		return nil, setting.Invalid("freeze", "leaves nothing to tune")
 	}
-	m.extractor = eval.NewExtractor(m.variant, m.groups)
+	m.extractor = linear.NewExtractor(m.variant, m.groups)
 	if s.Resolve {
 		m.resolver = newResolver(m.round(m.Start, 1))
 	}
@@ -74,7 +76,7 @@ func (m *model) plain() *model {
 		}
 	}
 	p.Model = fit.NewModel(p.flatten(eval.Material(m.variant)))
-	p.assignParameters(!m.variant.IsLopsided())
+	p.assignParameters(!m.variant.Info().Asymmetric)
 	return p
 }
 
@@ -149,14 +151,14 @@ func (m *model) load(ctx context.Context, in *loader) (fit.Problem, error) {
 }
 
 func (m *model) pack(t *tuning, rows iter.Seq[*datasets.Row], b *fit.Batch) {
-	var features []eval.Feature
+	var features []linear.Feature
 	for row, position := range m.resolver.positions(rows) {
-		var phase eval.Phase
+		var phase taper.Phase
 		features, phase = m.extractor.Features(position, features[:0])
 		b.Begin(t.label(row))
 		for _, f := range features {
 			b.Count(sparse.Feature(f))
 		}
-		b.EndPosition(uint8(int(phase)*sparse.FullPhase/int(eval.FullPhase)), row.Result)
+		b.EndPosition(uint8(int(phase)*sparse.FullPhase/int(taper.FullPhase)), row.Result)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/tune/internal/neural"
 )
 
@@ -77,7 +78,7 @@ func TrainNetwork(
 	if err != nil {
 		return NetworkResult{}, err
 	}
-	recipe := settings.recipe(eval.InputsOf(start.Variant), options.Seed)
+	recipe := settings.recipe(nnue.InputsOf(start.Variant), options.Seed)
 	data, err := t.loadSamples(ctx, source, start, settings, recipe.Bytes())
 	if err != nil {
 		return NetworkResult{}, err
@@ -97,10 +98,11 @@ func TrainNetwork(
 		return NetworkResult{}, err
 	}
 
-	result.Weights, err = eval.NewNetwork(start.Variant, settings.Hidden, parameters)
+	network, err := nnue.New(start.Variant, settings.Hidden, parameters)
 	if err != nil {
 		return NetworkResult{}, fmt.Errorf("%w; train it with a lower --rate or more --decay", err)
 	}
+	result.Weights = &eval.Weights{Variant: start.Variant, Network: network}
 	result.Weights.Note = fmt.Sprintf("Trained for %d epochs on %d positions: lambda %v, seed %d.",
 		settings.Epochs, result.Positions, settings.Lambda, options.Seed)
 	saved := neural.NewTrainer(recipe, neural.FromQuantised(recipe.Shape, recipe.Scales, parameters), t.options.Workers)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/internal/splitmix"
 	"github.com/sparchess/spar/rules"
 )
@@ -74,7 +75,7 @@ func (t *tuning) loadSamples(
 		sigmoid:  settings.Sigmoid,
 		holdout:  min(max(settings.Holdout, leastHeldOut/games), maxHoldout),
 		start:    eval.NewEvaluator(start),
-		leadStep: eval.InputsOf(start.Variant).LeadStep,
+		leadStep: nnue.InputsOf(start.Variant).LeadStep,
 	}
 
 	store := &sampleStore{all: make([]sample, chosen.expected), seen: map[uint64]bool{}}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/tune/internal/neural"
 )
@@ -88,16 +88,16 @@ func (l *armyList) at(place int) *army { return &l.pages[place/armiesPerPage][pl
 type samples struct {
 	list   []sample
 	armies *armyList
-	inputs eval.Inputs
+	inputs nnue.Inputs
 	// features is indexed by whether the board is mirrored, by square and by piece.
 	features *[2][128][16]neural.Feature
 }
 
 func newSamples(v *rules.Variant, mirror bool, list []sample, armies *armyList) *samples {
-	s := &samples{list, armies, eval.InputsOf(v), new([2][128][16]neural.Feature)}
+	s := &samples{list, armies, nnue.InputsOf(v), new([2][128][16]neural.Feature)}
 	for square := range rules.Square(s.inputs.Plane) {
 		shown := [2]rules.Square{square, square}
-		if mirror && !v.IsLopsided() && square.File() < v.Files() {
+		if mirror && !v.Info().Asymmetric && square.File() < v.Files() {
 			shown[1] = rules.SquareAt(v.Files()-1-square.File(), square.Rank())
 		}
 		for _, info := range v.Pieces() {

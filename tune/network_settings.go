@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/internal/setting"
 	"github.com/sparchess/spar/tune/internal/neural"
 )
@@ -45,9 +46,9 @@ func DefaultNetworkSettings() NetworkSettings {
 func (s NetworkSettings) Validate() error {
 	const mostEpochs, largestBatch, steepest, flattest = 10_000, 1 << 18, 10, 10_000
 	switch {
-	case s.Hidden < neural.Width || s.Hidden > eval.MaxHidden || s.Hidden%neural.Width != 0:
+	case s.Hidden < neural.Width || s.Hidden > nnue.MaxHidden || s.Hidden%neural.Width != 0:
 		return setting.Invalid("hidden", "must be a multiple of %d up to %d, not %d",
-			neural.Width, eval.MaxHidden, s.Hidden)
+			neural.Width, nnue.MaxHidden, s.Hidden)
 	case !within(s.Rate, 0, 1) || s.Rate == 0:
 		return setting.Invalid("rate", "must be above 0 and at most 1, not %v", s.Rate)
 	case !within(s.Decay, 0, 1):
@@ -75,11 +76,11 @@ func (s NetworkSettings) batchFor(positions int) int {
 	return min(s.Batch, max(positions*s.Epochs/leastSteps, smallestBatch))
 }
 
-func (s NetworkSettings) recipe(in eval.Inputs, seed uint64) neural.Recipe {
+func (s NetworkSettings) recipe(in nnue.Inputs, seed uint64) neural.Recipe {
 	return neural.Recipe{
 		Shape:  neural.Shape{Inputs: in.Count, Hidden: s.Hidden, Planes: in.Planes, Plane: in.Plane},
-		Scales: neural.Scales{Hidden: eval.HiddenScale, Output: eval.OutputScale},
-		Slope:  eval.ScoreScale / float64(s.Sigmoid),
+		Scales: neural.Scales{Hidden: nnue.HiddenScale, Output: nnue.OutputScale},
+		Slope:  nnue.ScoreScale / float64(s.Sigmoid),
 		Epochs: s.Epochs, Batch: s.Batch, Rate: s.Rate, Decay: s.Decay, Seed: seed,
 	}
 }

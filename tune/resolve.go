@@ -15,7 +15,7 @@ import (
 type resolver struct{ pool sync.Pool }
 
 func newResolver(weights *eval.Weights) *resolver {
-	return &resolver{sync.Pool{New: func() any { return search.NewResolver(weights) }}}
+	return &resolver{sync.Pool{New: func() any { return search.New(weights, search.Options{TableBytes: 1}) }}}
 }
 
 // positions yields each row that has a position to evaluate, with that position.
@@ -25,7 +25,7 @@ func (r *resolver) positions(rows iter.Seq[*datasets.Row]) iter.Seq2[*datasets.R
 			rows(func(row *datasets.Row) bool { return yield(row, &row.Position) })
 			return
 		}
-		quiescence := r.pool.Get().(*search.Resolver)
+		quiescence := r.pool.Get().(*search.Searcher)
 		defer r.pool.Put(quiescence)
 		var leaf rules.Position
 		for row := range rows {

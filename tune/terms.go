@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/linear"
 	"github.com/sparchess/spar/internal/setting"
 	"github.com/sparchess/spar/rules"
 )
@@ -14,7 +15,7 @@ var plainGroups = []eval.Group{eval.Pieces, eval.Squares, eval.Tempo, eval.Lead}
 
 // groups returns the groups of terms that the new weights have.
 func (s Settings) groups(start *eval.Weights) ([]eval.Group, error) {
-	all := eval.Groups(start.Variant)
+	all := linear.Groups(start.Variant)
 	chosen := []eval.Group{eval.Pieces}
 	if len(s.Terms) == 0 {
 		chosen = slices.Concat(plainGroups, start.Groups())
@@ -76,7 +77,7 @@ func canCount(v *rules.Variant, t eval.Term) bool {
 	case eval.Squares:
 		return v.CanStand(t.Kind, t.Square)
 	case eval.Lead:
-		return v.HasLead()
+		return v.Info().HasLead
 	default:
 		return true
 	}

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/linear"
+	"github.com/sparchess/spar/internal/taper"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -62,14 +64,14 @@ func runTracer(quirk string) {
 		all, _ := io.ReadAll(input)
 		input = strings.NewReader(string(all))
 	}
-	extractor, terms := eval.NewExtractor(chess, []eval.Group{eval.Pieces, eval.Squares, eval.Tempo}), eval.Terms(chess)
+	extractor, terms := linear.NewExtractor(chess, []eval.Group{eval.Pieces, eval.Squares, eval.Tempo}), eval.Terms(chess)
 	for lines, n := bufio.NewScanner(input), 1; lines.Scan(); n++ {
 		if n == 3 && misbehave(quirk, out) {
 			continue
 		}
 		position, _ := chess.ParseFEN(lines.Text())
 		features, phase := extractor.Features(&position, nil)
-		score, counts, share := 0.0, "", float64(phase)/float64(eval.FullPhase)
+		score, counts, share := 0.0, "", float64(phase)/float64(taper.FullPhase)
 		negates := func(part string) bool {
 			return position.Turn() == rules.Second && strings.Contains(quirk, "mover's") && strings.Contains(quirk, part)
 		}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -24,9 +23,12 @@ func withEngine(ctx context.Context, program string, use func(engine) (float64, 
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	cmd := onCores(ctx, 1, program)
-	input, inputErr := cmd.StdinPipe()
-	output, outputErr := cmd.StdoutPipe()
-	if err := cmp.Or(inputErr, outputErr); err != nil {
+	input, err := cmd.StdinPipe()
+	if err != nil {
+		return 0, err
+	}
+	output, err := cmd.StdoutPipe()
+	if err != nil {
 		return 0, err
 	}
 	if err := cmd.Start(); err != nil {
@@ -37,7 +39,8 @@ func withEngine(ctx context.Context, program string, use func(engine) (float64, 
 		_ = cmd.Wait() // it was killed
 	}()
 	e := engine{input, bufio.NewScanner(output)}
-	if _, _, err := e.ask("uci\nsetoption name Use NNUE value false\nsetoption name Hash value 16\nisready", "readyok"); err != nil {
+	const setUp = "uci\nsetoption name Use NNUE value false\nsetoption name Hash value 16\nisready"
+	if _, _, err := e.ask(setUp, "readyok"); err != nil {
 		return 0, err
 	}
 	return use(e)

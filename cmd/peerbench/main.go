@@ -35,7 +35,8 @@ func main() {
 	flag.StringVar(&b.fairy, "fairy-stockfish", findProgram("fairy-stockfish"), "Fairy-Stockfish's `binary`")
 	flag.StringVar(&b.engine, "engine", "", "another UCI chess engine's `binary`, for a search row")
 	flag.StringVar(&b.fastchess, "fastchess", "", "fastchess's `binary`, for the runner row")
-	flag.StringVar(&b.texelTuner, "texel-tuner", "", "texel-tuner's `binary`, built for material and squares on one thread")
+	flag.StringVar(&b.texelTuner, "texel-tuner", "",
+		"texel-tuner's `binary`, built for material and squares on one thread")
 	flag.IntVar(&b.rounds, "rounds", 5, "take the median of `N` rounds")
 	only := flag.String("only", "", "measure only the rows that match `REGEXP`")
 	tracer := flag.Bool("tracer", false, "act as the tracer of the rows that tune one")
@@ -78,7 +79,8 @@ func (b *bench) run(ctx context.Context, only string) (err error) {
 	defer os.RemoveAll(b.scratch)
 	if b.spar == "" {
 		b.spar = filepath.Join(b.scratch, "spar.exe")
-		if output, err := exec.CommandContext(ctx, "go", "build", "-o", b.spar, "./cmd/spar").CombinedOutput(); err != nil {
+		build := exec.CommandContext(ctx, "go", "build", "-o", b.spar, "./cmd/spar")
+		if output, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("building Spar: %w: %s", err, output)
 		}
 	}

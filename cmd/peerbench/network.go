@@ -15,7 +15,8 @@ func (b *bench) networkRows() (rows []row) {
 		})
 	}
 	return append(rows, row{
-		work: "Train a network of 64, two cores", unit: "positions/s", peer: "one core", ours: b.trainingRate(2), theirs: b.trainingRate(1),
+		work: "Train a network of 64, two cores", unit: "positions/s", peer: "one core",
+		ours: b.trainingRate(2), theirs: b.trainingRate(1),
 	})
 }
 
@@ -26,7 +27,8 @@ func (b *bench) trainingRate(cores int) probe {
 		if err != nil {
 			return 0, err
 		}
-		result, err := b.runSpar(ctx, cores, "tune", data, "--variant", "chess", "--network", "--hidden", "64", "--epochs", "3",
+		result, err := b.runSpar(ctx, cores, "tune", data, "--variant", "chess",
+			"--network", "--hidden", "64", "--epochs", "3",
 			"--workers", strconv.Itoa(cores), "--out", filepath.Join(b.scratch, "trained.net"))
 		return result.PositionsPerSecond, err
 	}

@@ -38,8 +38,9 @@ func (b *bench) selfplayRate(run selfplayRun, rate func(sparResult) float64) pro
 	return func(ctx context.Context) (float64, error) {
 		dir := filepath.Join(b.scratch, "selfplay")
 		defer os.RemoveAll(dir)
-		result, err := b.runSpar(ctx, run.workers, "selfplay", "--variant", run.game, "--weights", run.weights, "--seed", "1",
-			"--nodes", strconv.Itoa(run.nodes), "--games", strconv.Itoa(run.games), "--workers", strconv.Itoa(run.workers), "--out", dir)
+		result, err := b.runSpar(ctx, run.workers, "selfplay", "--variant", run.game, "--weights", run.weights,
+			"--nodes", strconv.Itoa(run.nodes), "--games", strconv.Itoa(run.games), "--seed", "1",
+			"--workers", strconv.Itoa(run.workers), "--out", dir)
 		return rate(result), err
 	}
 }
@@ -84,9 +85,11 @@ func (b *bench) fastchessRate(openings, each int) probe {
 		if err != nil {
 			return 0, err
 		}
-		cmd := onCores(ctx, 1, b.fastchess, "-engine", "name=a", "cmd="+b.stockfish, "-engine", "name=b", "cmd="+b.stockfish,
+		cmd := onCores(ctx, 1, b.fastchess,
+			"-engine", "name=a", "cmd="+b.stockfish, "-engine", "name=b", "cmd="+b.stockfish,
 			"-each", "nodes=1000", "option.Use NNUE=false", "-openings", "file="+book, "format=epd", "order=sequential",
-			"-rounds", strconv.Itoa(openings), "-games", strconv.Itoa(each), "-concurrency", "1", "-pgnout", "file=fastchess.pgn")
+			"-rounds", strconv.Itoa(openings), "-games", strconv.Itoa(each),
+			"-concurrency", "1", "-pgnout", "file=fastchess.pgn")
 		cmd.Dir = b.scratch
 		_, used, err := timed(cmd)
 		return float64(openings*each) / used.wallSeconds, err

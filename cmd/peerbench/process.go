@@ -39,7 +39,8 @@ func timed(cmd *exec.Cmd) (_ []byte, used usage, err error) {
 		case <-ticks:
 			used.peakBytes = max(used.peakBytes, peakBytes(cmd.Process.Pid))
 		case err := <-ended:
-			if used.wallSeconds = time.Since(began).Seconds(); err != nil {
+			used.wallSeconds = time.Since(began).Seconds()
+			if err != nil {
 				err = fmt.Errorf("%s: %w: %s", cmd, err, bytes.TrimSpace(complaints.Bytes()))
 			}
 			return output.Bytes(), used, err

@@ -7,11 +7,13 @@ var games = []string{"chess", "quangtrung", "princes"}
 func (b *bench) rows() (rows []row) {
 	for _, game := range games {
 		rows = append(rows, row{
-			work: "Search, " + game, unit: "nodes/s", peer: "Stockfish", ours: b.searchRate(game), theirs: b.engineRate(b.stockfish, "chess"),
+			work: "Search, " + game, unit: "nodes/s", peer: "Stockfish",
+			ours: b.searchRate(game), theirs: b.engineRate(b.stockfish, "chess"),
 		}.needs("stockfish", b.stockfish))
 	}
 	rows = append(rows, row{
-		work: "Search, chess, another engine", unit: "nodes/s", peer: "-engine", ours: b.searchRate("chess"), theirs: b.engineRate(b.engine, "chess"),
+		work: "Search, chess, another engine", unit: "nodes/s", peer: "-engine",
+		ours: b.searchRate("chess"), theirs: b.engineRate(b.engine, "chess"),
 	}.needs("engine", b.engine), row{
 		work: "Search from a file, quangtrung", unit: "nodes/s", peer: "built in",
 		ours: b.searchRate("configs/games/quangtrung.toml"), theirs: b.searchRate("quangtrung"),
@@ -22,13 +24,15 @@ func (b *bench) rows() (rows []row) {
 	rows = append(rows, b.networkRows()...)
 	for _, game := range games {
 		rows = append(rows, row{
-			work: "Perft, " + game, unit: "nodes/s", peer: "Stockfish", ours: b.perftRate(game), theirs: b.stockfishPerftRate,
+			work: "Perft, " + game, unit: "nodes/s", peer: "Stockfish",
+			ours: b.perftRate(game), theirs: b.stockfishPerftRate,
 		}.needs("stockfish", b.stockfish))
 	}
 	for _, c := range []struct{ nodes, games int }{{5000, 16}, {500, 160}} {
 		rows = append(rows, row{
 			work: fmt.Sprintf("Self-play at %d nodes, quangtrung", c.nodes), unit: "nodes/s", peer: "Spar's search",
-			ours: b.selfplayRate(selfplayRun{"quangtrung", "material", c.nodes, c.games, 1}, nodesPerSecond), theirs: b.searchRate("quangtrung"),
+			ours:   b.selfplayRate(selfplayRun{"quangtrung", "material", c.nodes, c.games, 1}, nodesPerSecond),
+			theirs: b.searchRate("quangtrung"),
 		})
 	}
 	rows = append(rows, row{
@@ -36,9 +40,11 @@ func (b *bench) rows() (rows []row) {
 		ours:   b.selfplayRate(selfplayRun{"quangtrung", "material", 2000, 100, 2}, nodesPerSecond),
 		theirs: b.selfplayRate(selfplayRun{"quangtrung", "material", 2000, 50, 1}, nodesPerSecond),
 	}, row{
-		work: "Runner, two Stockfish at 1000 nodes", unit: "games/s", peer: "fastchess", ours: b.runnerRate, theirs: b.fastchessRate(runnerGames/2, 2),
+		work: "Runner, two Stockfish at 1000 nodes", unit: "games/s", peer: "fastchess",
+		ours: b.runnerRate, theirs: b.fastchessRate(runnerGames/2, 2),
 	}.needs("stockfish", b.stockfish).needs("fastchess", b.fastchess), row{
-		work: "Self-play, Stockfish at 1000 nodes", unit: "games/s", peer: "fastchess", ours: b.outsideSelfplayRate, theirs: b.fastchessRate(runnerGames, 1),
+		work: "Self-play, Stockfish at 1000 nodes", unit: "games/s", peer: "fastchess",
+		ours: b.outsideSelfplayRate, theirs: b.fastchessRate(runnerGames, 1),
 	}.needs("stockfish", b.stockfish).needs("fastchess", b.fastchess))
 	rows = append(rows, b.tunerRows()...)
 	rows = append(rows, b.traceRows()...)

@@ -20,7 +20,8 @@ func (b *bench) traceRows() []row {
 	return []row{
 		{work: work, unit: "s", peer: "the tracer alone", lessIsBetter: true,
 			ours: traced.probe(func(t tuning) float64 { return t.seconds }), theirs: b.tracerSeconds},
-		{work: work + ", peak memory", unit: "bytes each", ours: traced.probe(func(t tuning) float64 { return t.bytesPerPosition })},
+		{work: work + ", peak memory", unit: "bytes each",
+			ours: traced.probe(func(t tuning) float64 { return t.bytesPerPosition })},
 	}
 }
 
@@ -60,7 +61,8 @@ func (b *bench) tracerSeconds(ctx context.Context) (float64, error) {
 }
 
 func (b *bench) traceInputs(ctx context.Context) (data, tracer string, err error) {
-	if tracer, err = os.Executable(); err == nil {
+	tracer, err = os.Executable()
+	if err == nil {
 		data, err = b.labelledFile(ctx, 1)
 	}
 	return data, tracer, err

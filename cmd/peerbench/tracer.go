@@ -86,8 +86,11 @@ func (t *trace) of(fen []byte) []byte {
 		}
 		side, kind := int(letter>>5&1), strings.IndexByte(pieceLetters, letter|' ')
 		sign, relative := 1-2*side, square^(56*side)
-		score, phase, invaders[side] = score+sign*pieceValues[kind], phase+piecePhases[kind], invaders[side]+1-relative/32
-		if t.count(squareTerms+64*kind+relative, sign); pieceLetters[kind] == 'k' {
+		score += sign * pieceValues[kind]
+		phase += piecePhases[kind]
+		invaders[side] += 1 - relative/32
+		t.count(squareTerms+64*kind+relative, sign)
+		if pieceLetters[kind] == 'k' {
 			continue
 		}
 		ranks, files := square/8-kings[1-side]/8, square%8-kings[1-side]%8
@@ -101,10 +104,12 @@ func (t *trace) of(fen []byte) []byte {
 	t.count(invaderTerms+invaders[1], -1)
 	t.count(tempoTerm, 1-2*strings.IndexByte("wb", rest[0]))
 
-	t.line = strconv.AppendFloat(append(strconv.AppendInt(t.line[:0], int64(score), 10), ' '), float64(min(phase, 24))/24, 'f', 4, 64)
+	t.line = strconv.AppendInt(t.line[:0], int64(score), 10)
+	t.line = strconv.AppendFloat(append(t.line, ' '), float64(min(phase, 24))/24, 'f', 4, 64)
 	for _, term := range t.seen {
 		if t.counts[term] != 0 {
-			t.line = strconv.AppendInt(append(strconv.AppendInt(append(t.line, ' '), int64(term), 10), ':'), int64(t.counts[term]), 10)
+			t.line = strconv.AppendInt(append(t.line, ' '), int64(term), 10)
+			t.line = strconv.AppendInt(append(t.line, ':'), int64(t.counts[term]), 10)
 			t.counts[term] = 0
 		}
 	}

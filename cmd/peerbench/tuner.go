@@ -32,7 +32,8 @@ type tunings struct {
 func (t *tunings) probe(figure func(tuning) float64) probe {
 	round := 0
 	return func(ctx context.Context) (float64, error) {
-		if round++; round > len(t.done) {
+		round++
+		if round > len(t.done) {
 			result, err := t.run(ctx)
 			if err != nil {
 				return 0, err
@@ -56,7 +57,8 @@ func (b *bench) tunerRows() []row {
 			work: "Tune 1M positions, one pass", unit: "ms", peer: "texel-tuner", lessIsBetter: true,
 			ours: small.probe(pass), theirs: peer.probe(pass),
 		}.needs("texel-tuner", b.texelTuner),
-		{work: "Tune 10M positions", unit: "s", peer: "Spar at 1M", ours: large.probe(seconds), theirs: small.probe(seconds)},
+		{work: "Tune 10M positions", unit: "s", peer: "Spar at 1M",
+			ours: large.probe(seconds), theirs: small.probe(seconds)},
 		{work: "Tune 10M positions, peak memory", unit: "bytes each",
 			ours: large.probe(func(t tuning) float64 { return t.bytesPerPosition })},
 	}
@@ -71,7 +73,8 @@ func (b *bench) labelledFile(ctx context.Context, millions int) (string, error) 
 	}
 	games, all := filepath.Join(b.scratch, "games"), filepath.Join(b.scratch, "all.epd")
 	for _, args := range [][]string{
-		{"selfplay", "--variant", "chess", "--depth", "1", "--games", "14000", "--max-imbalance", "0", "--seed", "1", "--out", games},
+		{"selfplay", "--variant", "chess", "--depth", "1", "--games", "14000", "--max-imbalance", "0",
+			"--seed", "1", "--out", games},
 		{"dataset", "export", games, "--format", "epd", "--quiet", "--out", all},
 	} {
 		if _, err := b.runSpar(ctx, 2, args...); err != nil {
@@ -93,7 +96,8 @@ func (b *bench) sparTunings(millions int) *tunings {
 		if err != nil {
 			return tuning{}, err
 		}
-		result, err := b.runSpar(ctx, 1, "tune", data, "--variant", "chess", "--weights", "material", "--terms", "pieces,squares",
+		result, err := b.runSpar(ctx, 1, "tune", data, "--variant", "chess", "--weights", "material",
+			"--terms", "pieces,squares",
 			"--workers", "1", "--out", filepath.Join(b.scratch, "tuned.toml"))
 		return tuning{result.wallSeconds, result.PassSeconds, result.peakBytes / result.Positions}, err
 	}}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/analysis"
 	"github.com/sparchess/spar/cmd/spar/internal/console"
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
@@ -110,7 +110,8 @@ func (a *analyzeCommand) analyzePosition(ctx context.Context) error {
 	if a.explain {
 		result.Explain = analysis.Explain(game.Position(), analyst.Engine.Weights)
 	}
-	return a.con.Print(result, func(w io.Writer) { result.Print(w, report.Board{Color: console.UseColor(a.con.Stdout)}) })
+	board := words.Board{Color: console.UseColor(a.con.Stdout)}
+	return a.con.Print(result, func(w io.Writer) { result.Print(w, board) })
 }
 
 func (a *analyzeCommand) analyzeFiles(ctx context.Context, paths []string) error {

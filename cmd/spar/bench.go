@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sparchess/spar/cmd/spar/internal/bench"
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/search"
@@ -14,7 +15,7 @@ func init() { register(groupMeasure, newBenchCommand) }
 
 func newBenchCommand(con *console.Console) *cobra.Command {
 	var variantName string
-	weightsSource, depth := configs.Tuned, search.BenchDepth
+	weightsSource, depth := configs.Tuned, bench.Depth
 	cmd := &cobra.Command{
 		Use:   "bench",
 		Short: "Search fixed positions on one thread, for speed and a node signature",
@@ -30,7 +31,7 @@ build's signature: a change that is meant only for speed leaves it as it was.`,
 				return err
 			}
 			bar := con.Start("Searching", "positions")
-			result, err := search.Bench(cmd.Context(), weights, depth, bar.Update)
+			result, err := bench.Run(cmd.Context(), weights, depth, bar.Update)
 			if err != nil {
 				return err
 			}

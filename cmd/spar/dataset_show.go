@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
@@ -54,7 +54,7 @@ func newDatasetShowCommand(con *console.Console) *cobra.Command {
 			return err
 		}
 		return con.Print(newShownGame(number, rows, size), func(w io.Writer) {
-			printBoards(w, report.Board{Color: console.UseColor(con.Stdout)}, number, rows)
+			printBoards(w, words.Board{Color: console.UseColor(con.Stdout)}, number, rows)
 		})
 	})
 	return cmd
@@ -83,9 +83,9 @@ func newShownGame(number int64, rows []datasets.Row, size datasets.Size) shownGa
 
 // printBoards draws each position with the move that led to it marked, and
 // under it the move played and its score.
-func printBoards(w io.Writer, board report.Board, number int64, rows []datasets.Row) {
+func printBoards(w io.Writer, board words.Board, number int64, rows []datasets.Row) {
 	variant := rows[0].Position.Variant()
-	first := variant.SideName(rules.First)
+	first := variant.Info().Sides[rules.First]
 	fmt.Fprintf(w, "Game %d of %s. Scores are for %s, the first player.\n", number, variant, first)
 
 	var position rules.Position
@@ -94,7 +94,8 @@ func printBoards(w io.Writer, board report.Board, number int64, rows []datasets.
 		if row.Position != position {
 			position, last = row.Position, rules.NoMove
 		}
-		fmt.Fprintf(w, "\nPly %d: %s\n%s%s", row.Ply, position.FEN(), board.Draw(&position, last), variant.SideName(position.Turn()))
+		mover := variant.Info().Sides[position.Turn()]
+		fmt.Fprintf(w, "\nPly %d: %s\n%s%s", row.Ply, position.FEN(), board.Draw(&position, last), mover)
 		if last = row.Move; last == rules.NoMove {
 			fmt.Fprint(w, " to move")
 		} else {
@@ -102,7 +103,7 @@ func printBoards(w io.Writer, board report.Board, number int64, rows []datasets.
 			position.Play(last)
 		}
 		if row.HasScore {
-			fmt.Fprintf(w, ", score %s", report.Score(row.Score))
+			fmt.Fprintf(w, ", score %s", words.Score(row.Score))
 		}
 		fmt.Fprintln(w)
 	}

@@ -36,7 +36,7 @@ func newDatasetStatsCommand(con *console.Console) *cobra.Command {
 }
 
 func datasetOverview(variant *rules.Variant, stats *datasets.Stats) *report.Table {
-	first, second := variant.SideName(rules.First), variant.SideName(rules.Second)
+	first, second := variant.Info().Sides[rules.First], variant.Info().Sides[rules.Second]
 	table := report.NewTable()
 	table.Add("Variant", stats.Variant)
 	games := units.Count(stats.Games)

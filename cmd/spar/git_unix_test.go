@@ -175,7 +175,7 @@ func TestCommitsAreBuiltOnceAndTheWorkTreeIsLeftAlone(t *testing.T) {
 		"build=true,cmd=sh,arg=engine.sh":               "",
 		"build=true":                                    "name the program with cmd=",
 		"build=true,cmd=cat":                            "made no program cat",
-		"build=true,cmd=/bin/sh,arg=.":           "would not play",
+		"build=true,cmd=/bin/sh,arg=.":                  "would not play",
 		"build=true,cmd=src/engine.sh":                  "made no program",
 		"build=sh -c 'echo a.c:3: error: oops; exit 2'": `exit status 2, after "a.c:3: error: oops"`,
 		"build=make && make":                            "without a shell",

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -37,7 +37,7 @@ func newMovesCommand(con *console.Console) *cobra.Command {
 				return err
 			}
 			p, outcome := game.Position(), game.Outcome()
-			moves := report.Coordinates(p.LegalMoves())
+			moves := words.Coordinates(p.LegalMoves())
 			slices.Sort(moves)
 			result := movesResult{p.Variant().String(), p.FEN(), moves, p.InCheck(), outcome.Result.String(), outcome.Termination}
 			return con.Print(result, func(w io.Writer) { printMoves(w, con, game, moves) })
@@ -50,16 +50,12 @@ func newMovesCommand(con *console.Console) *cobra.Command {
 func printMoves(w io.Writer, con *console.Console, game *rules.Game, moves []string) {
 	const movesPerLine = 12
 	p := game.Position()
-	fmt.Fprintf(w, "%s\n%s\n", report.Board{Color: console.UseColor(con.Stdout)}.DrawGame(game), p.FEN())
+	fmt.Fprintf(w, "%s\n%s\n", words.Board{Color: console.UseColor(con.Stdout)}.DrawGame(game), p.FEN())
 	if outcome := game.Outcome(); outcome.Result != rules.InPlay {
-		fmt.Fprintln(w, report.Outcome(p.Variant(), outcome))
+		fmt.Fprintln(w, words.Outcome(p.Variant(), outcome))
 		return
 	}
-	state := "to move"
-	if p.InCheck() {
-		state = "is in check"
-	}
-	fmt.Fprintf(w, "%s %s. Legal moves (%d):\n", p.Variant().SideName(p.Turn()), state, len(moves))
+	fmt.Fprintf(w, "%s Legal moves (%d):\n", words.Status(p), len(moves))
 	for line := range slices.Chunk(moves, movesPerLine) {
 		fmt.Fprintln(w, " ", strings.Join(line, " "))
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/cmd/spar/internal/analysis"
-	"github.com/sparchess/spar/search"
+	"github.com/sparchess/spar/cmd/spar/internal/bench"
 )
 
 func TestMovesReportsTheEnding(t *testing.T) {
@@ -37,7 +37,7 @@ func TestPerftDivides(t *testing.T) {
 }
 
 func TestBenchHasASignature(t *testing.T) {
-	first, second := sparJSON[search.BenchResult](t, "bench", "--depth", "5"), sparJSON[search.BenchResult](t, "bench", "--depth", "5")
+	first, second := sparJSON[bench.Result](t, "bench", "--depth", "5"), sparJSON[bench.Result](t, "bench", "--depth", "5")
 	if first.Nodes == 0 || first.Nodes != second.Nodes {
 		t.Errorf("%d nodes, then %d", first.Nodes, second.Nodes)
 	}

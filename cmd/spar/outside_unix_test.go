@@ -74,6 +74,7 @@ func TestSelfplayOfAnOutsideEngineLeavesOutForfeitsAndInventsNoScore(t *testing.
 		wantText(t, rows, ",g1f3,,0.5,", ",g8f6,-40,0.5,", "chess,3,0,")
 		kept, _ := jobfolder.ReadWarnings(dir)
 		wantText(t, strings.Join(kept, "\n"), "game 2 is left out", "2 of 7 games were forfeited", "4 of 5 games repeat", "30 of 40 positions")
+		wantText(t, reportText(t, dir), "Games left out as forfeits: 2.", "2 of 7 games were forfeited", "4 of 5 games repeat")
 		mustSpar(t, "dataset", "show", dir, "--game", "3")
 		spar(t, "dataset", "show", dir, "--game", "2").wantError(t, exitFailed, "game 2 was forfeited")
 		mustSpar(t, append(args, "9")...)

@@ -10,7 +10,7 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/board"
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/play"
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
@@ -88,7 +88,8 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 		}
 	}
 	settings.Level, settings.Seed = p.level, *cmp.Or(p.seed, config.Seed, new(jobfolder.DrawSeed()))
-	if settings.Engine.Weights.Variant.IsChess960() && p.load == "" && p.position.fen == "" && p.position.moves == "" {
+	startChosen := p.load != "" || p.position.fen != "" || p.position.moves != ""
+	if settings.Engine.Weights.Variant.Info().Chess960 && !startChosen {
 		start := int(settings.Seed % rules.Chess960Starts)
 		settings.Game = rules.NewGame(rules.Chess960Start(start, start))
 	}
@@ -108,7 +109,7 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 	}
 	position := settings.Game.Position()
 	return p.con.Print(playResult{
-		Variant: position.Variant().String(), FEN: position.FEN(), Moves: report.Coordinates(settings.Game.Moves()),
+		Variant: position.Variant().String(), FEN: position.FEN(), Moves: words.Coordinates(settings.Game.Moves()),
 		Result: outcome.Result.String(), Termination: outcome.Termination, Seed: settings.Seed,
 	}, func(io.Writer) {})
 }
@@ -137,11 +138,12 @@ func (p *playCommand) setUp() (settings play.Settings, err error) {
 
 func parseSide(variant *rules.Variant, name string) (rules.Side, error) {
 	for side, order := range map[rules.Side]string{rules.First: "first", rules.Second: "second"} {
-		if strings.EqualFold(name, order) || strings.EqualFold(name, variant.SideName(side)) {
+		if strings.EqualFold(name, order) || strings.EqualFold(name, variant.Info().Sides[side]) {
 			return side, nil
 		}
 	}
-	return 0, usagef("--side %q: want first (%s) or second (%s)", name, variant.SideName(rules.First), variant.SideName(rules.Second))
+	sides := variant.Info().Sides
+	return 0, usagef("--side %q: want first (%s) or second (%s)", name, sides[rules.First], sides[rules.Second])
 }
 
 type playResult struct {

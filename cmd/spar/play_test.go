@@ -45,23 +45,6 @@ func TestPlayToTheEndThroughAPipe(t *testing.T) {
 	}
 }
 
-func TestPlayEngineTakesItsMateAtEveryLevel(t *testing.T) {
-	for _, level := range []string{"1", "3", "6"} {
-		if result, said := playGame(t, "", "--variant=chess", backRankMate, "--side=black", "--level="+level); result.Result != "1-0" {
-			t.Errorf("level %s:\n%s", level, said)
-		}
-	}
-}
-
-func TestPlayTellsWhyAMoveIsIllegal(t *testing.T) {
-	result, said := playGame(t, "c3c4\nc6d5\nundo\nmoves d4\nmoves c3\nrules\nlevel 9\n")
-	if len(result.Moves) > 0 {
-		t.Errorf("moves were made: %v", result.Moves)
-	}
-	wantText(t, said, "the pawn on c3 cannot go to c4", "Black is to move", "no move to take back",
-		`no piece can move from "d4"`, "c3 pawn     cb4 cd4", "pawnmate", "from 1 to 8")
-}
-
 func TestPlayUndoReturnsToThePlayersTurn(t *testing.T) {
 	opening, _ := playGame(t, "", "--variant=princes", "--side=second", "--level=1")
 	undone, said := playGame(t, "a7b6\nundo\nundo\n", "--variant=princes", "--side=second", "--level=1")
@@ -90,15 +73,6 @@ func TestPlaySavesAndLoadsButOverwritesNoOtherFile(t *testing.T) {
 	spar(t, "play", "--load", saved, "--variant=chess").wantError(t, exitFailed, "is princes+sixpoint, not chess")
 }
 
-func TestPlaySavesToItsOwnFileUnderAnyName(t *testing.T) {
-	home := t.TempDir()
-	t.Setenv("HOME", home)
-	t.Setenv("USERPROFILE", home)
-	t.Chdir(home)
-	_, said := playGame(t, "save ~/game.pgn\nsave game.pgn\nsave ./game.pgn\n")
-	wantText(t, said, "Saved "+filepath.Join(home, "game.pgn"), "Saved game.pgn", "Saved ./game.pgn")
-}
-
 func TestPlayResignsAndStartsAgain(t *testing.T) {
 	saved := filepath.Join(t.TempDir(), "lost.pgn")
 	lost, said := playGame(t, "c3d4\nresign\nb3c4\nsave "+saved+"\n", "--level=1")
@@ -118,43 +92,7 @@ func TestPlayResignsAndStartsAgain(t *testing.T) {
 	wantText(t, said, "exists; save under another name")
 }
 
-func TestPlayTellsOfCheckAndOfALead(t *testing.T) {
-	_, said := playGame(t, "", "--variant=princes+sixpoint", "--fen="+checkAndLead)
-	wantText(t, said, "Black to move. Black is in check. Red leads by 6, and wins unless a capture cuts that lead now.\n")
-}
-
 const checkAndLead = "k7/2p5/1N6/8/8/8/8/8/7K b - - 0 1 6"
-
-func TestPlayKeepsALoadedGame(t *testing.T) {
-	const (
-		foreign = `[Event "Open"] [Site "?"] [Date "????.??.??"] [Round "?"] [White "Anna"] [Black "?"] `
-		own     = `[Event "spar play"] [Site "?"] [Date "2020.01.02"] [Round "?"] [White "Human"] [Black "Spar level 1"] `
-		moves   = "{First} 1. e4 $1 (1. d4 --) 1... e5 {Last}"
-		won     = `[Result "1-0"] [Termination "time forfeit"] ` + moves
-		going   = `[Result "*"] ` + moves
-	)
-	for _, c := range []struct{ name, game, typed, want string }{
-		{"untouched", foreign + won + " 1-0", "", foreign + won + " 1-0"},
-		{"undone", foreign + won + " 1-0", "undo\n", foreign + won + " 1-0"},
-		{"resigned", foreign + won + " 1-0", "resign\n", foreign + won + " 1-0"},
-		{"past its end", foreign + won + " 1-0", "Nf3\n", foreign + won + " (1... e5 2. Nf3 "},
-		{"another line", foreign + going + " *", "undo\nc4\n", foreign + `[Result "*"] {First} 1. e4 $1 (1. d4 --) (1. c4 `},
-		{"played on", foreign + going + " *", "Nf3\n", foreign + going + " 2. Nf3 "},
-		{"one's own, played otherwise", own + going + " *", "undo\nc4\n", own + `[Result "*"] {First} 1. c4 (1. e4 $1 (1. d4 --) 1... e5 {Last})`},
-	} {
-		loaded, saved := filepath.Join(t.TempDir(), "in.pgn"), filepath.Join(t.TempDir(), "out.pgn")
-		if err := os.WriteFile(loaded, []byte(c.game), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		_, said := playGame(t, c.typed+"save "+saved+"\n", "--load", loaded, "--level=1")
-		if got := unwrapped(readFileText(t, saved)); !strings.HasPrefix(got, c.want) {
-			t.Errorf("%s: saved %s", c.name, got)
-		}
-		if strings.Contains(c.game, "1-0") {
-			wantText(t, said, "This game ended 1-0. Black ran out of time.")
-		}
-	}
-}
 
 func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -150,7 +151,7 @@ func (r *ratingCommand) read(ctx context.Context, path string) error {
 	}
 	if info, err := os.Stat(file); err == nil {
 		if slices.ContainsFunc(r.files, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-			r.con.Warn(report.Printable(file) + " is named more than once; its games count once")
+			r.con.Warn(words.Printable(file) + " is named more than once; its games count once")
 			return nil
 		}
 		r.files = append(r.files, info)

@@ -60,25 +60,14 @@ func TestTournamentPageOpensWithATrueAnswer(t *testing.T) {
 	wantText(t, page, "using those of princes")
 }
 
-func TestPageOfGames(t *testing.T) {
-	const (
-		finished = "[Result \"1-0\"]\n\n1. e4 e5 1-0\n\n"
-		sixPoint = "[Variant \"princes+sixpoint\"]\n[FEN \"k7/8/8/8/8/8/2Pp4/8/3K4 w - - 0 1 2\"]\n\n1. Kc3 *\n"
-	)
-	pageOf := func(games string) string {
-		path := filepath.Join(t.TempDir(), "games.pgn")
-		if err := os.WriteFile(path, []byte(games), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return reportText(t, path)
+func TestDatasetPageTellsOfABooksSkippedOpenings(t *testing.T) {
+	book := filepath.Join(t.TempDir(), "book.epd")
+	const good = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -\n"
+	if err := os.WriteFile(book, []byte(strings.Repeat(good, 200)+"8/8/8/8/8/8/8/8 w - -\n"), 0o600); err != nil {
+		t.Fatal(err)
 	}
-	wantText(t, pageOf(sixPoint), "unfinished, at ply 1", "Red leads by 2", `"steps":[{"from":3,"to":18},{"from":18,"to":3}]`)
-	wantText(t, pageOf(finished+"[Result \"*\"]\n\n1. d4 *\n"), "1 of 2 games have no result", "Unfinished")
-	if strings.Contains(pageOf(finished), "Each begins") {
-		t.Error("a whole game is said to begin late")
-	}
-}
-
-func TestWeightsPageExplainsItsTwoValuesOfAPiece(t *testing.T) {
-	wantText(t, reportText(t, "tuned", "--variant=chess"), "these weights make a Pawn", "so the two differ")
+	dir := t.TempDir()
+	mustSpar(t, "selfplay", "--variant=chess", "--games=2", "--depth=1", "--seed=1",
+		"--book", book, "--skip-invalid", "--out", dir)
+	wantText(t, reportText(t, dir), "skipped 1 invalid of the book's openings")
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/configs"
 )
 
@@ -26,8 +26,9 @@ func newRulesCommand(con *console.Console) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			book := report.NewRulebook(variant)
-			return con.Print(book, func(w io.Writer) { book.Print(w, report.Board{Color: console.UseColor(con.Stdout)}) })
+			book := words.NewRulebook(variant)
+			board := words.Board{Color: console.UseColor(con.Stdout)}
+			return con.Print(book, func(w io.Writer) { book.Print(w, board) })
 		},
 	}
 	addVariantFlag(cmd, &name)

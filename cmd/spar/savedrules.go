@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 )
@@ -34,7 +35,7 @@ func keepSavedRules(cmd *cobra.Command, con *console.Console) error {
 	}
 	kept := false
 	for i, source := range sources {
-		former := rules.FormerSource(source)
+		former := gamefile.FormerSource(source)
 		if former != source && !holdsRules(state, source) && holdsRules(state, former) {
 			sources[i], kept = former, true
 			con.Warn(fmt.Sprintf("%s keeps the rules that it began with, as revision 1 of the notation read %s; "+

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/cluster"
@@ -77,7 +77,7 @@ func (s *serverFlags) connect(ctx context.Context, con *console.Console) (*clust
 	if access.User = cmp.Or(access.User, os.Getenv(userVariable)); access.User == "" && s.passwordFile != "" {
 		return nil, usagef("--password-file needs --user")
 	}
-	return cluster.Connect(ctx, access, func(message string) { con.Note(report.Printable(message)) })
+	return cluster.Connect(ctx, access, func(message string) { con.Note(words.Printable(message)) })
 }
 
 // attach makes a job play on the server's workers, if one is named. Call close when done.

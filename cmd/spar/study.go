@@ -14,6 +14,7 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/study"
 )
@@ -119,7 +120,11 @@ func studiedGames(sources []string, withParent bool) (games []*rules.Variant, er
 	if len(games) > 1 || !withParent {
 		return games, nil
 	}
-	parent, err := rules.LoadParent(sources[0])
+	source, err := gamefile.Parent(sources[0])
+	if err != nil || source == "" {
+		return games, err
+	}
+	parent, err := rules.LoadVariant(source)
 	if parent != nil && parent != games[0] {
 		games = slices.Insert(games, 0, parent)
 	}
@@ -133,7 +138,7 @@ func studyWeights(con *console.Console, given string, games []*rules.Variant, or
 	if origin.Earlier {
 		source, standIn, instead = cmp.Or(given, configs.Tuned), configs.Material, "using material in every set-up"
 	}
-	fromFile := slices.IndexFunc(games, func(game *rules.Variant) bool { return game != nil && !game.IsBuiltIn() })
+	fromFile := slices.IndexFunc(games, func(game *rules.Variant) bool { return game != nil && !game.Info().BuiltIn })
 	if fromFile < 0 || !configs.IsNamed(source) || source == configs.Material {
 		return source
 	}

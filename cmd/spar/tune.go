@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
@@ -189,7 +190,7 @@ func (t *tuneCommand) withData(ctx context.Context, paths []string, use func(con
 	}
 
 	show := func(p tune.Progress) {
-		showTuning(t.con.Start(report.Capitalize(string(p.Stage)), tuneUnit(p.Stage)), p)
+		showTuning(t.con.Start(words.Capitalize(string(p.Stage)), tuneUnit(p.Stage)), p)
 	}
 	options := tune.Options{Workers: t.options.Workers, Progress: show, Warn: t.con.Warn}
 	if t.config.Seed != nil {

@@ -148,7 +148,7 @@ func newWeightsImportCommand(con *console.Console) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		PreRunE: func(*cobra.Command, []string) error { return requireOut(out) },
 		RunE: func(_ *cobra.Command, args []string) error {
-			w, err := eval.LoadBullet(args[0])
+			w, err := weights.LoadBullet(args[0])
 			if err != nil {
 				return err
 			}

@@ -121,9 +121,9 @@ func contradicts(variant *rules.Variant, option, value string) bool {
 	case strings.EqualFold(option, protocol.VariantOption):
 		return !strings.EqualFold(value, variant.String())
 	case strings.EqualFold(option, protocol.RulesOption):
-		return !variant.IsBuiltIn()
+		return !variant.Info().BuiltIn
 	case strings.EqualFold(option, protocol.Chess960Option):
-		return strings.EqualFold(value, "true") != variant.IsChess960()
+		return strings.EqualFold(value, "true") != variant.Info().Chess960
 	}
 	return false
 }

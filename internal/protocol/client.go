@@ -132,7 +132,7 @@ func (e *Engine) SetOption(name, value string) error {
 
 // SetVariant chooses the game, or reports that the engine does not play it.
 func (e *Engine) SetVariant(variant *rules.Variant) error {
-	if variant.IsChess960() {
+	if variant.Info().Chess960 {
 		if e.SetOption(Chess960Option, "true") != nil {
 			return fmt.Errorf("does not play %s: it has no option %s", variant, Chess960Option)
 		}
@@ -142,7 +142,7 @@ func (e *Engine) SetVariant(variant *rules.Variant) error {
 		}
 	}
 	// Spar takes the rules themselves. Any other engine must know the game by its name.
-	if _, err := e.Option(RulesOption); err == nil && !variant.IsBuiltIn() {
+	if _, err := e.Option(RulesOption); err == nil && !variant.Info().BuiltIn {
 		return e.SetOption(RulesOption, strconv.Quote(variant.Definition().Rules))
 	}
 	name := variant.String()

@@ -53,7 +53,7 @@ func PositionCommand(game *rules.Game) string {
 	usual := start.Variant().Start()
 	var line strings.Builder
 	switch fen := start.FEN(); {
-	case start.Variant().IsChess960():
+	case start.Variant().Info().Chess960:
 		line.WriteString("position fen " + withRookFiles(fen))
 	case fen == usual.FEN():
 		line.WriteString("position startpos")

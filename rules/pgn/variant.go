@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/sparchess/spar/internal/data/filefen"
+	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -49,7 +50,7 @@ func variantOf(tag string, own *rules.Variant) (*rules.Variant, error) {
 }
 
 func variantTitled(key string, own *rules.Variant) *rules.Variant {
-	bears := func(v *rules.Variant) bool { return key == titleKey(v.Title()) || key == titleKey(v.String()) }
+	bears := func(v *rules.Variant) bool { return key == titleKey(v.Info().Title) || key == titleKey(v.String()) }
 	if own != nil && bears(own) {
 		return own
 	}
@@ -61,7 +62,7 @@ func variantTitled(key string, own *rules.Variant) *rules.Variant {
 			return variant
 		}
 	}
-	for _, name := range rules.Examples() {
+	for _, name := range gamefile.Examples() {
 		if variant, err := rules.ParseVariant(name); err == nil && bears(variant) {
 			return variant
 		}

@@ -60,17 +60,17 @@ func exportTags(game *Game) Tags {
 		{"White", "?"}, {"Black", "?"}, {"Result", game.Result.String()},
 	}
 	variant := game.Start.Variant()
-	if variant.IsChess960() {
+	if variant.Info().Chess960 {
 		tags.Set("Variant", chess960Tag)
 	} else if variant.String() != chessName {
 		tags.Set("Variant", variant.String())
 	}
-	if !variant.IsBuiltIn() {
+	if !variant.Info().BuiltIn {
 		tags.Set(idTag, variant.ID())
 	}
 	usual := variant.Start()
 	isUsual := game.Start.FEN() == usual.FEN()
-	if !isUsual || variant.IsChess960() {
+	if !isUsual || variant.Info().Chess960 {
 		tags.Set("SetUp", "1")
 		tags.Set("FEN", game.Start.FEN())
 	}

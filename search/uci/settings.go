@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/internal/memory"
 	"github.com/sparchess/spar/internal/protocol"
 	"github.com/sparchess/spar/rules"
@@ -69,7 +70,7 @@ func (s *settings) options() []protocol.Option {
 	for _, variant := range rules.Variants() {
 		variants.Choices = append(variants.Choices, variant.String())
 	}
-	variants.Choices = append(variants.Choices, rules.Examples()...)
+	variants.Choices = append(variants.Choices, gamefile.Examples()...)
 	if !slices.Contains(variants.Choices, variants.Default) {
 		variants.Choices = append(variants.Choices, variants.Default)
 	}
@@ -82,7 +83,8 @@ func (s *settings) options() []protocol.Option {
 		{Name: ponderOption, Type: protocol.Check, Default: "false"},
 		variants,
 		{Name: protocol.RulesOption, Type: protocol.Text},
-		{Name: protocol.Chess960Option, Type: protocol.Check, Default: strconv.FormatBool(s.config.Variant.IsChess960())},
+		{Name: protocol.Chess960Option, Type: protocol.Check,
+			Default: strconv.FormatBool(s.config.Variant.Info().Chess960)},
 		{Name: weightsOption, Type: protocol.Text, Default: s.config.Weights},
 	}
 	defaults := search.DefaultParams(s.variant)
@@ -131,7 +133,7 @@ func (s *settings) apply(option protocol.Option, value string) (err error) {
 		return s.setFile(value)
 	case protocol.Chess960Option:
 		s.chess960 = strings.EqualFold(value, "true")
-		if s.variant.IsChess960() {
+		if s.variant.Info().Chess960 {
 			return s.setVariant(s.variant.Base().String())
 		}
 		return s.setVariant(s.variant.ID())
@@ -191,7 +193,7 @@ func (s *settings) setFile(value string) error {
 
 func (s *settings) setVariant(name string) error {
 	variant, err := rules.LoadVariant(cmp.Or(s.files[strings.ToLower(name)], name))
-	if err == nil && !variant.IsBuiltIn() {
+	if err == nil && !variant.Info().BuiltIn {
 		s.files[variant.String()] = variant.ID()
 	}
 	if err == nil && s.chess960 && variant.String() == "chess" {

@@ -199,7 +199,7 @@ func (s *state) writeParams(w io.Writer) error {
 		Search  map[string]int `toml:"search,omitempty"`
 		Options map[string]any `toml:"options,omitempty"`
 	}{s.Setup.Variant, map[string]int{}, map[string]any{}}
-	if !s.variant.IsBuiltIn() {
+	if !s.variant.Info().BuiltIn {
 		file.Variant = "" // its name would not find its file
 	}
 	params := search.DefaultParams(s.variant)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/linear"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -46,7 +47,7 @@ func (o oddsGames) pieceValues(players []*eval.Weights) (values []PieceValue, un
 func piecesInWeights(players []*eval.Weights) map[rules.Kind]eval.Pair {
 	sums := map[rules.Kind]eval.Pair{}
 	for _, weights := range players {
-		values := weights.Sketch().Values
+		values := linear.Approximate(weights).Values
 		for i, term := range eval.Terms(weights.Variant) {
 			if term.Group == eval.Pieces {
 				sum := sums[term.Kind]

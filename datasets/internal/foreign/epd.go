@@ -57,7 +57,7 @@ func appendEPD(b []byte, row *labelled.Row) ([]byte, error) {
 // appendStandardEPD writes four fields, as the standard has it, and the rest as operations.
 func appendStandardEPD(b []byte, row *labelled.Row) ([]byte, error) {
 	position := &row.Position
-	if position.Variant().HasLead() {
+	if position.Variant().Info().HasLead {
 		return b, errors.New("standard EPD has no place for the lead; export it as epd")
 	}
 	fields := strings.Fields(position.FEN())

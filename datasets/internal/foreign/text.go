@@ -247,7 +247,7 @@ func cutFEN(variant *rules.Variant, line string) (fen, rest string, err error) {
 	}
 
 	counters := 2
-	if variant.HasLead() {
+	if variant.Info().HasLead {
 		counters++
 	}
 	numbers, beforeLast := 0, end

@@ -92,8 +92,8 @@ var terminations = []rules.Termination{
 
 // ParseTermination takes the words of other tools as unknown.
 func ParseTermination(text string, variant *rules.Variant) rules.Termination {
-	_, goal := variant.Goal()
-	_, lead := variant.WinningLead()
+	goal := variant.Info().GoalEnding
+	lead := variant.Info().LeadEnding
 	for _, list := range [...][]rules.Termination{{goal, lead}, terminations} {
 		for _, termination := range list {
 			if text != "" && len(text) == len(termination) && strings.EqualFold(text, string(termination)) {

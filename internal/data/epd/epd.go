@@ -226,7 +226,7 @@ func (o *Operation) holdsMoves() bool {
 // standard has no place for that. EPD has no escapes, so a quote in an operand becomes '.
 func (r *Record) String() string {
 	fields := strings.Fields(r.Position.FEN())
-	if !r.Position.Variant().HasLead() {
+	if !r.Position.Variant().Info().HasLead {
 		fields = fields[:boardFields]
 		if clock, number := r.Position.HalfmoveClock(), r.Position.MoveNumber(); clock != 0 || number != 1 {
 			fields = append(fields, fmt.Sprintf("hmvc %d; fmvn %d;", clock, number))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparchess/spar/internal/data/epd"
 	"github.com/sparchess/spar/internal/data/filefen"
+	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/internal/sniff"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
@@ -73,7 +74,7 @@ func (s Sample) Game(favourite *rules.Variant) (*rules.Variant, error) {
 func (s Sample) candidates() []*rules.Variant {
 	shows960 := filefen.ShowsChess960(s.FENs...)
 	return slices.DeleteFunc(rules.Variants(), func(v *rules.Variant) bool {
-		if v.IsChess960() {
+		if v.Info().Chess960 {
 			return !shows960
 		}
 		return v != v.Base() && v.String() != v.Base().String()+"+sixpoint"
@@ -99,7 +100,7 @@ func (s Sample) couldArise(variant *rules.Variant) bool {
 
 // nameExample returns an error that names an example game that fits, or nil if none does.
 func (s Sample) nameExample() error {
-	for _, name := range rules.Examples() {
+	for _, name := range gamefile.Examples() {
 		example, err := rules.ParseVariant(name)
 		if err == nil && s.Fit(example) > 0 {
 			return fmt.Errorf("%s is of no built-in game; name its game, as with --variant %s", s.Name, example)

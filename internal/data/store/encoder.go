@@ -94,7 +94,7 @@ func newShardEncoder(firstGame int64, codec *keptCodec) *shardEncoder {
 
 func (e *shardEncoder) add(row *labelled.Row) {
 	// A shard of a game from a file opens on its own, too.
-	if variant := row.Position.Variant(); e.info.Positions == 0 && !variant.IsBuiltIn() {
+	if variant := row.Position.Variant(); e.info.Positions == 0 && !variant.Info().BuiltIn {
 		e.writer.SetKeyValueMetadata(RulesKey, variant.Definition().Rules)
 	}
 	e.info.Count = row.Game - e.info.First + 1

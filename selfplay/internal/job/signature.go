@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -103,11 +104,11 @@ func unevenWeights(variant *rules.Variant) *eval.Weights {
 func randomNetwork(variant *rules.Variant) *eval.Weights {
 	const hidden, largest = 16, 48
 	random := rand.NewPCG(0, 0)
-	parameters := make([]int16, (eval.InputsOf(variant).Count+3)*hidden+1)
+	parameters := make([]int16, (nnue.InputsOf(variant).Count+3)*hidden+1)
 	for i := range parameters {
 		parameters[i] = int16(random.Uint64()%(2*largest+1)) - largest
 	}
-	return must(eval.NewNetwork(variant, hidden, parameters))
+	return &eval.Weights{Variant: variant, Network: must(nnue.New(variant, hidden, parameters))}
 }
 
 // must is for calls whose arguments are fixed in this file.

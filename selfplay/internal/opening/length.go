@@ -28,7 +28,7 @@ func (s *Spec) Fit(ctx context.Context, variant *rules.Variant, openings int64, 
 	case saved != nil:
 		// Fewer plies than the usual number were the user's choice, which must be repeated.
 		s.RandomPlies = max(s.RandomPlies, saved.RandomPlies)
-	case !variant.IsBuiltIn(): // The usual number is ample for these.
+	case !variant.Info().BuiltIn: // The usual number is ample for these.
 		s.RandomPlies, err = s.PliesToDiffer(ctx, variant, max(openings, leastOpenings))
 	}
 	s.unsettled = false

@@ -76,7 +76,7 @@ func Load(ctx context.Context, settings Settings, variant *rules.Variant, warn f
 		return nil, err
 	}
 	spec := &Spec{RandomPlies: defaultRandomPlies, MaxImbalance: settings.MaxImbalance}
-	switch shuffles := variant.IsChess960() && settings.Book == ""; {
+	switch shuffles := variant.Info().Chess960 && settings.Book == ""; {
 	case settings.Double960 && !shuffles:
 		return nil, setting.Invalid("double_960", "needs the variant chess+960, and no book")
 	case settings.Double960:

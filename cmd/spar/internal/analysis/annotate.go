@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/engine"
@@ -97,7 +97,7 @@ func (a *Annotator) annotateGame(ctx context.Context, game *pgn.Game) error {
 func (a *Annotator) watchView(game *pgn.Game, verdicts []verdict) {
 	row := labelled.Row{Game: int64(a.Summary.Games), Position: game.Start, Result: float32(game.Result.Score())}
 	for ply, v := range verdicts {
-		row.Score, row.HasScore = report.ForFirstPlayer(v.best, row.Position.Turn()), v.line != nil
+		row.Score, row.HasScore = words.ForFirstPlayer(v.best, row.Position.Turn()), v.line != nil
 		a.view.Add(&row)
 		row.Position.Play(game.Moves[ply].Move)
 	}

@@ -5,7 +5,10 @@ import (
 	"slices"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/linear"
+	"github.com/sparchess/spar/internal/taper"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -31,13 +34,14 @@ type Removal struct {
 
 func explainNetwork(position *rules.Position, weights *eval.Weights) *Explanation {
 	variant, evaluator := position.Variant(), eval.NewEvaluator(weights)
-	score := func(p *rules.Position) eval.Score { return report.ForFirstPlayer(evaluator.Evaluate(p), p.Turn()) }
-	_, phase := eval.NewExtractor(variant, nil).Features(position, nil)
-	e := &Explanation{Score: score(position), Phase: float64(phase) / float64(eval.FullPhase), Terms: []Term{}}
+	score := func(p *rules.Position) eval.Score { return words.ForFirstPlayer(evaluator.Evaluate(p), p.Turn()) }
+	_, phase := linear.NewExtractor(variant, nil).Features(position, nil)
+	e := &Explanation{Score: score(position), Phase: float64(phase) / float64(taper.FullPhase), Terms: []Term{}}
 	byPiece := func(a, b rules.Square) int { return int(position.At(a)) - int(position.At(b)) }
 	for _, square := range slices.SortedStableFunc(position.Occupied().All(), byPiece) {
 		piece := position.At(square)
-		removal := Removal{Square: square.String(), Side: variant.SideName(piece.Side()), Name: variant.Piece(piece.Kind()).Name}
+		side, name := variant.Info().Sides[piece.Side()], variant.Piece(piece.Kind()).Name
+		removal := Removal{Square: square.String(), Side: side, Name: name}
 		if without, err := position.Without(square); err == nil {
 			removal.Score = new(e.Score - score(&without))
 		}
@@ -75,11 +79,11 @@ func Explain(position *rules.Position, weights *eval.Weights) *Explanation {
 		return explainNetwork(position, weights)
 	}
 	variant := position.Variant()
-	features, phase := eval.NewExtractor(variant, weights.Groups()).Features(position, nil)
-	slices.SortFunc(features, func(a, b eval.Feature) int { return int(a.Term) - int(b.Term) })
+	features, phase := linear.NewExtractor(variant, weights.Groups()).Features(position, nil)
+	slices.SortFunc(features, func(a, b linear.Feature) int { return int(a.Term) - int(b.Term) })
 	explanation := &Explanation{
-		Score: report.ForFirstPlayer(eval.NewEvaluator(weights).Evaluate(position), position.Turn()),
-		Phase: float64(phase) / float64(eval.FullPhase),
+		Score: words.ForFirstPlayer(eval.NewEvaluator(weights).Evaluate(position), position.Turn()),
+		Phase: float64(phase) / float64(taper.FullPhase),
 	}
 
 	// In the order of the terms, the features of one name lie together.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/sparchess/spar/internal/perft"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -24,7 +25,7 @@ func Perft(ctx context.Context, p *rules.Position, depth int, progress func(done
 		progress(int64(i), int64(len(moves)))
 		next := *p
 		next.Play(m)
-		nodes, err := rules.Perft(ctx, next, depth-1)
+		nodes, err := perft.Count(ctx, next, depth-1)
 		if err != nil {
 			return Count{}, err
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/units"
@@ -64,7 +65,7 @@ func (a *Analyst) Search(ctx context.Context, game *rules.Game, progress func(se
 		}
 		analysis.Depth, analysis.Nodes, analysis.Seconds = result.Depth, result.Nodes, result.Elapsed.Seconds()
 		for _, found := range result.Lines {
-			analysis.addLine(new(report.ForFirstPlayer(found.Score, position.Turn())), slices.Clone(found.Moves)...)
+			analysis.addLine(new(words.ForFirstPlayer(found.Score, position.Turn())), slices.Clone(found.Moves)...)
 		}
 		if len(result.Lines) == 0 {
 			analysis.addLine(nil, result.Move)
@@ -75,7 +76,8 @@ func (a *Analyst) Search(ctx context.Context, game *rules.Game, progress func(se
 
 func (p *Position) addLine(score *eval.Score, moves ...rules.Move) {
 	p.Lines = append(p.Lines, Line{
-		Move: moves[0].String(), Score: score, SAN: p.game.Position().Line(moves...), Moves: report.Coordinates(moves), moves: moves,
+		Move: moves[0].String(), Score: score, SAN: p.game.Position().Line(moves...),
+		Moves: words.Coordinates(moves), moves: moves,
 	})
 }
 
@@ -83,20 +85,20 @@ func scoreText(score *eval.Score) string {
 	if score == nil {
 		return "–"
 	}
-	return report.Score(*score)
+	return words.Score(*score)
 }
 
 // Print writes the analysis for a terminal.
-func (p *Position) Print(w io.Writer, board report.Board) {
+func (p *Position) Print(w io.Writer, board words.Board) {
 	position := p.game.Position()
 	variant := position.Variant()
 	fmt.Fprintf(w, "%s\n", board.DrawGame(p.game))
 	if len(p.Lines) == 0 {
-		fmt.Fprintf(w, "%s, %s.\n", report.Outcome(variant, p.game.Outcome()), p.Result)
+		fmt.Fprintf(w, "%s, %s.\n", words.Outcome(variant, p.game.Outcome()), p.Result)
 	} else {
 		fmt.Fprintf(w, "%s to move. Depth %d, %s nodes, %s. Scores are in Pawns for %s.\n\n",
-			variant.SideName(position.Turn()), p.Depth, units.Count(p.Nodes),
-			units.Seconds(p.Seconds), variant.SideName(rules.First))
+			variant.Info().Sides[position.Turn()], p.Depth, units.Count(p.Nodes),
+			units.Seconds(p.Seconds), variant.Info().Sides[rules.First])
 		table := report.NewTable()
 		for _, line := range p.Lines {
 			table.Add(fmt.Sprintf("%6s", scoreText(line.Score)), line.SAN)
@@ -105,7 +107,7 @@ func (p *Position) Print(w io.Writer, board report.Board) {
 	}
 	if p.Explain != nil {
 		fmt.Fprintf(w, "\nThe static score in centipawns for %s, at %s middlegame:\n\n",
-			variant.SideName(rules.First), units.Percent(p.Explain.Phase))
+			variant.Info().Sides[rules.First], units.Percent(p.Explain.Phase))
 		fmt.Fprint(w, p.Explain.table())
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/data/epd"
 	"github.com/sparchess/spar/internal/data/guess"
@@ -99,7 +99,7 @@ func (p *Position) annotate(record *epd.Record) {
 	}
 	record.Set("ce")
 	if best.Score != nil {
-		forMover := report.ForFirstPlayer(*best.Score, record.Position.Turn())
+		forMover := words.ForFirstPlayer(*best.Score, record.Position.Turn())
 		record.Set("ce", strconv.Itoa(centipawnEvaluation(forMover)))
 	}
 	record.Set("acd", strconv.Itoa(p.Depth))

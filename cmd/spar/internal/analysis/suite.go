@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/data/epd"
 	"github.com/sparchess/spar/internal/ordered"
@@ -116,7 +117,7 @@ func (t *test) isSolvedBy(line Line) bool {
 	if t.mate == 0 || line.Score == nil {
 		return t.mate == 0
 	}
-	score := report.ForFirstPlayer(*line.Score, t.position.Turn())
+	score := words.ForFirstPlayer(*line.Score, t.position.Turn())
 	// A mate in no plies cannot be true of a position in play.
 	return score.IsDecisive() && score.Plies() > 0 && (score > 0) == (t.mate > 0) && (score.Plies()+1)/2 <= max(t.mate, -t.mate)
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/cmd/spar/internal/play"
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
@@ -69,8 +69,8 @@ func (s *server) move(ctx context.Context, q question) (chosen choice, err error
 	return chosen, err
 }
 
-// An opinion is what a search has found at one depth.
-type opinion struct {
+// An iteration is what a search has found at one depth.
+type iteration struct {
 	Depth int    `json:"depth"`
 	Lines []line `json:"lines"`
 }
@@ -83,7 +83,7 @@ type line struct {
 	Text       string     `json:"text"`
 }
 
-// analyse replies with an opinion at each depth.
+// analyse replies with an iteration at each depth.
 func (s *server) analyse(r *http.Request, body []byte, reply *json.Encoder) error {
 	const lines, shownPlies = 3, 10
 	var q question
@@ -94,11 +94,11 @@ func (s *server) analyse(r *http.Request, body []byte, reply *json.Encoder) erro
 		position := *game.Position()
 		query := engine.Query{Game: game, Lines: lines}
 		query.Report = func(result search.Result) {
-			found := opinion{Depth: result.Depth}
+			found := iteration{Depth: result.Depth}
 			for _, l := range result.Lines {
-				score := report.ForFirstPlayer(l.Score, position.Turn())
+				score := words.ForFirstPlayer(l.Score, position.Turn())
 				text := position.Line(l.Moves[:min(len(l.Moves), shownPlies)]...)
-				found.Lines = append(found.Lines, line{l.Moves[0].String(), report.Score(score), score, text})
+				found.Lines = append(found.Lines, line{l.Moves[0].String(), words.Score(score), score, text})
 			}
 			_ = reply.Encode(found) // a failed write ends ctx
 		}

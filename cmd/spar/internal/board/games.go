@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/play"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 )
 
 // variants returns the games on offer.
 func (s *server) variants() []*rules.Variant {
-	if own := s.Game.Start.Variant(); !own.IsBuiltIn() {
+	if own := s.Game.Start.Variant(); !own.Info().BuiltIn {
 		return slices.Insert(rules.Variants(), 0, own)
 	}
 	return rules.Variants()
@@ -31,16 +31,16 @@ func variantOf(id string) (*rules.Variant, error) {
 
 // A setup is what the page needs to begin.
 type setup struct {
-	Variants  []offer      `json:"variants"`
-	Record    record       `json:"record"`
-	Players   play.Players `json:"players"`
-	MaxLevel  int          `json:"maxLevel"`
-	HintLevel int          `json:"hintLevel"`
-	MaxMoves  int          `json:"maxMoves"`
+	Variants  []variantInfo `json:"variants"`
+	Record    record        `json:"record"`
+	Players   play.Players  `json:"players"`
+	MaxLevel  int           `json:"maxLevel"`
+	HintLevel int           `json:"hintLevel"`
+	MaxMoves  int           `json:"maxMoves"`
 }
 
-// An offer is a variant in words.
-type offer struct {
+// A variantInfo is a variant in words.
+type variantInfo struct {
 	ID    string    `json:"id"`
 	Name  string    `json:"name"`
 	Title string    `json:"title"`
@@ -48,11 +48,10 @@ type offer struct {
 	Rules []string  `json:"rules"`
 }
 
-func newOffer(variant *rules.Variant) offer {
-	return offer{
-		ID: variant.ID(), Name: variant.String(), Title: variant.Title(),
-		Sides: [2]string{variant.SideName(rules.First), variant.SideName(rules.Second)},
-		Rules: strings.Split(strings.TrimSpace(variant.Summary()), "\n"),
+func newVariantInfo(variant *rules.Variant) variantInfo {
+	return variantInfo{
+		ID: variant.ID(), Name: variant.String(),
+		Title: variant.Info().Title, Sides: variant.Info().Sides, Rules: words.Rules(variant),
 	}
 }
 
@@ -66,7 +65,7 @@ func (s *server) setup(context.Context, struct{}) (setup, error) {
 		Record: first, Players: s.Players, MaxLevel: play.MaxLevel, HintLevel: play.HintLevel, MaxMoves: maxMoves,
 	}
 	for _, variant := range s.variants() {
-		result.Variants = append(result.Variants, newOffer(variant))
+		result.Variants = append(result.Variants, newVariantInfo(variant))
 	}
 	return result, err
 }
@@ -77,7 +76,7 @@ func (s *server) newGame(_ context.Context, id string) (record, error) {
 		return record{}, err
 	}
 	start := variant.Start()
-	if variant.IsChess960() {
+	if variant.Info().Chess960 {
 		deal := rand.New(rand.NewPCG(s.drawSeed(), 0)).IntN(rules.Chess960Starts)
 		start = rules.Chess960Start(deal, deal)
 	}

@@ -123,7 +123,7 @@ func find(text paste, index int, onBoard *rules.Variant) (reading, error) {
 	case err != nil && chessErr == nil:
 		return other, nil
 	case err != nil && err.Error() != chessErr.Error():
-		return reading{}, fmt.Errorf("as chess, %w.\nAs %s, %w", chessErr, variant.Title(), err)
+		return reading{}, fmt.Errorf("as chess, %w.\nAs %s, %w", chessErr, variant.Info().Title, err)
 	case chessErr == nil && other.Record.Variant != found.Record.Variant:
 		found.Rival = chess.ID()
 	}
@@ -143,7 +143,7 @@ func (g games) variant(_ int, preferred *rules.Variant) *rules.Variant {
 // a tie too, unless it is Chess960 or chess is meant.
 func likeliest(text []byte, preferred *rules.Variant, meansChess bool) *rules.Variant {
 	favourite := preferred
-	if meansChess || preferred.IsChess960() {
+	if meansChess || preferred.Info().Chess960 {
 		favourite, _ = rules.ParseVariant("chess") // it is built in
 	}
 	variant, _ := guess.Text("the text", text).Game(favourite) // reading it will give any error
@@ -215,7 +215,8 @@ func titleOf(tags pgn.Tags, otherwise string) string {
 
 // facts joins what is known. PGN writes the unknown with question marks.
 func facts(texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return strings.Trim(text, "?.") == "" }), " · ")
+	isUnknown := func(text string) bool { return strings.Trim(text, "?.") == "" }
+	return strings.Join(slices.DeleteFunc(texts, isUnknown), " · ")
 }
 
 // progress says how a game began, how long it is and how it ended.

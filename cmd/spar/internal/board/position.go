@@ -2,13 +2,11 @@ package board
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/play"
-	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/report/diagram"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -78,7 +76,7 @@ type choice struct {
 func newChoice(position *rules.Position, move rules.Move) choice {
 	variant := position.Variant()
 	c := choice{UCI: move.String(), Target: diagram.SquareOf(variant, move.To()), Ply: diagram.After(position, move)}
-	if partner, _, paired := move.Partner(); paired && variant.IsChess960() {
+	if partner, _, paired := move.Partner(); paired && variant.Info().Chess960 {
 		c.Target = diagram.SquareOf(variant, partner) // the King may land where a step would take it, or stay
 	}
 	if kind := move.Promotion(); kind != rules.NoKind {
@@ -102,16 +100,16 @@ func look(_ context.Context, q question) (view, error) {
 	position, outcome := *game.Position(), game.Outcome()
 	v := view{Turn: position.Turn(), Result: outcome.Result.String(), Lead: position.Lead()}
 	if outcome.Result != rules.InPlay {
-		v.Ending = report.Ending(&position, outcome)
+		v.Ending = words.Ending(&position, outcome)
 	}
-	recorded := rules.Outcome{Result: parseResult(q.Result), Termination: q.Termination}
+	recorded := rules.Outcome{Result: words.ParseResult(q.Result), Termination: q.Termination}
 	if recorded.Result != rules.InPlay && recorded.Result != outcome.Result {
-		v.Result, v.Ending = q.Result, report.RecordedEnding(position.Variant(), recorded)
+		v.Result, v.Ending = q.Result, words.RecordedEnding(position.Variant(), recorded)
 	}
 	if outcome.Result != rules.InPlay {
 		return v, nil
 	}
-	v.Warning, v.Moves = strings.Join(report.Threats(&position), " "), choices(&position)
+	v.Warning, v.Moves = strings.Join(words.Threats(&position), " "), choices(&position)
 	if !position.Forced() {
 		position.Pass()
 		v.Waiting = choices(&position)
@@ -119,41 +117,24 @@ func look(_ context.Context, q question) (view, error) {
 	return v, nil
 }
 
-// A verdict is a move that was tried, or why it is not legal.
-type verdict struct {
+// An attempt is a move that was tried, or why it is not legal.
+type attempt struct {
 	Move *choice `json:"move,omitempty"`
 	Why  string  `json:"why,omitempty"`
 }
 
-func try(_ context.Context, q question) (verdict, error) {
+func try(_ context.Context, q question) (attempt, error) {
 	game, err := q.replay()
 	if err != nil {
-		return verdict{}, err
+		return attempt{}, err
 	}
 	position := game.Position()
 	if outcome := game.Outcome(); outcome.Result != rules.InPlay {
-		return verdict{Why: "The game is over. " + report.Ending(position, outcome)}, nil
+		return attempt{Why: "The game is over. " + words.Ending(position, outcome)}, nil
 	}
 	move, err := play.ParseTyped(position, q.Try)
 	if err == nil {
-		return verdict{Move: new(newChoice(position, move))}, nil
+		return attempt{Move: new(newChoice(position, move))}, nil
 	}
-	return verdict{Why: explain(position, q.Try, err)}, nil
-}
-
-// explain words a refusal. Newcomers try to land on a jump's victim, so they are told where to land instead.
-func explain(position *rules.Position, tried string, refusal error) string {
-	var landings []string
-	var jump rules.Move
-	for _, move := range position.LegalMoves() {
-		if move.IsCapture() && move.Victim() != move.To() && move.From().String()+move.Victim().String() == tried {
-			jump, landings = move, append(landings, move.To().String())
-		}
-	}
-	if landings == nil {
-		return report.Capitalize(strings.TrimPrefix(refusal.Error(), "illegal move "+tried+": ")) + "."
-	}
-	slices.Sort(landings)
-	name := func(square rules.Square) string { return position.Variant().Piece(position.At(square).Kind()).Name }
-	return fmt.Sprintf("The %s takes the %s on %s by landing on %s.", name(jump.From()), name(jump.Victim()), jump.Victim(), strings.Join(slices.Compact(landings), " or "))
+	return attempt{Why: words.Refusal(err)}, nil
 }

@@ -20,11 +20,11 @@ import (
 	"github.com/sparchess/spar/rules/pgn"
 )
 
-// A shelf is the folder of recent games, each a PGN file. A file is named by a hash
+// recentGames is the folder of recent games, each a PGN file. A file is named by a hash
 // of its game, so that two tabs, or two servers, never write over each other's moves.
-type shelf struct{ dir string }
+type recentGames struct{ dir string }
 
-// maxRecent is how many games a shelf keeps.
+// maxRecent is how many games are kept.
 const maxRecent = 200
 
 // A file's first line begins with the mark that tells readers of PGN to skip it, and holds a label.
@@ -38,34 +38,34 @@ type label struct {
 	Format  int    `json:"format"`
 	Variant string `json:"variant"`
 	rules.Definition
-	Given   bool    `json:"given"`
-	Seating seating `json:"seating"`
+	Given   bool     `json:"given"`
+	Seating playMode `json:"seating"`
 }
 
-// A seating is how a game is being played.
-type seating struct {
+// A playMode is how a game is being played.
+type playMode struct {
 	Players   play.Players `json:"players"`
 	Analysing bool         `json:"analysing"`
 	Flipped   bool         `json:"flipped"`
 }
 
-// A sitting is a game as it stands on a board.
-type sitting struct {
-	// ID is that of the game's last version on the shelf, if any.
-	ID      string  `json:"id"`
-	Record  record  `json:"record"`
-	Seating seating `json:"seating"`
+// An openGame is a game as it stands on a board.
+type openGame struct {
+	// ID is that of the game's last version in the folder, if any.
+	ID      string   `json:"id"`
+	Record  record   `json:"record"`
+	Seating playMode `json:"seating"`
 }
 
-// recentName matches the only files that a shelf reads or removes.
+// recentName matches the only files that are read or removed.
 var recentName = regexp.MustCompile(`^[0-9a-f]{16}\.pgn$`)
 
-var errNoShelf = errors.New("there is no folder for recent games; give one to spar play --web --recent")
+var errNoFolder = errors.New("there is no folder for recent games; give one to spar play --web --recent")
 
 // keep puts a game in the place of its last version, and returns its new ID.
-func (s shelf) keep(ctx context.Context, game sitting) (string, error) {
+func (s recentGames) keep(ctx context.Context, game openGame) (string, error) {
 	if s.dir == "" {
-		return "", errNoShelf
+		return "", errNoFolder
 	}
 	text, err := write(ctx, game.Record)
 	if err != nil {
@@ -93,10 +93,10 @@ func (s shelf) keep(ctx context.Context, game sitting) (string, error) {
 }
 
 // remove may fail, as when another tab was first. At worst a game is then listed twice.
-func (s shelf) remove(id string) { _ = os.Remove(filepath.Join(s.dir, id)) }
+func (s recentGames) remove(id string) { _ = os.Remove(filepath.Join(s.dir, id)) }
 
 // files returns the games' files, the newest first.
-func (s shelf) files() (files []fs.FileInfo, _ error) {
+func (s recentGames) files() (files []fs.FileInfo, _ error) {
 	entries, err := os.ReadDir(s.dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -111,7 +111,7 @@ func (s shelf) files() (files []fs.FileInfo, _ error) {
 	return files, err
 }
 
-func (s shelf) list(context.Context, struct{}) ([]entry, error) {
+func (s recentGames) list(context.Context, struct{}) ([]entry, error) {
 	files, err := s.files()
 	entries := []entry{}
 	for _, file := range files {
@@ -125,27 +125,27 @@ func (s shelf) list(context.Context, struct{}) ([]entry, error) {
 			sans = append(sans, position.SAN(move.Move))
 			position.Play(move.Move)
 		}
-		title := facts(position.Variant().Title(), titleOf(game.Tags, ""))
+		title := facts(position.Variant().Info().Title, titleOf(game.Tags, ""))
 		detail := facts(file.ModTime().Format("2 Jan 15:04"), progress(sans, game.Result))
 		entries = append(entries, entry{file.Name(), title, detail})
 	}
 	return entries, err
 }
 
-func (s shelf) reopen(_ context.Context, id string) (sitting, error) {
+func (s recentGames) reopen(_ context.Context, id string) (openGame, error) {
 	game, l, err := s.load(id)
 	if err != nil {
-		return sitting{}, err
+		return openGame{}, err
 	}
 	makeRecord := newRecord
 	if l.Given {
 		makeRecord = pastedRecord
 	}
 	r, err := makeRecord(game)
-	return sitting{id, r, l.Seating}, err
+	return openGame{id, r, l.Seating}, err
 }
 
-func (s shelf) load(id string) (_ *pgn.Game, l label, _ error) {
+func (s recentGames) load(id string) (_ *pgn.Game, l label, _ error) {
 	if s.dir == "" || !recentName.MatchString(id) {
 		return nil, l, fmt.Errorf("there is no recent game %q", id)
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/sparchess/spar/rules/pgn"
 )
 
-func keepText(t *testing.T, s shelf, lastID, text string) string {
+func keepText(t *testing.T, s recentGames, lastID, text string) string {
 	t.Helper()
-	id, err := s.keep(t.Context(), sitting{ID: lastID, Record: *readText(t, "board=chess", text).Record})
+	id, err := s.keep(t.Context(), openGame{ID: lastID, Record: *readText(t, "board=chess", text).Record})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,9 +24,9 @@ func keepText(t *testing.T, s shelf, lastID, text string) string {
 
 func TestAFrozenRecentGameOpensAndIsKeptAlike(t *testing.T) {
 	const id = "0123456789abcdef.pgn"
-	frozen, fresh := shelf{filepath.Join("testdata", "recent")}, shelf{t.TempDir()}
+	frozen, fresh := recentGames{filepath.Join("testdata", "recent")}, recentGames{t.TempDir()}
 	game, err := frozen.reopen(t.Context(), id)
-	if r := game.Record; err != nil || len(r.Nodes) != 4 || r.Last != 2 || !r.Nodes[2].Given || game.Seating != (seating{play.Players{0, 4}, true, true}) {
+	if r := game.Record; err != nil || len(r.Nodes) != 4 || r.Last != 2 || !r.Nodes[2].Given || game.Seating != (playMode{play.Players{0, 4}, true, true}) {
 		t.Fatalf("got %+v, %v", game, err)
 	}
 	again, err := fresh.keep(t.Context(), game)
@@ -38,7 +38,7 @@ func TestAFrozenRecentGameOpensAndIsKeptAlike(t *testing.T) {
 }
 
 func TestTwoTabsOfOneGameBothKeepTheirMoves(t *testing.T) {
-	s := shelf{t.TempDir()}
+	s := recentGames{t.TempDir()}
 	shared := keepText(t, s, "", "1. e4 *")
 	keepText(t, s, shared, "1. e4 e5 *")
 	keepText(t, s, shared, "1. e4 c5 *")
@@ -53,16 +53,16 @@ func TestARecentGameKeepsItsRules(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := shelf{t.TempDir()}
+	s := recentGames{t.TempDir()}
 	r, _ := newRecord(&pgn.Game{Start: variant.Start()})
-	id, _ := s.keep(t.Context(), sitting{Record: r})
+	id, _ := s.keep(t.Context(), openGame{Record: r})
 	if _, l, err := s.load(id); err != nil || l.Definition != variant.Definition() {
 		t.Errorf("got %+v, %v", l, err)
 	}
 }
 
-func TestAShelfTouchesOnlyItsOwnOldestFiles(t *testing.T) {
-	s := shelf{t.TempDir()}
+func TestOnlyTheOldestOwnFilesAreRemoved(t *testing.T) {
+	s := recentGames{t.TempDir()}
 	name := func(age int) string { return fmt.Sprintf("%016x.pgn", age) }
 	put := func(name, content string, age int) {
 		path, then := filepath.Join(s.dir, name), time.Now().Add(-time.Duration(age)*time.Hour)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/cmd/spar/internal/report/diagram"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 )
@@ -178,7 +179,7 @@ func joinComments(first, second string) string { return strings.TrimSpace(first 
 
 // A description is what it takes to draw a record.
 type description struct {
-	Offer  offer          `json:"offer"`
+	Offer  variantInfo    `json:"offer"`
 	Layout diagram.Layout `json:"layout"`
 	Plies  []diagram.Ply  `json:"plies"` // by node
 }
@@ -189,7 +190,7 @@ func describe(_ context.Context, r record) (description, error) {
 		return description{}, err
 	}
 	variant := t.positions[0].Variant()
-	d := description{newOffer(variant), diagram.NewLayout(variant), []diagram.Ply{diagram.Start(&t.positions[0])}}
+	d := description{newVariantInfo(variant), diagram.NewLayout(variant), []diagram.Ply{diagram.Start(&t.positions[0])}}
 	for i, n := range r.Nodes[1:] {
 		d.Plies = append(d.Plies, diagram.After(&t.positions[n.Parent], t.moves[i+1]))
 	}
@@ -204,7 +205,7 @@ func write(_ context.Context, r record) (string, error) {
 	}
 	main := t.line(t.children[0])
 	game := &pgn.Game{
-		Tags: t.Tags, Start: t.positions[0], Result: parseResult(t.Result),
+		Tags: t.Tags, Start: t.positions[0], Result: words.ParseResult(t.Result),
 		Comment: joinComments(t.Nodes[0].Comment, main.Comment), Moves: main.Moves,
 	}
 	if !t.Nodes[0].Given {
@@ -220,13 +221,4 @@ func write(_ context.Context, r record) (string, error) {
 	var text strings.Builder
 	err = pgn.Write(&text, game)
 	return text.String(), err
-}
-
-func parseResult(text string) rules.Result {
-	for _, result := range []rules.Result{rules.FirstWins, rules.Draw, rules.SecondWins} {
-		if text == result.String() {
-			return result
-		}
-	}
-	return rules.InPlay
 }

@@ -63,7 +63,8 @@ type server struct {
 }
 
 // ErrNotLoopback refuses an address that other machines could reach.
-var ErrNotLoopback = errors.New("want a loopback HOST:PORT, such as 127.0.0.1:8080; from another machine, use an SSH tunnel")
+var ErrNotLoopback = errors.New("want a loopback HOST:PORT, such as 127.0.0.1:8080; " +
+	"from another machine, use an SSH tunnel")
 
 // UsualAddress is the same each time, so that an open page outlives a restart.
 const UsualAddress = "127.0.0.1:7727"
@@ -120,7 +121,7 @@ func (s *server) handler() http.Handler {
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.Handle("GET /board.js", constant("text/javascript", diagram.Script()))
 	mux.Handle("GET /board.css", constant("text/css", diagram.Style()))
-	recent := shelf{s.Recent}
+	recent := recentGames{s.Recent}
 	for name, handler := range map[string]endpoint{
 		"setup": answer(s.setup), "new": answer(s.newGame), "describe": answer(describe), "write": answer(write),
 		"position": answer(look), "try": answer(try), "move": answer(s.move), "analyse": s.analyse,
@@ -138,7 +139,8 @@ func guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		origin := r.Header.Get("Origin")
 		if !isLoopback((&url.URL{Host: r.Host}).Hostname()) || origin != "" && origin != "http://"+r.Host {
-			http.Error(w, "this board answers only its own page, at the address that spar play printed", http.StatusForbidden)
+			const refusal = "this board answers only its own page, at the address that spar play printed"
+			http.Error(w, refusal, http.StatusForbidden)
 			return
 		}
 		w.Header().Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'")

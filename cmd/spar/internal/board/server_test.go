@@ -201,7 +201,7 @@ func TestSearchesAreFewAndEndWithTheirPages(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	var first opinion
+	var first iteration
 	if line, _ := bufio.NewReader(response.Body).ReadBytes('\n'); json.Unmarshal(line, &first) != nil || len(first.Lines) != 3 {
 		t.Fatalf("the analysis begins with %q", line)
 	}

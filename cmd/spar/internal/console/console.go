@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/textin"
 )
 
@@ -64,7 +64,7 @@ func (c *Console) Note(line string) {
 
 // Warn writes a warning to stderr. It may quote an outside program, and fits the jobs' warning callbacks.
 func (c *Console) Warn(message string) {
-	message = report.Printable(message)
+	message = words.Printable(message)
 	c.Note("warning: " + message)
 	c.mu.Lock()
 	defer c.mu.Unlock()

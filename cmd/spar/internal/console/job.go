@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/selfplay"
 )
 
@@ -31,9 +32,9 @@ func runningScore(result selfplay.Progress) string {
 		case len(report.Leaders(*result.Ratings)) != 1:
 			return "no one leads"
 		case leader.Elo == nil:
-			return report.Printable(leader.Name) + " has won every game"
+			return words.Printable(leader.Name) + " has won every game"
 		}
-		return report.Printable(leader.Name) + " leads with " + report.Elo(leader.Elo, leader.Elo95) + " Elo"
+		return words.Printable(leader.Name) + " leads with " + report.Elo(leader.Elo, leader.Elo95) + " Elo"
 	}
 	pairing := result.Pairings[0]
 	score := "Elo " + report.Elo(pairing.Elo, pairing.Elo95)

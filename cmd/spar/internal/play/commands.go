@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -44,7 +44,7 @@ func (s *session) obey(ctx context.Context, line string) error {
 	case "new":
 		return s.restart(ctx)
 	case "rules":
-		report.NewRulebook(s.variant()).PrintBriefly(s.out)
+		words.NewRulebook(s.variant()).PrintBriefly(s.out)
 	case "save":
 		return s.save(argument)
 	case "level":
@@ -82,7 +82,8 @@ func (s *session) listMoves(only string) error {
 		}
 		if len(moves) > 0 {
 			slices.Sort(moves)
-			report.Hang(s.out, fmt.Sprintf("%s %s", from, s.variant().Piece(position.At(from).Kind()).Name), strings.Join(moves, " "))
+			name := s.variant().Piece(position.At(from).Kind()).Name
+			words.Wrap(s.out, fmt.Sprintf("%s %s", from, name), strings.Join(moves, " "))
 			listed = true
 		}
 	}
@@ -101,7 +102,7 @@ func (s *session) hint(ctx context.Context) error {
 		return err
 	}
 	position := s.Game.Position()
-	fmt.Fprintf(s.out, "Try %s: %s\n", position.SAN(move), report.Story(position, move))
+	fmt.Fprintf(s.out, "Try %s: %s\n", position.SAN(move), words.Move(position, move))
 	return nil
 }
 

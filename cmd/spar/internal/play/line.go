@@ -13,7 +13,8 @@ import (
 func Line(game *rules.Game, line string) error {
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return unicode.IsSpace(r) || r == ',' }) {
 		if after := strings.TrimLeft(word, "0123456789"); strings.HasPrefix(after, ".") {
-			if word = strings.TrimLeft(after, "."); word == "" {
+			word = strings.TrimLeft(after, ".")
+			if word == "" {
 				continue
 			}
 		}

@@ -8,9 +8,8 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"strings"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -38,7 +37,7 @@ type session struct {
 	out    io.Writer
 	engine engine.Engine
 	random *rand.Rand // chooses its errors
-	board  report.Board
+	board  words.Board
 
 	levels   []int // those that have moved in this game
 	resigned bool
@@ -61,19 +60,20 @@ func Run(ctx context.Context, settings Settings, in io.Reader, out io.Writer) (r
 		out:      out,
 		engine:   opponent,
 		random:   rand.New(rand.NewPCG(settings.Seed, 0)),
-		board:    report.Board{Color: settings.Color, Bottom: settings.Human},
+		board:    words.Board{Color: settings.Color, Bottom: settings.Human},
 	}
 	err = s.converse(ctx, in)
 	return s.outcome(), err
 }
 
 func (s *session) converse(ctx context.Context, in io.Reader) error {
-	fmt.Fprintf(s.out, "%s. You are %s, against level %d of %d.\n", s.variant().Title(), s.variant().SideName(s.Human), s.Level, MaxLevel)
+	info := s.variant().Info()
+	fmt.Fprintf(s.out, "%s. You are %s, against level %d of %d.\n", info.Title, info.Sides[s.Human], s.Level, MaxLevel)
 	fmt.Fprintln(s.out, "Type a move, or: moves, hint, undo, resign, new, rules, save, help, quit.")
 	if s.Record != nil && s.Record.Result != rules.InPlay && !s.isOver() {
 		reason := rules.Termination(s.Record.Tags.Get("Termination"))
 		recorded := rules.Outcome{Result: s.Record.Result, Termination: reason}
-		fmt.Fprintf(s.out, "This game ended %s. %s\n", recorded.Result, report.RecordedEnding(s.variant(), recorded))
+		fmt.Fprintf(s.out, "This game ended %s. %s\n", recorded.Result, words.RecordedEnding(s.variant(), recorded))
 		fmt.Fprintln(s.out, "You can play on from its last position; save keeps that as a variation.")
 	}
 	if err := s.answer(ctx); err != nil {
@@ -98,7 +98,7 @@ func (s *session) converse(ctx context.Context, in io.Reader) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil:
-			fmt.Fprintln(s.out, report.Printable(err.Error()))
+			fmt.Fprintln(s.out, words.Printable(err.Error()))
 		}
 	}
 }
@@ -127,7 +127,7 @@ func (s *session) variant() *rules.Variant { return s.Game.Position().Variant() 
 
 func (s *session) outcome() rules.Outcome {
 	if s.resigned {
-		return rules.Outcome{Result: rules.WinFor(s.Human.Other()), Termination: report.Resignation}
+		return rules.Outcome{Result: rules.WinFor(s.Human.Other()), Termination: words.Resignation}
 	}
 	return s.Game.Outcome()
 }
@@ -156,7 +156,7 @@ func (s *session) move(ctx context.Context, text string) error {
 func ParseTyped(position *rules.Position, text string) (rules.Move, error) {
 	move, err := position.ParseSAN(text)
 	if err != nil {
-		if shifted, shiftedErr := position.ParseSAN(report.Capitalize(text)); shiftedErr == nil {
+		if shifted, shiftedErr := position.ParseSAN(words.Capitalize(text)); shiftedErr == nil {
 			return shifted, nil
 		}
 	}
@@ -181,19 +181,19 @@ func (s *session) answer(ctx context.Context) error {
 
 // think chooses a move, and says so meanwhile. A terminal takes the words back afterwards.
 func (s *session) think(ctx context.Context, level int) (rules.Move, error) {
-	const words, eraseLine = "Spar is thinking...", "\r\x1b[K"
+	const notice, eraseLine = "Spar is thinking...", "\r\x1b[K"
 	if s.Color {
-		fmt.Fprint(s.out, words)
+		fmt.Fprint(s.out, notice)
 		defer fmt.Fprint(s.out, eraseLine)
 	} else {
-		fmt.Fprintln(s.out, words)
+		fmt.Fprintln(s.out, notice)
 	}
 	return Choose(ctx, s.engine, s.Game, level, s.random), ctx.Err()
 }
 
 func (s *session) play(who string, move rules.Move) error {
 	position := s.Game.Position()
-	fmt.Fprintf(s.out, "%s %s: %s\n", who, position.Line(move), report.Story(position, move))
+	fmt.Fprintf(s.out, "%s %s: %s\n", who, position.Line(move), words.Move(position, move))
 	return s.Game.Play(move)
 }
 
@@ -205,12 +205,8 @@ func (s *session) show() {
 func (s *session) status() string {
 	variant, position := s.variant(), s.Game.Position()
 	if outcome := s.outcome(); outcome.Result != rules.InPlay {
-		winner := report.Outcome(variant, rules.Outcome{Result: outcome.Result})
-		return fmt.Sprintf("%s, %s. %s", winner, outcome.Result, report.Ending(position, outcome))
+		winner := words.Outcome(variant, rules.Outcome{Result: outcome.Result})
+		return fmt.Sprintf("%s, %s. %s", winner, outcome.Result, words.Ending(position, outcome))
 	}
-	notes := append([]string{variant.SideName(position.Turn()) + " to move."}, report.Threats(position)...)
-	if position.Lead() != 0 && !report.HasWinningLead(position) {
-		notes = append(notes, report.Lead(position)+".")
-	}
-	return strings.Join(notes, " ")
+	return words.Status(position)
 }

@@ -65,8 +65,12 @@ func Pairings(pairings []rating.Pairing) *Table {
 		{"Elo", always, func(p pairing) string { return Elo(p.Elo, p.Elo95) }},
 		{"nElo", always, func(p pairing) string { return Elo(p.NElo, nil) }},
 		{"LOS", always, func(p pairing) string { return likelihood(p.LOS) }},
-		{"Repeats", func(p pairing) bool { return p.Repeats > 0 }, func(p pairing) string { return units.Count(p.Repeats) }},
-		{"Forfeits", func(p pairing) bool { return p.Forfeits > 0 }, func(p pairing) string { return units.Count(p.Forfeits) }},
+		{"Repeats", func(p pairing) bool { return p.Repeats > 0 }, func(p pairing) string {
+			return units.Count(p.Repeats)
+		}},
+		{"Forfeits", func(p pairing) bool { return p.Forfeits > 0 }, func(p pairing) string {
+			return units.Count(p.Forfeits)
+		}},
 		{"LLR", tested, func(p pairing) string { return fmt.Sprintf("%.2f", *p.LLR) }},
 		{"Verdict", tested, func(p pairing) string { return string(p.Verdict) }},
 	}
@@ -105,7 +109,8 @@ func CrossTable(list rating.List, pairings []rating.Pairing) *Table {
 		table.Header = append(table.Header, "vs "+strconv.Itoa(i+1))
 	}
 	for i, player := range list.Standings {
-		row := []string{strconv.Itoa(i + 1), player.Name, Elo(player.Elo, player.Elo95), points(player.Points, player.Games)}
+		place, elo := strconv.Itoa(i+1), Elo(player.Elo, player.Elo95)
+		row := []string{place, player.Name, elo, points(player.Points, player.Games)}
 		for _, opponent := range opponents {
 			record := records[[2]string{player.Name, opponent.Name}]
 			row = append(row, points(record.Points(), record.Games()))

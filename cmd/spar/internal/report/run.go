@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/rating"
@@ -24,8 +25,9 @@ func Generation(g train.Generation) string {
 	if g.Accepted {
 		verdict = "the new best"
 	}
+	elo := Elo(g.Gate.Elo, g.Gate.Elo95)
 	return fmt.Sprintf("Generation %d%s: %s positions, held-out loss %.4f to %.4f, %s Elo: %s",
-		g.Number, kind, units.Count(g.Positions), g.HoldoutLossBefore, g.HoldoutLoss, Elo(g.Gate.Elo, g.Gate.Elo95), verdict)
+		g.Number, kind, units.Count(g.Positions), g.HoldoutLossBefore, g.HoldoutLoss, elo, verdict)
 }
 
 // LackOfNetwork says why the best weights of a run of networks are linear, or is empty.
@@ -36,7 +38,8 @@ func LackOfNetwork(plan train.Plan, result train.Result) string {
 	case slices.ContainsFunc(result.History, func(g train.Generation) bool { return g.Network }):
 		return "no network won its match, so the best weights are linear"
 	case result.Generations <= plan.Train.LinearGenerations:
-		return fmt.Sprintf("no network was trained, as the first comes in generation %d", plan.Train.LinearGenerations+1)
+		first := plan.Train.LinearGenerations + 1
+		return fmt.Sprintf("no network was trained, as the first comes in generation %d", first)
 	}
 	return "no network was trained, as the games taught nothing"
 }
@@ -46,8 +49,8 @@ func LackOfNetwork(plan train.Plan, result train.Result) string {
 func PrintRun(w io.Writer, variant *rules.Variant, plan train.Plan, result train.Result, page, next string) {
 	table := NewTable()
 	table.Add("Variant", result.Variant)
-	table.Add("Trained", fmt.Sprintf("%d generations, %s games, %s positions, in %s", result.Generations, units.Count(result.Games),
-		units.Count(result.Positions), units.Seconds(result.Seconds)))
+	table.Add("Trained", fmt.Sprintf("%d generations, %s games, %s positions, in %s",
+		result.Generations, units.Count(result.Games), units.Count(result.Positions), units.Seconds(result.Seconds)))
 	if result.Best == 0 {
 		table.Add("Best", "the start: no candidate won its match")
 	} else {
@@ -61,9 +64,9 @@ func PrintRun(w io.Writer, variant *rules.Variant, plan train.Plan, result train
 			value, ok := best.Pieces[piece.Name]
 			switch {
 			case value.Reason != "":
-				table.Add("  "+Capitalize(piece.Name), value.String()+": "+value.Reason)
+				table.Add("  "+words.Capitalize(piece.Name), value.String()+": "+value.Reason)
 			case ok:
-				table.Add("  "+Capitalize(piece.Name), value.String())
+				table.Add("  "+words.Capitalize(piece.Name), value.String())
 			}
 		}
 	}
@@ -71,7 +74,8 @@ func PrintRun(w io.Writer, variant *rules.Variant, plan train.Plan, result train
 		table.Add("Network", "none: "+lack)
 	}
 	standing := func(p rating.Pairing, opponent string) string {
-		return fmt.Sprintf("%s against %s (+%d =%d -%d in a fresh match)", Elo(p.Elo, p.Elo95), opponent, p.Wins, p.Draws, p.Losses)
+		return fmt.Sprintf("%s against %s (+%d =%d -%d in a fresh match)",
+			Elo(p.Elo, p.Elo95), opponent, p.Wins, p.Draws, p.Losses)
 	}
 	table.Add("Elo", standing(*result.Final, "the start"))
 	for _, rival := range result.Rivals {

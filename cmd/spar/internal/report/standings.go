@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/rating"
 )
@@ -39,7 +40,7 @@ func PrintStandings(w io.Writer, pairings []rating.Pairing, list *rating.List, t
 		}
 	}
 	for _, note := range notes {
-		fmt.Fprintln(w, Printable(note))
+		fmt.Fprintln(w, words.Printable(note))
 	}
 }
 
@@ -54,7 +55,7 @@ func PairingNotes(pairings []rating.Pairing) (notes []string) {
 	}
 	for i, note := range notes {
 		if len(about[note]) < len(pairings) {
-			notes[i] = And(about[note]) + ": " + note
+			notes[i] = words.And(about[note]) + ": " + note
 		}
 	}
 	return notes

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
@@ -21,10 +22,26 @@ type Measure struct {
 // Measures lists a study's figures, the first player's score first.
 func Measures() []Measure {
 	return []Measure{
-		{"First player's score", "%", "The share of the points, with a draw as half. The line is at 50%.", 100, func(b study.Balance) study.Estimate { return b.FirstPlayerScore }},
-		{"Draws", "%", "Games that were stopped for their length count as draws.", 100, func(b study.Balance) study.Estimate { return b.DrawRate }},
-		{"Length", "plies", "A ply is one move by one side.", 1, func(b study.Balance) study.Estimate { return b.Plies }},
-		{"Branching factor", "moves", "The mean number of legal moves.", 1, func(b study.Balance) study.Estimate { return b.Branching }},
+		{
+			Title: "First player's score", Unit: "%", Scale: 100,
+			Meaning: "The share of the points, with a draw as half. The line is at 50%.",
+			Of:      func(b study.Balance) study.Estimate { return b.FirstPlayerScore },
+		},
+		{
+			Title: "Draws", Unit: "%", Scale: 100,
+			Meaning: "Games that were stopped for their length count as draws.",
+			Of:      func(b study.Balance) study.Estimate { return b.DrawRate },
+		},
+		{
+			Title: "Length", Unit: "plies", Scale: 1,
+			Meaning: "A ply is one move by one side.",
+			Of:      func(b study.Balance) study.Estimate { return b.Plies },
+		},
+		{
+			Title: "Branching factor", Unit: "moves", Scale: 1,
+			Meaning: "The mean number of legal moves.",
+			Of:      func(b study.Balance) study.Estimate { return b.Branching },
+		},
 	}
 }
 
@@ -47,7 +64,11 @@ func PrintStudy(w io.Writer, result study.Result) {
 	}
 	for _, setup := range result.Setups {
 		fmt.Fprintf(w, "\n%s: %s\n", setup.Name, setup.FEN)
-		for _, table := range []*Table{ForcedWins(setup.ForcedWins), Endings(setup.Budgets), FirstMoves(setup.FirstMoves), OddsValues(setup.Pieces)} {
+		tables := []*Table{
+			ForcedWins(setup.ForcedWins), Endings(setup.Budgets),
+			FirstMoves(setup.FirstMoves), OddsValues(setup.Pieces),
+		}
+		for _, table := range tables {
 			if len(table.Rows) > 0 {
 				fmt.Fprintf(w, "\n%s", table)
 			}
@@ -68,7 +89,8 @@ func balance(setups []study.SetupResult) *Table {
 	}
 	for _, setup := range setups {
 		for _, balance := range setup.Budgets {
-			row := []string{setup.Name, units.Count(balance.Nodes), units.Count(balance.Wins + balance.Draws + balance.Losses)}
+			games := balance.Wins + balance.Draws + balance.Losses
+			row := []string{setup.Name, units.Count(balance.Nodes), units.Count(games)}
 			for _, m := range Measures() {
 				row = append(row, Estimate(new(m.Of(balance)), m.Scale, 1))
 			}
@@ -87,10 +109,13 @@ func Differences(differences []study.Difference) *Table {
 	}
 	for _, d := range differences {
 		row := []string{d.Setup, units.Count(d.Nodes)}
-		change := study.Balance{FirstPlayerScore: d.FirstPlayerScore, DrawRate: d.DrawRate, Plies: d.Plies, Branching: d.Branching}
+		change := study.Balance{
+			FirstPlayerScore: d.FirstPlayerScore, DrawRate: d.DrawRate, Plies: d.Plies, Branching: d.Branching,
+		}
 		for _, m := range Measures() {
 			e := m.Of(change)
-			row = append(row, fmt.Sprintf("%s (%s to %s)", signed(m.Scale*e.Value), signed(m.Scale*e.CI95[0]), signed(m.Scale*e.CI95[1])))
+			low, high := signed(m.Scale*e.CI95[0]), signed(m.Scale*e.CI95[1])
+			row = append(row, fmt.Sprintf("%s (%s to %s)", signed(m.Scale*e.Value), low, high))
 		}
 		table.Add(row...)
 	}
@@ -107,7 +132,8 @@ func Endings(budgets []study.Balance) *Table {
 	for b, balance := range slices.Backward(budgets) {
 		for _, ending := range balance.Endings {
 			if rows[ending.Termination] == nil {
-				rows[ending.Termination] = append([]string{string(ending.Termination)}, slices.Repeat([]string{"0"}, len(budgets))...)
+				zeros := slices.Repeat([]string{"0"}, len(budgets))
+				rows[ending.Termination] = append([]string{string(ending.Termination)}, zeros...)
 				table.Add(rows[ending.Termination]...)
 			}
 			rows[ending.Termination][1+b] = Estimate(&ending.Share, 100, 1)
@@ -130,7 +156,8 @@ func FirstMoves(moves []study.FirstMove) *Table {
 	const shown = 10
 	table := NewTable(fmt.Sprintf("Of %d first moves", len(moves)), "Search", "Score, %", "Games")
 	for _, move := range moves[:min(len(moves), shown)] {
-		table.Add(move.SAN, Score(eval.Score(move.Centipawns)), Estimate(move.Score, 100, 1), units.Count(move.Games))
+		searched := words.Score(eval.Score(move.Centipawns))
+		table.Add(move.SAN, searched, Estimate(move.Score, 100, 1), units.Count(move.Games))
 	}
 	return table
 }
@@ -139,7 +166,8 @@ func FirstMoves(moves []study.FirstMove) *Table {
 func OddsValues(pieces []study.PieceValue) *Table {
 	table := NewTable("Piece", "Odds games", "Weights, middlegame", "Endgame")
 	for _, piece := range pieces {
-		table.Add(piece.Piece, Estimate(piece.Odds, 1, 0), fmt.Sprintf("%.0f", piece.Middlegame), fmt.Sprintf("%.0f", piece.Endgame))
+		middlegame, endgame := fmt.Sprintf("%.0f", piece.Middlegame), fmt.Sprintf("%.0f", piece.Endgame)
+		table.Add(piece.Piece, Estimate(piece.Odds, 1, 0), middlegame, endgame)
 	}
 	return table
 }

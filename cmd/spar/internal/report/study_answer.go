@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/study"
 )
@@ -11,7 +12,7 @@ import (
 // StudyAnswer says who is favoured or, for several set-ups, what tells them apart.
 func StudyAnswer(result study.Result) string {
 	if result.NoVerdict != "" {
-		return Capitalize(result.NoVerdict) + "."
+		return words.Capitalize(result.NoVerdict) + "."
 	}
 	first := result.Setups[0]
 	largest := first.Budgets[len(first.Budgets)-1]
@@ -29,7 +30,8 @@ func StudyAnswer(result study.Result) string {
 		} else if score.CI95[1] < 0.5 {
 			favoured = "the second player is favoured"
 		}
-		answer = fmt.Sprintf("%s: the first scores %s, and %s of games are drawn", favoured, units.Percent(score.Value), units.Percent(largest.DrawRate.Value))
+		answer = fmt.Sprintf("%s: the first scores %s, and %s of games are drawn",
+			favoured, units.Percent(score.Value), units.Percent(largest.DrawRate.Value))
 	}
 	return fmt.Sprintf("At %s nodes, %s.", units.Count(largest.Nodes), answer)
 }
@@ -55,7 +57,7 @@ func clearChanges(d study.Difference) string {
 	if changes == nil {
 		return "shows no clear difference"
 	}
-	return "has " + And(changes)
+	return "has " + words.And(changes)
 }
 
 // StudyPlayers says what played a study's games.
@@ -68,7 +70,7 @@ func StudyPlayers(result study.Result) string {
 		return "Each set-up was played by material, which has no plan: the figures show its play more than the game."
 	case players.Source != "":
 		return fmt.Sprintf("Each set-up was played by the weights %s, and the figures hold for those alone.",
-			Printable(players.Source))
+			words.Printable(players.Source))
 	}
 	return "The study does not name the weights that played."
 }

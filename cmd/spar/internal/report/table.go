@@ -1,5 +1,5 @@
-// Package report presents results: as tables for a terminal, and as HTML pages
-// with plots that need no network.
+// Package report presents the results of jobs, as tables and sentences. The packages
+// under it make HTML pages of them, and lay out weights.
 package report
 
 import (
@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 )
 
 // A Table is rows of text under a header. Columns that hold only numbers are
@@ -54,7 +56,7 @@ func (t *Table) String() string {
 			if column == len(widths) {
 				widths, numeric = append(widths, 0), append(numeric, t.IsNumeric(column))
 			}
-			widths[column] = max(widths[column], uniseg.StringWidth(Printable(cell)))
+			widths[column] = max(widths[column], uniseg.StringWidth(words.Printable(cell)))
 		}
 	}
 
@@ -62,7 +64,7 @@ func (t *Table) String() string {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for column, cell := range row {
-			cell = Printable(cell)
+			cell = words.Printable(cell)
 			padding := strings.Repeat(" ", widths[column]-uniseg.StringWidth(cell))
 			if numeric[column] {
 				cells[column] = padding + cell
@@ -87,15 +89,4 @@ func (t *Table) IsNumeric(column int) bool {
 		}
 	}
 	return len(t.Header) > 0
-}
-
-// Printable replaces the control characters in a user's text, which a terminal
-// would obey rather than show.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
@@ -23,7 +24,7 @@ func Terms(terms selfplay.Terms) *Table {
 // PrintTerms writes the conditions of a match, and a blank line.
 func PrintTerms(w io.Writer, terms selfplay.Terms) {
 	for _, row := range Terms(terms).Rows {
-		fmt.Fprintf(w, "%s: %s\n", row[0], Printable(row[1]))
+		fmt.Fprintf(w, "%s: %s\n", row[0], words.Printable(row[1]))
 	}
 	fmt.Fprintln(w)
 }
@@ -43,7 +44,7 @@ func limits(byEngine map[string]tournament.Limit) string {
 		case len(names) > mostNamed:
 			parts = append(parts, fmt.Sprintf("%s for %d engines", limit, len(names)))
 		default:
-			parts = append(parts, limit+" for "+And(names))
+			parts = append(parts, limit+" for "+words.And(names))
 		}
 	}
 	return strings.Join(parts, "; ")
@@ -73,7 +74,8 @@ func adjudication(a selfplay.Adjudication) string {
 		rules = append(rules, fmt.Sprintf("a win after %d plies at %d centipawns", a.WinPlies, a.WinScore))
 	}
 	if a.DrawPlies > 0 {
-		rules = append(rules, fmt.Sprintf("a draw after %d plies within %d, from ply %d", a.DrawPlies, a.DrawScore, a.DrawAfter))
+		draw := fmt.Sprintf("a draw after %d plies within %d, from ply %d", a.DrawPlies, a.DrawScore, a.DrawAfter)
+		rules = append(rules, draw)
 	}
 	if a.MaxPlies > 0 {
 		rules = append(rules, fmt.Sprintf("a draw at ply %d", a.MaxPlies))

@@ -14,7 +14,8 @@ func PrintTraining(w io.Writer, result tune.NetworkResult, path string) {
 	table.Add("Variant", result.Variant)
 	table.Add("Network", fmt.Sprintf("%d hidden neurons", result.Hidden))
 	table.Add("Epochs", units.Count(result.Epochs))
-	table.Add("Positions", fmt.Sprintf("%s, %s held out", units.Count(result.Positions), units.Count(result.HoldoutPositions)))
+	heldOut := units.Count(result.HoldoutPositions)
+	table.Add("Positions", fmt.Sprintf("%s, %s held out", units.Count(result.Positions), heldOut))
 	if result.RepeatedGames > 0 {
 		table.Add("Repeated games", units.Count(result.RepeatedGames)+", left out")
 	}
@@ -30,7 +31,8 @@ func PrintTraining(w io.Writer, result tune.NetworkResult, path string) {
 		table.Add("Held-out loss", loss+" for an even guess")
 		table.Add("It predicts", fmt.Sprintf(verdict, baseline.HoldoutLoss))
 	}
-	table.Add("Time", fmt.Sprintf("%s, training at %s positions/s", units.Seconds(result.Seconds), units.Rate(result.PositionsPerSecond)))
+	rate := units.Rate(result.PositionsPerSecond)
+	table.Add("Time", fmt.Sprintf("%s, training at %s positions/s", units.Seconds(result.Seconds), rate))
 	table.Add("Weights", path)
 	fmt.Fprint(w, table)
 }

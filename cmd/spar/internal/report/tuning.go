@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/tune"
 )
@@ -34,7 +35,7 @@ func PrintTuning(w io.Writer, result tune.Result, path string) {
 		fmt.Fprintf(w, "%sValues are against the %s, by the games' results alone.\n", pieces, result.Unit)
 	}
 	for _, reason := range reasons {
-		fmt.Fprintf(w, "Some are missing: %s.\n", Printable(reason))
+		fmt.Fprintf(w, "Some are missing: %s.\n", words.Printable(reason))
 	}
 	fmt.Fprintf(w, "\n%s", fitTable(result, path))
 }
@@ -50,18 +51,20 @@ func PrintTrace(w io.Writer, result tune.TraceResult, path string) {
 	}
 	terms := NewTable("Term", "Middlegame", "±95%", "Endgame", "±95%")
 	for _, t := range result.Terms[:min(shown, len(result.Terms))] {
-		terms.Add(t.Term, fmt.Sprint(t.Middlegame), margin(t.MiddlegameError), fmt.Sprint(t.Endgame), margin(t.EndgameError))
+		middlegame, endgame := fmt.Sprint(t.Middlegame), fmt.Sprint(t.Endgame)
+		terms.Add(t.Term, middlegame, margin(t.MiddlegameError), endgame, margin(t.EndgameError))
 	}
 	fmt.Fprint(w, terms)
 	if more := len(result.Terms) - shown; more > 0 {
 		fmt.Fprintf(w, "and %s more, which --errors lists\n", units.Count(more))
 	}
 	if result.NoErrors != "" {
-		fmt.Fprintf(w, "There are no errors: %s.\n", Printable(result.NoErrors))
+		fmt.Fprintf(w, "There are no errors: %s.\n", words.Printable(result.NoErrors))
 	}
 	fmt.Fprintln(w)
 	table := fitTable(result.Result, path)
-	table.Add("Rest of the score", fmt.Sprintf("%.1f root mean square, %.0f at most", result.Rest.RMS, result.Rest.Largest))
+	rest := result.Rest
+	table.Add("Rest of the score", fmt.Sprintf("%.1f root mean square, %.0f at most", rest.RMS, rest.Largest))
 	fmt.Fprint(w, table)
 }
 

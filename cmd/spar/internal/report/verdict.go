@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 	"math"
-	"strings"
 
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/rating"
 )
@@ -24,9 +24,11 @@ func Match(p rating.Pairing) string {
 	case p.Elo == nil || p.Elo95 == nil:
 		return fmt.Sprintf("%s scored %g of %s against %s, which gives no interval.", p.A, p.Points(), games, p.B)
 	case math.Abs(*p.Elo) <= *p.Elo95:
-		return fmt.Sprintf("After %s games, neither is shown to be the stronger: %s stands at %s Elo against %s.", games, p.A, Elo(p.Elo, p.Elo95), p.B)
+		return fmt.Sprintf("After %s games, neither is shown to be the stronger: %s stands at %s Elo against %s.",
+			games, p.A, Elo(p.Elo, p.Elo95), p.B)
 	}
-	return fmt.Sprintf("%s is stronger than %s, by %.0f ± %.0f Elo over %s games.", better, worse, math.Abs(*p.Elo), max(*p.Elo95, 1), games)
+	return fmt.Sprintf("%s is stronger than %s, by %.0f ± %.0f Elo over %s games.",
+		better, worse, math.Abs(*p.Elo), max(*p.Elo95, 1), games)
 }
 
 // MatchAndTest is [Match] for a pairing under a sequential test. The test asks
@@ -66,9 +68,9 @@ func Field(list rating.List) string {
 	case len(leaders) == 0:
 		return "The games do not show who leads."
 	case list.Standings[0].Elo == nil:
-		return And(leaders) + " won every game."
+		return words.And(leaders) + " won every game."
 	case len(leaders) > 1:
-		return And(leaders) + " are tied for first place."
+		return words.And(leaders) + " are tied for first place."
 	}
 	first, second := list.Standings[0], list.Standings[1]
 	lead, doubt := *first.Elo-*second.Elo, ""
@@ -80,13 +82,14 @@ func Field(list rating.List) string {
 
 // Verdict gives a test's outcome in brief, and what that means.
 func Verdict(verdict rating.Verdict, test rating.SPRT) (word, meaning string) {
+	unit := eloUnit(test)
 	switch verdict {
 	case rating.H1:
-		return "H1 accepted", fmt.Sprintf("the games favour %g %s (H1) over %g (H0)", test.Elo1, eloUnit(test), test.Elo0)
+		return "H1 accepted", fmt.Sprintf("the games favour %g %s (H1) over %g (H0)", test.Elo1, unit, test.Elo0)
 	case rating.H0:
-		return "H0 accepted", fmt.Sprintf("the games favour %g %s (H0) over %g (H1)", test.Elo0, eloUnit(test), test.Elo1)
+		return "H0 accepted", fmt.Sprintf("the games favour %g %s (H0) over %g (H1)", test.Elo0, unit, test.Elo1)
 	}
-	return "Undecided", fmt.Sprintf("the games do not yet tell %g %s (H0) from %g (H1)", test.Elo0, eloUnit(test), test.Elo1)
+	return "Undecided", fmt.Sprintf("the games do not yet tell %g %s (H0) from %g (H1)", test.Elo0, unit, test.Elo1)
 }
 
 func eloUnit(test rating.SPRT) string {
@@ -94,12 +97,4 @@ func eloUnit(test rating.SPRT) string {
 		return "nElo"
 	}
 	return "Elo"
-}
-
-// And joins words as a sentence lists them: a, b and c.
-func And(words []string) string {
-	if last := len(words) - 1; last > 0 {
-		return strings.Join(words[:last], ", ") + " and " + words[last]
-	}
-	return strings.Join(words, "")
 }

@@ -3,12 +3,10 @@
 package diagram
 
 import (
-	"cmp"
 	_ "embed"
 	"slices"
-	"strings"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -55,7 +53,9 @@ type piece struct {
 
 // NewLayout describes a game.
 func NewLayout(variant *rules.Variant) Layout {
-	layout := Layout{Files: variant.Files(), Ranks: variant.Ranks(), Armies: armies(variant), Pieces: map[string]piece{}}
+	layout := Layout{
+		Files: variant.Files(), Ranks: variant.Ranks(), Armies: words.Armies(variant), Pieces: map[string]piece{},
+	}
 	for _, info := range slices.Backward(variant.Pieces()) {
 		layout.Order += string(info.Letter)
 		layout.Pieces[string(info.Letter)] = piece{Name: info.Name, Rule: info.Moves, Royal: info.Kind == rules.Royal}
@@ -68,27 +68,12 @@ func NewLayout(variant *rules.Variant) Layout {
 	return layout
 }
 
-// armies paints each side the colour that it is named after, and any other white or black.
-func armies(variant *rules.Variant) (colours [2]string) {
-	for side := range colours {
-		if name := strings.ToLower(variant.SideName(rules.Side(side))); slices.Contains([]string{"white", "black", "red"}, name) {
-			colours[side] = name
-		}
-	}
-	for side, colour := range colours {
-		if other := colours[1-side]; colour == "" || colour == other {
-			colours[side] = cmp.Or(map[string]string{"white": "black", "red": "black"}[other], "white")
-		}
-	}
-	return colours
-}
-
 // Terrain returns the style sheet's class for a special square.
 func Terrain(variant *rules.Variant, square rules.Square) string {
 	switch {
-	case variant.IsRiver(square):
+	case variant.Info().River.Has(square):
 		return "river"
-	case report.IsGoal(variant, square):
+	case words.IsGoal(variant, square):
 		return "goal"
 	default:
 		return ""

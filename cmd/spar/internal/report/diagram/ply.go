@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 )
@@ -49,14 +49,11 @@ type Ply struct {
 // Start returns the ply of a position that no move led to.
 func Start(position *rules.Position) Ply {
 	variant, ply := position.Variant(), Ply{FEN: position.FEN()}
-	if variant.HasLead() {
-		ply.Lead = "Points from captures: " + cmp.Or(report.Lead(position), "level") + "."
+	if variant.Info().HasLead {
+		ply.Lead = "Points from captures: " + cmp.Or(words.Lead(position), "level") + "."
 	}
-	for square := range position.Occupied().All() {
-		checked := position.InCheck() && position.At(square) == rules.PieceOf(position.Turn(), rules.Royal)
-		if checked || report.IsOnGoal(position, square) {
-			ply.Alarms = append(ply.Alarms, SquareOf(variant, square))
-		}
+	for _, square := range words.Alarms(position) {
+		ply.Alarms = append(ply.Alarms, SquareOf(variant, square))
 	}
 	return ply
 }
@@ -69,13 +66,15 @@ func After(position *rules.Position, move rules.Move) Ply {
 	after := *position
 	after.Play(move)
 	ply := Start(&after)
-	ply.Move, ply.Story, ply.Path = position.Line(move), report.Capitalize(report.Story(position, move))+".", NewPath(position, move)
+	ply.Move = position.Line(move)
+	ply.Story = words.Capitalize(words.Move(position, move)) + "."
+	ply.Path = NewPath(position, move)
 	return ply
 }
 
 func afterPass(position rules.Position) Ply {
 	move := fmt.Sprintf("%d%s --", position.MoveNumber(), [2]string{".", "..."}[position.Turn()])
-	story := fmt.Sprintf("Suppose that %s could pass.", position.Variant().SideName(position.Turn()))
+	story := fmt.Sprintf("Suppose that %s could pass.", position.Variant().Info().Sides[position.Turn()])
 	pgn.Play(&position, rules.NoMove)
 	ply := Start(&position)
 	ply.Move, ply.Story = move, story

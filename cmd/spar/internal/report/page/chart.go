@@ -96,7 +96,8 @@ func (c *chart) include(values ...float64) {
 func (c *chart) line(series int, points []point) {
 	if xys := coordinates(points); len(xys) > 0 {
 		dashes := [seriesStyles][]vg.Length{nil, {5, 3}, {1.5, 2.5}}[series]
-		c.plot.Add(&plotter.Line{XYs: xys, LineStyle: draw.LineStyle{Color: seriesInk(series), Width: 1.8, Dashes: dashes}})
+		style := draw.LineStyle{Color: seriesInk(series), Width: 1.8, Dashes: dashes}
+		c.plot.Add(&plotter.Line{XYs: xys, LineStyle: style})
 	}
 }
 
@@ -127,7 +128,8 @@ func (c *chart) dots(series int, points []point) {
 				LineStyle: draw.LineStyle{Color: seriesInk(series), Width: 1.2}, CapWidth: 6,
 			})
 		}
-		c.plot.Add(&plotter.Scatter{XYs: xy, GlyphStyle: draw.GlyphStyle{Color: seriesInk(series), Radius: 3, Shape: shape}})
+		style := draw.GlyphStyle{Color: seriesInk(series), Radius: 3, Shape: shape}
+		c.plot.Add(&plotter.Scatter{XYs: xy, GlyphStyle: style})
 	}
 }
 
@@ -176,9 +178,10 @@ func (c *chart) draw() *drawing {
 	_, _ = canvas.WriteTo(&document) // a Buffer cannot fail
 	_, body, _ := bytes.Cut(document.Bytes(), []byte("<g "))
 	body = standInColor.ReplaceAll(fontChoice.ReplaceAll(body, nil), []byte("var(--ink$1)"))
+	svg := fmt.Sprintf(`<svg viewBox="0 0 %d %g" aria-hidden="true"><g %s`, chartWidth, c.height, body)
 	return &drawing{
 		// The canvas has escaped every label.
-		SVG:    template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %d %g" aria-hidden="true"><g %s`, chartWidth, c.height, body)),
+		SVG:    template.HTML(svg),
 		Legend: c.legend,
 		Left:   float64(data.Min.X / chartWidth),
 		Right:  float64(data.Max.X / chartWidth),

@@ -16,12 +16,14 @@ import (
 )
 
 func datasetPage(ctx context.Context, path string, options Options) (*Page, error) {
-	source, err := datasets.Open(ctx, []string{path}, datasets.ReadOptions{Variant: options.Variant, Warn: options.Warn})
+	reading := datasets.ReadOptions{Variant: options.Variant, Warn: options.Warn}
+	source, err := datasets.Open(ctx, []string{path}, reading)
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
-	stats, err := datasets.Summarize(ctx, source, datasets.JobOptions{Workers: options.Workers, Progress: options.Progress})
+	job := datasets.JobOptions{Workers: options.Workers, Progress: options.Progress}
+	stats, err := datasets.Summarize(ctx, source, job)
 	if err != nil {
 		return nil, err
 	}
@@ -40,20 +42,23 @@ func datasetPage(ctx context.Context, path string, options Options) (*Page, erro
 			p.Answer += fmt.Sprintf(" Games left out as forfeits: %s.", units.Count(totals.Forfeits))
 		}
 		if manifest.Games > totals.Games+totals.Forfeits {
-			p.Answer = fmt.Sprintf("The dataset is unfinished: it is to have %s games. %s", units.Count(manifest.Games), p.Answer)
+			planned := units.Count(manifest.Games)
+			p.Answer = fmt.Sprintf("The dataset is unfinished: it is to have %s games. %s", planned, p.Answer)
 		}
 		if err := p.warnOfBuilds(path); err != nil {
 			return nil, err
 		}
 	}
-	p.headline("Positions", units.Count(stats.Positions), units.Percent(stats.QuietShare)+" are quiet, with no check or capture, and serve for tuning")
+	quiet := units.Percent(stats.QuietShare) + " are quiet, with no check or capture, and serve for tuning"
+	p.headline("Positions", units.Count(stats.Positions), quiet)
 	if stats.Lengths != nil {
 		p.headline("Games", units.Count(stats.Games), fmt.Sprintf("median %d plies", stats.Lengths.Median))
 	}
 	p.headline("First player's score", units.Percent(stats.FirstPlayerScore), "a draw counts half")
 	p.headline("Duplicates", units.Percent(stats.DuplicateShare), "positions seen before")
 	if stats.Bytes != nil {
-		p.headline("Size", fmt.Sprintf("%.2f MB", float64(*stats.Bytes)/1e6), fmt.Sprintf("%.1f bytes a position", *stats.BytesPerPosition))
+		size := fmt.Sprintf("%.2f MB", float64(*stats.Bytes)/1e6)
+		p.headline("Size", size, fmt.Sprintf("%.1f bytes a position", *stats.BytesPerPosition))
 	}
 	cards := []card{resultsCard(variant, stats.FirstWins, stats.Draws, stats.SecondWins)}
 	if stats.Terminations[rules.Unknown] < stats.Games {
@@ -107,9 +112,10 @@ func gatherSamples(rows iter.Seq[*datasets.Row]) (samples []sample) {
 				break
 			}
 			game, next = row.GameKey(), row.Position.Hash()
+			termination := rules.Termination(strings.Clone(string(row.Termination))) // the row's text is reused
 			samples = append(samples, sample{
 				title: fmt.Sprintf("Game %d", row.Game), start: row.Position, scores: map[int]eval.Score{},
-				outcome: rules.Outcome{Result: nearestResult(row.Result), Termination: rules.Termination(strings.Clone(string(row.Termination)))},
+				outcome: rules.Outcome{Result: nearestResult(row.Result), Termination: termination},
 			})
 		}
 		if row.Position.Hash() != next {

@@ -14,7 +14,7 @@ import (
 // This file has the cards that describe many games, whatever played them.
 
 func resultsCard(variant *rules.Variant, firstWins, draws, secondWins int64) card {
-	first, second := variant.SideName(rules.First), variant.SideName(rules.Second)
+	first, second := variant.Info().Sides[rules.First], variant.Info().Sides[rules.Second]
 	return card{
 		Title:   "Results by side",
 		Shares:  shares([]string{first + " wins", "Draws", second + " wins"}, []int64{firstWins, draws, secondWins}),
@@ -59,7 +59,8 @@ func lengthsCard(games map[int]int64, binPlies int) card {
 	bars := &plotter.Histogram{Width: width, FillColor: seriesInk(0)}
 	for _, from := range slices.Sorted(maps.Keys(games)) {
 		x := float64(from)
-		bars.Bins = append(bars.Bins, plotter.HistogramBin{Min: x + 0.06*width, Max: x + 0.94*width, Weight: float64(games[from])})
+		bar := plotter.HistogramBin{Min: x + 0.06*width, Max: x + 0.94*width, Weight: float64(games[from])}
+		bars.Bins = append(bars.Bins, bar)
 	}
 	c := newChart("Plies, opening included", "Games").counted()
 	c.plot.Y.Tick.Marker = roundTicks{least: 1}

@@ -84,7 +84,8 @@ func load(ctx context.Context, path string, options Options) (*Page, error) {
 // lies under such a folder as one dataset would mix things that do not belong together.
 func isOtherFolder(path string) bool {
 	entries, err := os.ReadDir(path)
-	return err == nil && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == ".parquet" })
+	isShard := func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == ".parquet" }
+	return err == nil && !slices.ContainsFunc(entries, isShard)
 }
 
 func exists(path string) bool {

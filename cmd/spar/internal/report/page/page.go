@@ -84,8 +84,9 @@ type share struct {
 // add appends a section with the cards that have something to show, if any do.
 func (p *Page) add(title, text string, cards ...card) {
 	cards = slices.DeleteFunc(cards, func(c card) bool {
-		return c.Chart == nil && c.Ranges == nil && c.Warnings == nil && c.Shares == nil && c.HeatMaps == nil && c.Viewer == nil &&
-			(c.Table == nil || len(c.Table.Rows) == 0)
+		drawn := c.Chart != nil || c.Ranges != nil || c.Shares != nil || c.HeatMaps != nil || c.Viewer != nil
+		written := c.Warnings != nil || c.Table != nil && len(c.Table.Rows) > 0
+		return !drawn && !written
 	})
 	if len(cards) > 0 {
 		p.Sections = append(p.Sections, section{Title: title, Text: text, Cards: cards})
@@ -122,7 +123,8 @@ func script(name string) (template.JS, error) {
 func (p *Page) warnOfBuilds(dir string) error {
 	builds, err := jobfolder.Builds(dir)
 	if len(builds) > 1 {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("The run was resumed with a changed program or engine, so it mixes the games of %d builds.", len(builds)))
+		const mixed = "The run was resumed with a changed program or engine, so it mixes the games of %d builds."
+		p.Warnings = append(p.Warnings, fmt.Sprintf(mixed, len(builds)))
 	}
 	return err
 }
@@ -130,5 +132,5 @@ func (p *Page) warnOfBuilds(dir string) error {
 // gameTitle names a variant in prose, with its options.
 func gameTitle(variant *rules.Variant) string {
 	options := strings.TrimPrefix(variant.String(), variant.Base().String())
-	return variant.Base().Title() + strings.ReplaceAll(options, "+", " +")
+	return variant.Base().Info().Title + strings.ReplaceAll(options, "+", " +")
 }

@@ -45,7 +45,10 @@ func newRangeChart(points []namedPoint, guide *float64) *rangeChart {
 		c.Guide = new(place(*guide))
 	}
 	for _, p := range points {
-		c.Rows = append(c.Rows, rangeRow{p.label, p.text, isFinite(p.y), place(p.y - p.below), place(p.y), place(p.y + p.above)})
+		c.Rows = append(c.Rows, rangeRow{
+			Label: p.label, Text: p.text, Known: isFinite(p.y),
+			Low: place(p.y - p.below), At: place(p.y), High: place(p.y + p.above),
+		})
 	}
 	return c
 }

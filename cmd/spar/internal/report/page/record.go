@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
@@ -82,12 +82,14 @@ func eachGame(ctx context.Context, path string, count int64, options pgn.Options
 }
 
 func (r *record) addSample(game *pgn.Game) {
-	first, second, variant := cmp.Or(game.Tags.Get("White"), "?"), cmp.Or(game.Tags.Get("Black"), "?"), game.Start.Variant()
+	first, second := cmp.Or(game.Tags.Get("White"), "?"), cmp.Or(game.Tags.Get("Black"), "?")
+	variant := game.Start.Variant()
 	s := sample{
-		title: fmt.Sprintf("Game %d, %s vs %s", len(r.samples)+1, first, second), start: game.Start, scores: map[int]eval.Score{},
+		title: fmt.Sprintf("Game %d, %s vs %s", len(r.samples)+1, first, second),
+		start: game.Start, scores: map[int]eval.Score{},
 		players: []string{
-			fmt.Sprintf("%s as %s (solid)", first, variant.SideName(rules.First)),
-			fmt.Sprintf("%s as %s (dashed)", second, variant.SideName(rules.Second)),
+			fmt.Sprintf("%s as %s (solid)", first, variant.Info().Sides[rules.First]),
+			fmt.Sprintf("%s as %s (dashed)", second, variant.Info().Sides[rules.Second]),
 		},
 		outcome: rules.Outcome{Result: game.Result, Termination: rules.Termination(game.Tags.Get("Termination"))},
 	}
@@ -95,7 +97,7 @@ func (r *record) addSample(game *pgn.Game) {
 	for i, move := range game.Moves {
 		s.moves = append(s.moves, move.Move)
 		if evaluation, ok := pgn.ParseEvaluation(move.Comment); ok {
-			s.scores[i] = report.ForFirstPlayer(eval.Score(evaluation.Score), mover)
+			s.scores[i] = words.ForFirstPlayer(eval.Score(evaluation.Score), mover)
 		}
 		mover = mover.Other()
 	}

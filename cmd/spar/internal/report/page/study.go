@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
@@ -45,12 +46,14 @@ func studyPage(path string) (*Page, error) {
 	p.Answer = report.StudyAnswer(result) + " " + report.StudyPlayers(result)
 	for _, setup := range result.Setups {
 		largest := setup.Budgets[len(setup.Budgets)-1]
-		p.headline(setup.Name, units.Percent(largest.FirstPlayerScore.Value), fmt.Sprintf("for the first player (%s to %s) at %s nodes",
-			units.Percent(largest.FirstPlayerScore.CI95[0]), units.Percent(largest.FirstPlayerScore.CI95[1]), units.Count(largest.Nodes)),
-			warningsOf(setup, study.AboutWeights)...)
+		score := largest.FirstPlayerScore
+		note := fmt.Sprintf("for the first player (%s to %s) at %s nodes",
+			units.Percent(score.CI95[0]), units.Percent(score.CI95[1]), units.Count(largest.Nodes))
+		p.headline(setup.Name, units.Percent(score.Value), note, warningsOf(setup, study.AboutWeights)...)
 	}
-	p.add("Balance", fmt.Sprintf("Self-play, random up to ply %d, with 95%% intervals. Nodes measure the search for each move: "+
-		"if a figure moves with them, stronger play may move it further.", result.RandomPlies), balanceCards(result)...)
+	const balance = "Self-play, random up to ply %d, with 95%% intervals. Nodes measure the search for each move: " +
+		"if a figure moves with them, stronger play may move it further."
+	p.add("Balance", fmt.Sprintf(balance, result.RandomPlies), balanceCards(result)...)
 	for i, setup := range result.Setups {
 		p.add(setup.Name, setup.FEN, setupCards(setup, starts[i].Variant())...)
 	}
@@ -86,16 +89,19 @@ func balanceCards(result study.Result) (cards []card) {
 				points = append(points, namedPoint{label, report.Estimate(&e, m.Scale, 1), estimatePoint(e, m.Scale)})
 			}
 		}
-		c := card{Title: m.Title + ", in " + m.Unit, Size: halfRow, Ranges: newRangeChart(points, nil), Caption: m.Meaning}
+		var guide *float64
 		if i == 0 {
-			c.Ranges = newRangeChart(points, new(50.0))
+			guide = new(50.0)
 		}
-		cards = append(cards, c)
+		cards = append(cards, card{
+			Title: m.Title + ", in " + m.Unit, Size: halfRow, Ranges: newRangeChart(points, guide), Caption: m.Meaning,
+		})
 	}
 	if len(result.Differences) > 0 {
 		cards = append(cards, card{
 			Title: "Differences", Size: wholeRow, Table: report.Differences(result.Differences), Stacked: true,
-			Caption: "These intervals hold together, in 95% of studies. A difference is clear if its interval leaves out zero.",
+			Caption: "These intervals hold together, in 95% of studies. " +
+				"A difference is clear if its interval leaves out zero.",
 		})
 	}
 	return cards
@@ -105,10 +111,14 @@ func setupCards(setup study.SetupResult, variant *rules.Variant) []card {
 	largest := setup.Budgets[len(setup.Budgets)-1]
 	results := resultsCard(variant, largest.Wins, largest.Draws, largest.Losses)
 	results.Title, results.Size = fmt.Sprintf("Results at %s nodes", units.Count(largest.Nodes)), halfRow
-	endings := card{Title: "Endings", Size: halfRow, Table: report.Endings(setup.Budgets), Warnings: warningsOf(setup, study.AboutBudgets)}
+	endings := card{
+		Title: "Endings", Size: halfRow, Table: report.Endings(setup.Budgets),
+		Warnings: warningsOf(setup, study.AboutBudgets),
+	}
 	firstMoves := card{
 		Title: "Best first moves", Size: halfRow, Table: report.FirstMoves(setup.FirstMoves),
-		Caption: "Search is the score of a long search, in Pawns. Score is the mover's share of the points in games that began with the move.",
+		Caption: "Search is the score of a long search, in Pawns. " +
+			"Score is the mover's share of the points in games that began with the move.",
 	}
 	cards := []card{results, endings, firstMoves, oddsCard(setup, variant)}
 	if len(setup.ForcedWins) > 0 {
@@ -127,7 +137,10 @@ func oddsCard(setup study.SetupResult, variant *rules.Variant) card {
 			unit = piece
 		}
 	}
-	c := card{Title: "Piece values", Size: halfRow, Table: report.OddsValues(setup.Pieces), Warnings: warningsOf(setup, study.AboutPieces)}
+	c := card{
+		Title: "Piece values", Size: halfRow, Table: report.OddsValues(setup.Pieces),
+		Warnings: warningsOf(setup, study.AboutPieces),
+	}
 	if len(setup.Pieces) == 0 {
 		return c
 	}
@@ -138,15 +151,20 @@ func oddsCard(setup study.SetupResult, variant *rules.Variant) card {
 		if piece.Odds != nil {
 			value = estimatePoint(*piece.Odds, 1)
 		}
-		names, odds, tuned = append(names, report.Capitalize(piece.Piece)), append(odds, value), append(tuned, point{y: piece.Middlegame})
+		names = append(names, words.Capitalize(piece.Piece))
+		odds = append(odds, value)
+		tuned = append(tuned, point{y: piece.Middlegame})
 	}
 	if slices.ContainsFunc(odds, func(p point) bool { return isFinite(p.y) }) {
-		values := compare(fmt.Sprint(report.Capitalize(unit.Name), " = ", unit.Value), names, []string{"Odds games", "Weights, middlegame"}, [][]point{odds, tuned})
+		axis := fmt.Sprint(words.Capitalize(unit.Name), " = ", unit.Value)
+		values := compare(axis, names, []string{"Odds games", "Weights, middlegame"}, [][]point{odds, tuned})
 		values.include(0)
 		c.Chart = values.draw()
 	}
-	c.Caption = fmt.Sprintf("Two opinions, each with a %s as %d. Odds games are %s games between unequal armies, and value a piece at the start. "+
-		"The weights played those games, and value it apart from its square, in the middlegame and the endgame.", report.Capitalize(unit.Name), unit.Value, units.Count(setup.OddsGames))
+	const caption = "Two opinions, each with a %s as %d. " +
+		"Odds games are %s games between unequal armies, and value a piece at the start. " +
+		"The weights played those games, and value it apart from its square, in the middlegame and the endgame."
+	c.Caption = fmt.Sprintf(caption, words.Capitalize(unit.Name), unit.Value, units.Count(setup.OddsGames))
 	return c
 }
 
@@ -165,12 +183,8 @@ func readSetup(setup study.SetupResult) (start rules.Position, samples []sample,
 	for i, game := range setup.Samples {
 		s := sample{
 			title: fmt.Sprintf("%s, game %d", setup.Name, i+1), start: start,
-			scores: map[int]eval.Score{}, outcome: rules.Outcome{Termination: game.Termination},
-		}
-		for _, result := range []rules.Result{rules.FirstWins, rules.Draw, rules.SecondWins} {
-			if result.String() == game.Result {
-				s.outcome.Result = result
-			}
+			scores:  map[int]eval.Score{},
+			outcome: rules.Outcome{Result: words.ParseResult(game.Result), Termination: game.Termination},
 		}
 		position := start
 		for _, text := range game.Moves {

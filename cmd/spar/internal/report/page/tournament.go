@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/rating"
@@ -30,16 +31,22 @@ func tournamentPage(ctx context.Context, dir string) (*Page, error) {
 		return nil, err
 	}
 
-	p := &Page{Kind: TournamentKind, Title: "A tournament of " + gameTitle(variant), Subtitle: fmt.Sprintf("%s, seed %d", baseName(dir), result.Seed)}
+	p := &Page{
+		Kind: TournamentKind, Title: "A tournament of " + gameTitle(variant),
+		Subtitle: fmt.Sprintf("%s, seed %d", baseName(dir), result.Seed),
+	}
 	p.addTournamentAnswer(summary)
 	p.add("Standings", "Each opening is played from both sides. Intervals are 95%.", standingsCards(result)...)
 	if summary.Test != nil {
-		p.add("Sequential test", "After each pair of games, the log-likelihood ratio (LLR) weighs two hypotheses about the difference in strength. "+report.SPRT(*summary.Test)+".", testCards(summary)...)
+		text := "After each pair of games, the log-likelihood ratio (LLR) weighs two hypotheses " +
+			"about the difference in strength. " + report.SPRT(*summary.Test) + "."
+		p.add("Sequential test", text, testCards(summary)...)
 	}
 	p.add("How games go", "", record.cards(variant, result.Terminations)...)
 	p.add("Sample games", "", gamesCard(record.samples))
 	p.add("Conditions", "", card{Title: "For every game", Size: wholeRow, Table: report.Terms(result.Terms)})
-	p.add("Engines", "Programs and weights are identified by the first digits of their SHA-256.", engineCards(summary.Engines)...)
+	p.add("Engines", "Programs and weights are identified by the first digits of their SHA-256.",
+		engineCards(summary.Engines)...)
 	return p, p.warnOfBuilds(dir)
 }
 
@@ -52,7 +59,8 @@ func (p *Page) addTournamentAnswer(summary *tournament.Summary) {
 	} else {
 		match := result.Pairings[0]
 		p.Answer = report.Match(match)
-		p.headline("Elo", report.Elo(match.Elo, match.Elo95), match.A+" against "+match.B, append(warnings, report.PairingNotes(result.Pairings)...)...)
+		warnings = append(warnings, report.PairingNotes(result.Pairings)...)
+		p.headline("Elo", report.Elo(match.Elo, match.Elo95), match.A+" against "+match.B, warnings...)
 		if summary.Test != nil {
 			word, meaning := report.Verdict(match.Verdict, *summary.Test)
 			p.headline("Sequential test", word, meaning)
@@ -84,7 +92,7 @@ func (p *Page) addLeaders(list rating.List, warnings []string) {
 		}
 		p.headline("Leader", top.Name, merit, warnings...)
 	default:
-		p.headline("First place", "A tie", report.And(leaders), warnings...)
+		p.headline("First place", "A tie", words.And(leaders), warnings...)
 	}
 }
 
@@ -96,8 +104,10 @@ func matchWarnings(summary *tournament.Summary) []string {
 
 func standingsCards(result tournament.Result) []card {
 	pairings := card{
-		Title: "Pairings", Size: wholeRow, Table: report.Pairings(result.Pairings).Lead("Pairing", "Elo", "Verdict"), Stacked: true,
-		Caption: "Figures are for the first name. W-D-L is wins, draws and losses. Pairs counts the pairs of games in which it took 0, ½, 1, 1½ and 2 points. " +
+		Title: "Pairings", Size: wholeRow, Stacked: true,
+		Table: report.Pairings(result.Pairings).Lead("Pairing", "Elo", "Verdict"),
+		Caption: "Figures are for the first name. W-D-L is wins, draws and losses. " +
+			"Pairs counts the pairs of games in which it took 0, ½, 1, 1½ and 2 points. " +
 			"nElo measures the score against its own spread. LOS is the likelihood that it is the stronger.",
 	}
 	if result.Pairings[0].LLR != nil {
@@ -110,9 +120,13 @@ func standingsCards(result tournament.Result) []card {
 	pairings.Warnings = report.PairingNotes(result.Pairings)
 	var points []namedPoint
 	for _, player := range result.Ratings.Standings {
-		points = append(points, namedPoint{player.Name, report.Elo(player.Elo, player.Elo95), eloPoint(player.Elo, player.Elo95)})
+		text := report.Elo(player.Elo, player.Elo95)
+		points = append(points, namedPoint{player.Name, text, eloPoint(player.Elo, player.Elo95)})
 	}
-	ratings := card{Title: "Ratings", Size: halfRow, Ranges: newRangeChart(points, new(0.0)), Caption: "Elo against the mean, which is the line."}
+	ratings := card{
+		Title: "Ratings", Size: halfRow, Ranges: newRangeChart(points, new(0.0)),
+		Caption: "Elo against the mean, which is the line.",
+	}
 	if result.Ratings.Note != "" {
 		ratings.Warnings = []string{result.Ratings.Note}
 	}
@@ -128,10 +142,9 @@ func standingsCards(result tournament.Result) []card {
 
 // matchCard gives a match's results by engine.
 func matchCard(match rating.Pairing) card {
-	return card{
-		Title:  "Results by engine",
-		Shares: shares([]string{match.A + " wins", "Draws", match.B + " wins"}, []int64{int64(match.Wins), int64(match.Draws), int64(match.Losses)}),
-	}
+	labels := []string{match.A + " wins", "Draws", match.B + " wins"}
+	counts := []int64{int64(match.Wins), int64(match.Draws), int64(match.Losses)}
+	return card{Title: "Results by engine", Shares: shares(labels, counts)}
 }
 
 func eloPoint(elo, halfWidth *float64) point {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
+	"github.com/sparchess/spar/internal/linear"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -17,22 +19,31 @@ func trainPage(ctx context.Context, dir string) (*Page, error) {
 		return nil, err
 	}
 	result, variant := run.Result, run.Best.Variant
-	p := &Page{Kind: TrainKind, Title: "Learning " + gameTitle(variant), Subtitle: fmt.Sprintf("%s, seed %d", baseName(dir), result.Seed)}
+	p := &Page{
+		Kind: TrainKind, Title: "Learning " + gameTitle(variant),
+		Subtitle: fmt.Sprintf("%s, seed %d", baseName(dir), result.Seed),
+	}
 	p.addTrainAnswer(run)
 	p.warn(run.LegacyWarnings)
-	p.add("Progress", "Each generation plays games with the best weights, tunes a candidate on them, and tests it against the best.",
+	p.add("Progress",
+		"Each generation plays games with the best weights, tunes a candidate on them, and tests it against the best.",
 		eloCard(result), generationLossCard(result.History), generationsCard(result.History))
-	sketch := run.Best.Sketch()
+	values := linear.Approximate(run.Best)
 	if fit := run.Fit; fit != nil {
-		p.add("The best weights", fmt.Sprintf("Generation %d, fitted to %s positions of %s games.", result.Best, units.Count(fit.Positions), units.Count(fit.Games)),
-			pieceValuesCard(variant, fit.Pieces), calibrationCard(variant, fit.Calibration), lossCard(fit.History, "Pass", 0))
+		text := fmt.Sprintf("Generation %d, fitted to %s positions of %s games.",
+			result.Best, units.Count(fit.Positions), units.Count(fit.Games))
+		p.add("The best weights", text, pieceValuesCard(variant, fit.Pieces),
+			calibrationCard(variant, fit.Calibration), lossCard(fit.History, "Pass", 0))
 	} else if fit := run.Training; fit != nil {
-		cards := append(pieceWeightCards(sketch), lossCard(fit.History, "Epoch", 1))
-		p.add("The best weights", fmt.Sprintf("Generation %d, trained on %s positions. %s", result.Best, units.Count(fit.Positions), sketchText(run.Best.Network)), cards...)
+		cards := append(pieceWeightCards(values), lossCard(fit.History, "Epoch", 1))
+		text := fmt.Sprintf("Generation %d, trained on %s positions. %s",
+			result.Best, units.Count(fit.Positions), approximationText(run.Best.Network))
+		p.add("The best weights", text, cards...)
 	} else {
-		p.add("The best weights", "These are the starting weights: no candidate has won its match.", pieceWeightCards(sketch)...)
+		const text = "These are the starting weights: no candidate has won its match."
+		p.add("The best weights", text, pieceWeightCards(values)...)
 	}
-	p.addTerms(sketch)
+	p.addTerms(values)
 	if run.FinalMatch != "" {
 		if err := p.addClosingMatch(ctx, run); err != nil {
 			return nil, err
@@ -50,11 +61,13 @@ func (p *Page) addClosingMatch(ctx context.Context, run *train.Summary) error {
 	if err != nil {
 		return err
 	}
-	cards := append([]card{matchCard(match.Result.Pairings[0])}, record.cards(run.Best.Variant, match.Result.Terminations)...)
+	cards := []card{matchCard(match.Result.Pairings[0])}
+	cards = append(cards, record.cards(run.Best.Variant, match.Result.Terminations)...)
 	for i := range cards {
 		cards[i].Size = halfRow
 	}
-	text := fmt.Sprintf("The best weights against the start, on new openings, at %s nodes a move.", units.Count(run.Plan.Train.MatchNodes))
+	nodes := units.Count(run.Plan.Train.MatchNodes)
+	text := fmt.Sprintf("The best weights against the start, on new openings, at %s nodes a move.", nodes)
 	p.add("Closing match", text, append(cards, gamesCard(record.samples))...)
 	for _, warning := range matchWarnings(match) {
 		p.warn([]string{"closing match: " + warning})
@@ -67,19 +80,20 @@ func (p *Page) addTrainAnswer(run *train.Summary) {
 	if final := result.Final; final != nil {
 		named := *final
 		named.A, named.B = "the trained engine", "its start"
-		p.Answer = report.Capitalize(report.Match(named))
-		p.headline("Elo against the start", report.Elo(result.Elo, result.Elo95),
-			fmt.Sprintf("won %d, drew %d, lost %d", final.Wins, final.Draws, final.Losses),
-			report.PairingNotes([]rating.Pairing{*final})...)
+		p.Answer = words.Capitalize(report.Match(named))
+		tally := fmt.Sprintf("won %d, drew %d, lost %d", final.Wins, final.Draws, final.Losses)
+		notes := report.PairingNotes([]rating.Pairing{*final})
+		p.headline("Elo against the start", report.Elo(result.Elo, result.Elo95), tally, notes...)
 	} else {
-		p.Answer = fmt.Sprintf("The run is unfinished, so no gain is proved yet. Generations so far: %d.", result.Generations)
+		p.Answer = fmt.Sprintf("The run is unfinished, so no gain is proved yet. Generations so far: %d.",
+			result.Generations)
 		p.headline("Elo against the start", "–", "the run has not finished")
 	}
 	if result.Final != nil && result.Best == 0 {
 		p.Answer = "No candidate beat the starting weights, so the run gained nothing."
 	}
 	if lack := report.LackOfNetwork(run.Plan, result); lack != "" && result.Final != nil {
-		p.Answer += " " + report.Capitalize(lack) + "."
+		p.Answer += " " + words.Capitalize(lack) + "."
 	}
 	for _, rival := range result.Rivals {
 		p.headline("Elo against "+rival.B, report.Elo(rival.Elo, rival.Elo95), "the shipped weights of that name")
@@ -87,7 +101,8 @@ func (p *Page) addTrainAnswer(run *train.Summary) {
 	p.headline("Generations", units.Count(result.Generations), "in "+units.Seconds(result.Seconds))
 	p.headline("Self-play games", units.Count(result.Games), units.Count(result.Positions)+" positions")
 	if fit := run.Fit; fit != nil {
-		p.headline("Held-out loss", fmt.Sprintf("%.4f", fit.HoldoutLoss), "the error in predicting games that were kept out of the fit")
+		const meaning = "the error in predicting games that were kept out of the fit"
+		p.headline("Held-out loss", fmt.Sprintf("%.4f", fit.HoldoutLoss), meaning)
 	}
 }
 
@@ -116,7 +131,8 @@ func eloCard(result train.Result) card {
 	c.plot.X.Min, c.plot.X.Max = 0.5, float64(len(result.History))+0.5
 	return card{
 		Title: "Elo by generation", Size: halfRow, Chart: c.draw(),
-		Caption: "Each candidate against the best weights before it, with 95% intervals. The closing match measures the whole gain.",
+		Caption: "Each candidate against the best weights before it, with 95% intervals. " +
+			"The closing match measures the whole gain.",
 	}
 }
 
@@ -142,7 +158,8 @@ func generationLossCard(history []train.Generation) card {
 }
 
 func generationsCard(history []train.Generation) card {
-	table := report.NewTable("Generation", "Games", "Positions", "Held-out loss", "Elo against the best", "Time", "Candidate")
+	table := report.NewTable(
+		"Generation", "Games", "Positions", "Held-out loss", "Elo against the best", "Time", "Candidate")
 	for _, g := range history {
 		games := units.Count(g.Games)
 		if g.DistinctGames > 0 && g.DistinctGames < g.Games {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/tune"
 )
@@ -30,11 +31,11 @@ func pieceValuesCard(variant *rules.Variant, values map[string]tune.PieceValue) 
 		if value.Low != nil && value.High != nil {
 			p.below, p.above = p.y-*value.Low, *value.High-p.y
 		}
-		names, points = append(names, report.Capitalize(piece.Name)), append(points, p)
-		table.Add(report.Capitalize(piece.Name), value.String(), fmt.Sprint(piece.Value))
+		names, points = append(names, words.Capitalize(piece.Name)), append(points, p)
+		table.Add(words.Capitalize(piece.Name), value.String(), fmt.Sprint(piece.Value))
 	}
 	unit := variant.Pieces()[0]
-	name := report.Capitalize(unit.Name)
+	name := words.Capitalize(unit.Name)
 	c := compare(fmt.Sprintf("%s = %d", name, unit.Value), names, nil, [][]point{points})
 	c.include(0)
 	caption := fmt.Sprintf("With a %s as %d, and the mean of the piece's square table included. "+
@@ -78,6 +79,7 @@ func calibrationCard(variant *rules.Variant, bins []tune.CalibrationBin) card {
 	c.dots(0, points)
 	return card{
 		Title: "Predicted against actual score", Chart: c.draw(),
-		Caption: variant.SideName(rules.First) + "'s score in held-out positions. Honest weights lie on the diagonal.",
+		Caption: variant.Info().Sides[rules.First] + "'s score in held-out positions. " +
+			"Honest weights lie on the diagonal.",
 	}
 }

@@ -19,9 +19,11 @@ func unfinishedPage(ctx context.Context, path string, options Options) (*Page, e
 	}
 	variant, unfinished := r.samples[0].start.Variant(), r.results[rules.InPlay]
 	p := &Page{Kind: DatasetKind, Title: "Games of " + gameTitle(variant), Subtitle: baseName(path)}
-	p.Answer = fmt.Sprintf("%s of %s games have no result, and count in none of the figures.", units.Count(unfinished), units.Count(r.games))
+	p.Answer = fmt.Sprintf("%s of %s games have no result, and count in none of the figures.",
+		units.Count(unfinished), units.Count(r.games))
 	if r.games == 1 {
-		p.Title, p.Answer = "A game of "+gameTitle(variant), fmt.Sprintf("The game is unfinished, at ply %d.", len(r.samples[0].moves))
+		p.Title = "A game of " + gameTitle(variant)
+		p.Answer = fmt.Sprintf("The game is unfinished, at ply %d.", len(r.samples[0].moves))
 	}
 	p.add("How games go", "", r.cards(variant, nil)...)
 	p.add("Games", "", gamesCard(r.samples))

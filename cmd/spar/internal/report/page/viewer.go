@@ -1,8 +1,8 @@
 package page
 
 import (
-	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/report/diagram"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 )
@@ -40,9 +40,10 @@ func gamesCard(samples []sample) card {
 	var games []gameData
 	for _, s := range samples {
 		variant := s.start.Variant()
-		outcome := report.Outcome(variant, s.outcome)
+		outcome := words.Outcome(variant, s.outcome)
 		games = append(games, gameData{
-			Board: diagram.NewLayout(variant), Title: s.title + ": " + outcome, Graph: s.graph(), Outcome: outcome, Plies: s.plies(),
+			Board: diagram.NewLayout(variant), Title: s.title + ": " + outcome,
+			Graph: s.graph(), Outcome: outcome, Plies: s.plies(),
 		})
 	}
 	return card{Size: wholeRow, Viewer: games}
@@ -54,7 +55,7 @@ func (s sample) plies() []plyData {
 	for i, move := range s.moves {
 		ply := plyData{Ply: diagram.After(&position, move)}
 		if score, known := s.scores[i]; known {
-			ply.Score = report.Score(score)
+			ply.Score = words.Score(score)
 		}
 		position.Play(move)
 		plies = append(plies, ply)
@@ -72,10 +73,11 @@ func (s sample) graph() *drawing {
 	for i := range s.moves {
 		if score, known := s.scores[i]; known {
 			mover := (int(s.start.Turn()) + i) % len(series)
-			series[mover] = append(series[mover], point{x: float64(i + 1), y: max(-limit, min(float64(score)/100, limit))})
+			pawns := max(-limit, min(float64(score)/100, limit))
+			series[mover] = append(series[mover], point{x: float64(i + 1), y: pawns})
 		}
 	}
-	c := newChart("Ply", "Pawns for "+s.start.Variant().SideName(rules.First)).counted()
+	c := newChart("Ply", "Pawns for "+s.start.Variant().Info().Sides[rules.First]).counted()
 	c.height, c.legend = 140, s.players
 	c.guide(point{}, point{x: float64(len(s.moves))})
 	for mover, points := range series {

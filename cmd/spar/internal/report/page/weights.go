@@ -8,7 +8,10 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/report/diagram"
 	sheets "github.com/sparchess/spar/cmd/spar/internal/report/weights"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/linear"
+	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -18,34 +21,37 @@ func weightsPage(name string, weights *eval.Weights) *Page {
 		p.Warnings = append(p.Warnings, "This network may have been misread: "+doubt+".")
 	}
 	note := weights.Note
-	var sketched string
+	var approximate string
 	if weights.Network != nil {
-		weights, sketched = weights.Sketch(), sketchText(weights.Network)
+		weights, approximate = linear.Approximate(weights), approximationText(weights.Network)
 	}
 	p.Answer = weightsAnswer(weights)
-	p.add("Piece values", sketched, pieceWeightCards(weights)...)
+	p.add("Piece values", approximate, pieceWeightCards(weights)...)
 	p.addTerms(weights)
 	if note != "" {
-		p.Sections = append(p.Sections, section{Title: "How they were made", Text: note, Aside: "That is the file's own note. " +
-			"Any piece values in it are the tuner's, which take a Pawn as 100 and weigh each square by how often the games used it. " +
-			"Those above are in centipawns and weigh all squares alike, so the two differ."})
+		const aside = "That is the file's own note. Any piece values in it are the tuner's, " +
+			"which take a Pawn as 100 and weigh each square by how often the games used it. " +
+			"Those above are in centipawns and weigh all squares alike, so the two differ."
+		p.Sections = append(p.Sections, section{Title: "How they were made", Text: note, Aside: aside})
 	}
 	return p
 }
 
-func sketchText(network *eval.Network) string {
-	return fmt.Sprintf("This is a network of %d hidden neurons, which has no fixed values. A piece's value here is what taking it off "+
-		"costs on average, and its table is what each square adds.", network.Hidden())
+func approximationText(network *nnue.Network) string {
+	const text = "This is a network of %d hidden neurons, which has no fixed values. " +
+		"A piece's value here is what taking it off costs on average, and its table is what each square adds."
+	return fmt.Sprintf(text, network.Hidden())
 }
 
 func weightsAnswer(weights *eval.Weights) string {
 	var worths []string
 	for _, term := range eval.Terms(weights.Variant) {
 		if term.Group == eval.Pieces {
-			worths = append(worths, fmt.Sprintf("a %s %d", report.Capitalize(term.Name), report.Worth(weights, term.Kind)))
+			worth := words.Worth(weights, term.Kind)
+			worths = append(worths, fmt.Sprintf("a %s %d", words.Capitalize(term.Name), worth))
 		}
 	}
-	return "Over all their squares, in centipawns, these weights make " + report.And(worths) + "."
+	return "Over all their squares, in centipawns, these weights make " + words.And(worths) + "."
 }
 
 // halves names the two parts of a weight, in the order that [half] takes.
@@ -63,12 +69,13 @@ func pieceWeightCards(weights *eval.Weights) []card {
 		if term.Group != eval.Pieces {
 			continue
 		}
-		name, weight, worth := report.Capitalize(term.Name), weights.Values[i], report.Worth(weights, term.Kind)
+		name, weight, worth := words.Capitalize(term.Name), weights.Values[i], words.Worth(weights, term.Kind)
 		table.Add(name, fmt.Sprint(worth), fmt.Sprint(weight.Middlegame), fmt.Sprint(weight.Endgame))
 		names, worths = append(names, name), append(worths, point{y: float64(worth)})
 		baselines = append(baselines, point{y: float64(weights.Variant.Piece(term.Kind).Value)})
 	}
-	c := compare("Centipawns", names, []string{"Worth", "In material, the untuned baseline"}, [][]point{worths, baselines})
+	legend := []string{"Worth", "In material, the untuned baseline"}
+	c := compare("Centipawns", names, legend, [][]point{worths, baselines})
 	c.include(0)
 	return []card{{Chart: c.draw()}, {
 		Table:   table,
@@ -81,10 +88,12 @@ func (p *Page) addTerms(weights *eval.Weights) {
 	variant := weights.Variant
 	var maps []card
 	for _, piece := range variant.Pieces() {
-		maps = append(maps, card{Title: report.Capitalize(piece.Name), Size: halfRow, HeatMaps: heatMaps(weights, piece.Kind)})
+		title := words.Capitalize(piece.Name)
+		maps = append(maps, card{Title: title, Size: halfRow, HeatMaps: heatMaps(weights, piece.Kind)})
 	}
-	text := fmt.Sprintf("Centipawns that a square adds, as %s sees the board. Blue is good and orange bad, on each piece's own scale.",
-		variant.SideName(rules.First))
+	text := fmt.Sprintf("Centipawns that a square adds, as %s sees the board. "+
+		"Blue is good and orange bad, on each piece's own scale.",
+		variant.Info().Sides[rules.First])
 	p.add("Square tables", text+terrainKey(variant), maps...)
 
 	var groups []card
@@ -95,10 +104,11 @@ func (p *Page) addTerms(weights *eval.Weights) {
 		table := report.NewTable(append([]string{"Term"}, halves...)...)
 		for i, term := range eval.Terms(variant) {
 			if weight := weights.Values[i]; term.Group == group && weight != (eval.Pair{}) {
-				table.Add(strings.ReplaceAll(term.Name, "_", " "), fmt.Sprintf("%+d", weight.Middlegame), fmt.Sprintf("%+d", weight.Endgame))
+				name := strings.ReplaceAll(term.Name, "_", " ")
+				table.Add(name, fmt.Sprintf("%+d", weight.Middlegame), fmt.Sprintf("%+d", weight.Endgame))
 			}
 		}
-		groups = append(groups, card{Title: report.Capitalize(string(group)), Table: table})
+		groups = append(groups, card{Title: words.Capitalize(string(group)), Table: table})
 	}
 	p.add("Other terms", "Centipawns for each time that a term counts.", groups...)
 }
@@ -107,10 +117,10 @@ func (p *Page) addTerms(weights *eval.Weights) {
 func terrainKey(variant *rules.Variant) string {
 	var river, goal string
 	for square := range rules.SquareAt(0, variant.Ranks()) {
-		if variant.IsRiver(square) {
+		if variant.Info().River.Has(square) {
 			river = " The river runs between double lines."
 		}
-		if variant.IsGoal(rules.First, square) {
+		if variant.Info().Goals[rules.First].Has(square) {
 			goal = " Goal squares lie between dotted lines."
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/linear"
 )
 
 // A Diff is one set of weights minus another.
@@ -13,22 +14,22 @@ type Diff struct {
 	// differs most; it is empty if none does.
 	Changed int    `json:"changed"`
 	Largest string `json:"largest"`
-	// Sketched is set if either is a network, which counts by what it values on average.
-	Sketched bool `json:"sketched,omitempty"`
+	// Approximate is set if either is a network, which counts by what it values on average.
+	Approximate bool `json:"sketched,omitempty"`
 	// Difference is the new weights minus the old.
 	Difference *Sheet `json:"difference"`
 }
 
-// NewDiff compares two sets of weights of one game, and networks by their sketches.
+// NewDiff compares two sets of weights of one game, and networks by their linear approximations.
 func NewDiff(before, after *eval.Weights) (*Diff, error) {
-	sketched := before.Network != nil || after.Network != nil
-	before = before.Sketch()
-	change, err := after.Sketch().For(before.Variant)
+	approximate := before.Network != nil || after.Network != nil
+	before = linear.Approximate(before)
+	change, err := linear.Approximate(after).For(before.Variant)
 	if err != nil {
 		return nil, err
 	}
 	change.Note = ""
-	d := Diff{Sketched: sketched}
+	d := Diff{Approximate: approximate}
 	var most eval.Score
 	for i, t := range eval.Terms(change.Variant) {
 		pair := &change.Values[i]
@@ -48,7 +49,7 @@ func NewDiff(before, after *eval.Weights) (*Diff, error) {
 
 // Print writes the differences as a sheet.
 func (d *Diff) Print(w io.Writer) {
-	if d.Sketched {
+	if d.Approximate {
 		fmt.Fprintln(w, "A network is compared by what it values on average; only a match tells which is stronger.")
 	}
 	if d.Changed == 0 {

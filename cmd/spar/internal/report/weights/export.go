@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 )
@@ -39,10 +39,11 @@ type ExportOptions struct {
 // Export returns the weights as a file that needs no other.
 func Export(w *eval.Weights, options ExportOptions) ([]byte, error) {
 	if options.Format == Bullet {
-		return w.MarshalBullet()
+		return marshalBullet(w)
 	}
 	if w.Network != nil {
-		return nil, fmt.Errorf("%s holds linear weights, and these are a network; a chess network exports with --format bullet", options.Format)
+		return nil, fmt.Errorf("%s holds linear weights, and these are a network; "+
+			"a chess network exports with --format bullet", options.Format)
 	}
 	if options.Merge {
 		w = merged(w)
@@ -59,7 +60,8 @@ func Export(w *eval.Weights, options ExportOptions) ([]byte, error) {
 		if slices.ContainsFunc(w.Values, func(p eval.Pair) bool {
 			return max(p.Middlegame, -p.Middlegame, p.Endgame, -p.Endgame) > eval.MaxWeight
 		}) {
-			return nil, fmt.Errorf("a square's weight would pass the ±%d that a weights file can hold; export without --merge, or as c, go or json", eval.MaxWeight)
+			return nil, fmt.Errorf("a square's weight would pass the ±%d that a weights file can hold; "+
+				"export without --merge, or as c, go or json", eval.MaxWeight)
 		}
 		return w.Marshal(), nil
 	default:
@@ -101,11 +103,11 @@ func goSyntax(packageName string) syntax {
 	return syntax{
 		opening: "package " + packageName + "\n",
 		declare: func(name, dimensions string) string {
-			words := strings.Split(name, "_")
-			for i, word := range words {
-				words[i] = report.Capitalize(word)
+			parts := strings.Split(name, "_")
+			for i, part := range parts {
+				parts[i] = words.Capitalize(part)
 			}
-			return "var " + strings.Join(words, "") + " = " + dimensions + "int32"
+			return "var " + strings.Join(parts, "") + " = " + dimensions + "int32"
 		},
 	}
 }
@@ -121,11 +123,13 @@ func (s *Sheet) code(language syntax) []byte {
 	pieces := variant.Pieces()
 	fmt.Fprintf(&b, "\n%s{\n", language.declare("piece_values", fmt.Sprintf("[%d][2]", len(pieces))))
 	for _, piece := range pieces {
-		fmt.Fprintf(&b, "\t{%d, %d}, // %s\n", s.Pieces[piece.Name].Middlegame, s.Pieces[piece.Name].Endgame, piece.Name)
+		value := s.Pieces[piece.Name]
+		fmt.Fprintf(&b, "\t{%d, %d}, // %s\n", value.Middlegame, value.Endgame, piece.Name)
 	}
 	fmt.Fprintf(&b, "}%s\n", language.end)
 
-	fmt.Fprintf(&b, "\n%s{\n", language.declare("square_tables", fmt.Sprintf("[%d][2][%d]", len(pieces), variant.Ranks()*variant.Files())))
+	dimensions := fmt.Sprintf("[%d][2][%d]", len(pieces), variant.Ranks()*variant.Files())
+	fmt.Fprintf(&b, "\n%s{\n", language.declare("square_tables", dimensions))
 	for _, piece := range pieces {
 		fmt.Fprintf(&b, "\t{ // %s\n", piece.Name)
 		writeArray(&b, "middlegame", s.Squares[piece.Name].Middlegame, variant.Files())

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/linear"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -40,11 +42,11 @@ type Table struct {
 	Endgame    []eval.Score `json:"endgame"`
 }
 
-// NewSheet returns the sheet of w, or of its sketch if it is a network.
+// NewSheet returns the sheet of w, or of its linear approximation if it is a network.
 func NewSheet(w *eval.Weights) *Sheet {
 	hidden := 0
 	if w.Network != nil {
-		hidden, w = w.Network.Hidden(), w.Sketch()
+		hidden, w = w.Network.Hidden(), linear.Approximate(w)
 	}
 	s := &Sheet{
 		Hidden:  hidden,
@@ -77,9 +79,9 @@ func (s *Sheet) namedTerms() []eval.Term {
 
 // Print writes the note, the piece values, the named terms and the boards.
 func (s *Sheet) Print(w io.Writer) {
-	fmt.Fprintf(w, "%s (%s)\n", s.weights.Variant.Title(), s.Variant)
+	fmt.Fprintf(w, "%s (%s)\n", s.weights.Variant.Info().Title, s.Variant)
 	for line := range strings.Lines(s.Note) {
-		fmt.Fprintln(w, report.Printable(strings.TrimSpace(line)))
+		fmt.Fprintln(w, words.Printable(strings.TrimSpace(line)))
 	}
 	s.print(w, "%d")
 }
@@ -96,7 +98,8 @@ func (s *Sheet) print(w io.Writer, format string) {
 	pieces := report.NewTable("Piece", "Middlegame", "Endgame", "With table's mean")
 	for _, piece := range variant.Pieces() {
 		if pair, ok := s.Pieces[piece.Name]; ok {
-			pieces.Add(piece.Name, number(pair.Middlegame), number(pair.Endgame), number(report.Worth(s.weights, piece.Kind)))
+			worth := words.Worth(s.weights, piece.Kind)
+			pieces.Add(piece.Name, number(pair.Middlegame), number(pair.Endgame), number(worth))
 		}
 	}
 	fmt.Fprintf(w, "\n%s", pieces)
@@ -135,7 +138,7 @@ func (s *Sheet) printBoards(w io.Writer, piece rules.PieceInfo, number func(eval
 		fmt.Fprintln(w)
 	}
 
-	fmt.Fprintf(w, "\n%-*s  | endgame\n", 1+variant.Files()*(width+1), report.Capitalize(piece.Name)+", middlegame")
+	fmt.Fprintf(w, "\n%-*s  | endgame\n", 1+variant.Files()*(width+1), words.Capitalize(piece.Name)+", middlegame")
 	for rank := variant.Ranks() - 1; rank >= 0; rank-- {
 		line(fmt.Sprint(rank+1), func(half []eval.Score, file int) string {
 			if square := rules.SquareAt(file, rank); variant.CanStand(piece.Kind, square) {
@@ -156,10 +159,11 @@ func Doubt(network *eval.Weights) string {
 	if network.Network == nil || !strings.HasPrefix(network.Note, ImportNote) {
 		return ""
 	}
-	sketch := network.Sketch()
-	pawn, strongest := report.Worth(sketch, rules.Pawn), network.Variant.Piece(rules.Royal-1)
-	if worth := report.Worth(sketch, strongest.Kind); pawn <= 0 || worth < 2*pawn {
-		return fmt.Sprintf("it values a pawn at %d and a %s at %d, so it may have another layout or activation than bullet's simple example", pawn, strongest.Name, worth)
+	values := linear.Approximate(network)
+	pawn, strongest := words.Worth(values, rules.Pawn), network.Variant.Piece(rules.Royal-1)
+	if worth := words.Worth(values, strongest.Kind); pawn <= 0 || worth < 2*pawn {
+		return fmt.Sprintf("it values a pawn at %d and a %s at %d, "+
+			"so it may have another layout or activation than bullet's simple example", pawn, strongest.Name, worth)
 	}
 	return ""
 }

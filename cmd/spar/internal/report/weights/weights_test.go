@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 )
@@ -53,7 +53,7 @@ func TestWorthIgnoresHowItIsSplitWithTheTable(t *testing.T) {
 	}
 	w.Table(rules.Pawn)[rules.SquareAt(0, 8)].Endgame = 9000 // a Pawn promotes there
 	for _, piece := range w.Variant.Pieces()[:2] {
-		if got := report.Worth(w, piece.Kind); got != eval.Score(piece.Value) {
+		if got := words.Worth(w, piece.Kind); got != eval.Score(piece.Value) {
 			t.Errorf("the %s is worth %d, want %d", piece.Name, got, piece.Value)
 		}
 	}

@@ -1,0 +1,74 @@
+package eval
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"strings"
+
+	"github.com/sparchess/spar/internal/nnue"
+	"github.com/sparchess/spar/rules"
+)
+
+// A stored network is little-endian: a networkHeader, the name of a built-in variant or
+// the rules of any other, the note, the parameters, and a CRC-32 of all that.
+type networkHeader struct {
+	Magic                                   [len(networkMagic)]byte
+	Format, Hidden, VariantBytes, NoteBytes uint32
+}
+
+const (
+	networkMagic  = "SPARNET\x00"
+	networkFormat = 1
+	// maxStoredBytes is twice the size of the largest network.
+	maxStoredBytes = 8 << 20
+)
+
+func (w *Weights) marshalNetwork(variant string) []byte {
+	note := strings.ToValidUTF8(w.Note, "\uFFFD")
+	header := networkHeader{[len(networkMagic)]byte([]byte(networkMagic)), networkFormat,
+		uint32(w.Network.Hidden()), uint32(len(variant)), uint32(len(note))}
+	// Neither can fail, since both values have a fixed size.
+	data, _ := binary.Append(nil, binary.LittleEndian, header)
+	data = append(data, variant+note...)
+	data, _ = binary.Append(data, binary.LittleEndian, w.Network.Parameters())
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+}
+
+func isNetwork(data []byte) bool { return bytes.HasPrefix(data, []byte(networkMagic)) }
+
+func parseNetwork(data []byte) (*Weights, error) {
+	damaged := errors.New("the network does not match its checksum: the file is cut short or damaged")
+	var header networkHeader
+	start, err := binary.Decode(data, binary.LittleEndian, &header)
+	end := len(data) - crc32.Size
+	switch {
+	case err != nil || end < start:
+		return nil, damaged
+	case header.Format > networkFormat:
+		return nil, fmt.Errorf("network format %d is newer than this Spar, which reads format %d; upgrade Spar",
+			header.Format, networkFormat)
+	case len(data) > maxStoredBytes:
+		return nil, fmt.Errorf("larger than %d MiB, which no network is", maxStoredBytes>>20)
+	case crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]),
+		int64(header.VariantBytes)+int64(header.NoteBytes) > int64(end-start):
+		return nil, damaged
+	}
+	body := bytes.NewBuffer(data[start:end])
+	name, saved := string(body.Next(int(header.VariantBytes))), rules.Definition{}
+	if strings.Contains(name, "\n") {
+		saved.Rules = name
+	}
+	variant, err := saved.Restore(name)
+	if err != nil {
+		return nil, err
+	}
+	note := string(body.Next(int(header.NoteBytes)))
+	network, err := nnue.New(variant, int(header.Hidden), nnue.DecodeParameters(body.Bytes()))
+	if err != nil {
+		return nil, err
+	}
+	return &Weights{Variant: variant, Note: note, Network: network}, nil
+}
