@@ -71,8 +71,12 @@ func PrintTrace(w io.Writer, result tune.TraceResult, path string) {
 func fitTable(result tune.Result, path string) *Table {
 	table := NewTable()
 	table.Add("Variant", result.Variant)
-	table.Add("Positions", fmt.Sprintf("%s of %s games, %s held out",
-		units.Count(result.Positions), units.Count(result.Games), units.Count(result.HoldoutPositions)))
+	positions := units.Count(result.Positions)
+	// Where the data records no games, the tuner counts each position as one.
+	if result.Games < result.Positions {
+		positions += " of " + units.Count(result.Games) + " games"
+	}
+	table.Add("Positions", positions+", "+units.Count(result.HoldoutPositions)+" held out")
 	table.Add("K", fmt.Sprintf("%.3f", result.K))
 	table.Add("Ridge", fmt.Sprintf("%.3g for tables, %.3g for scalars", result.Ridge, result.ScalarRidge))
 	table.Add("Training loss", fmt.Sprintf("%.6f", result.TrainLoss))

@@ -36,6 +36,10 @@ func datasetPage(ctx context.Context, path string, options Options) (*Page, erro
 	p := &Page{Kind: DatasetKind, Title: "A dataset of " + gameTitle(variant), Subtitle: baseName(path)}
 	p.Answer = fmt.Sprintf("It holds %s positions from %s games, in which the first player scores %s.",
 		units.Count(stats.Positions), units.Count(stats.Games), units.Percent(stats.FirstPlayerScore))
+	if stats.GamesUnknown {
+		p.Answer = fmt.Sprintf("It holds %s positions, and does not show which of them share a game. "+
+			"The first player scores %s.", units.Count(stats.Positions), units.Percent(stats.FirstPlayerScore))
+	}
 	if manifest, err := store.ReadManifest(path); err == nil {
 		totals := manifest.Totals()
 		if totals.Forfeits > 0 {
@@ -71,7 +75,11 @@ func datasetPage(ctx context.Context, path string, options Options) (*Page, erro
 		}
 		cards = append(cards, lengthsCard(games, binPlies))
 	}
-	p.add("How games go", "", cards...)
+	counted := ""
+	if stats.GamesUnknown {
+		counted = "The games are unknown, so these figures count stretches of consecutive positions."
+	}
+	p.add("How games go", counted, cards...)
 	caption := ""
 	if start := variant.Start(); slices.ContainsFunc(samples, func(s sample) bool { return s.start != start }) {
 		caption = "Each begins at its first recorded position."
