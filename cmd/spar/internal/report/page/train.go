@@ -82,7 +82,10 @@ func (p *Page) addTrainAnswer(run *train.Summary) {
 		named.A, named.B = "the trained engine", "its start"
 		p.Answer = words.Capitalize(report.Match(named))
 		tally := fmt.Sprintf("won %d, drew %d, lost %d", final.Wins, final.Draws, final.Losses)
-		notes := report.PairingNotes([]rating.Pairing{*final})
+		var notes []string
+		if result.Best > 0 { // otherwise the start played itself, and an even score needs no caveat
+			notes = report.PairingNotes([]rating.Pairing{*final})
+		}
 		p.headline("Elo against the start", report.Elo(result.Elo, result.Elo95), tally, notes...)
 	} else {
 		p.Answer = fmt.Sprintf("The run is unfinished, so no gain is proved yet. Generations so far: %d.",
