@@ -197,7 +197,7 @@ func TestOnlyChangedRulesChangeTheirHash(t *testing.T) {
 	for _, name := range []string{"almost", "menagerie", "seven-kinds", "swappers", "berolina", "lame-zebra", "newzealand"} {
 		path := "testdata/games/" + name + ".toml"
 		v, former := variant(t, path), variant(t, gamefile.FormerSource(path))
-		changed := strings.Contains("berolina lame-zebra newzealand", name)
+		changed := name == "berolina" || name == "lame-zebra" || name == "newzealand"
 		if v != former != changed || gamefile.WasReadAs(v.ID(), former.ID()) != changed {
 			t.Errorf("%s is %s, and was %s", name, v.ID(), former.ID())
 		}

@@ -104,7 +104,7 @@ const (
 	// All is both classes.
 	All = Noisy | Quiet
 
-	// NonRoyal, with a class, leaves out the royal piece, whose moves cost the most to vet.
+	// NonRoyal can be added to a class. It leaves out the royal piece's moves, which cost the most to test.
 	NonRoyal = All + 1
 )
 

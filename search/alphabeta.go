@@ -84,12 +84,17 @@ func (s *Searcher) search(n *node, w window, depth int, expectCut bool) eval.Sco
 	return s.searchMoves(n, &v)
 }
 
+// firstMove returns the move that earlier searches found best here, if any.
+func (s *Searcher) firstMove(n *node, v *visit) rules.Move {
+	if n.height == 0 && s.restricted {
+		return s.best[0].Moves[0] // the table is told nothing of such a root
+	}
+	return v.known.move
+}
+
 func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 	asked, best, bestMove := v.window, -infinity, rules.NoMove
-	pk, mayPrune := picker{tableMove: v.known.move}, false
-	if n.height == 0 && s.restricted {
-		pk.tableMove = s.best[0].Moves[0] // the table is told nothing of such a root
-	}
+	pk, mayPrune := picker{tableMove: s.firstMove(n, v)}, false
 	n.failedQuiets = n.failedQuiets[:0]
 	for m := s.nextMove(n, &pk); m != rules.NoMove; m = s.nextMove(n, &pk) {
 		if m == n.excluded || n.height == 0 && !s.isRootCandidate(m) {

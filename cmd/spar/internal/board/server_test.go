@@ -289,6 +289,6 @@ func TestSilentConnectionsAreClosed(t *testing.T) {
 		if _, err := io.ReadAll(connection); errors.Is(err, os.ErrDeadlineExceeded) {
 			t.Errorf("%s: the connection stays open", name)
 		}
-		connection.Close()
+		_ = connection.Close() // the server may have closed it first
 	}
 }

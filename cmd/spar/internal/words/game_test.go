@@ -46,19 +46,23 @@ func TestMovesAndRefusals(t *testing.T) {
 
 func TestStatusAndAlarms(t *testing.T) {
 	for _, c := range []struct{ game, fen, status, alarms string }{
-		{"chess", "7k/8/8/8/8/8/8/K7 w - -", "White to move.", "[]"},
+		{"chess", "7k/8/8/8/8/8/8/K7 w - -", "White to move.", ""},
 		{
 			"quangtrung", "k3P3/8/5n2/8/8/8/8/K7 b - -",
-			"White to move. The pawn on e8 threatens pawnmate, and must be captured now.", "[e8]",
+			"White to move. The pawn on e8 threatens pawnmate, and must be captured now.", "e8",
 		},
-		{"princes+sixpoint", "k7/8/8/8/8/8/8/8/7K w - - 0 1 -2", "Red to move. Black leads by 2.", "[]"},
+		{"princes+sixpoint", "k7/8/8/8/8/8/8/8/7K w - - 0 1 -2", "Red to move. Black leads by 2.", ""},
 		{
 			"princes+sixpoint", "k7/2p5/1N6/8/8/8/8/8/7K b - - 0 1 6",
-			"Black to move. Black is in check. Red leads by 6, and wins unless a capture cuts that lead now.", "[a9]",
+			"Black to move. Black is in check. Red leads by 6, and wins unless a capture cuts that lead now.", "a9",
 		},
 	} {
 		p := position(t, c.game, c.fen)
-		if status, alarms := Status(p), fmt.Sprint(Alarms(p)); status != c.status || alarms != c.alarms {
+		status, alarms := Status(p), ""
+		for _, square := range Alarms(p) {
+			alarms += square.String()
+		}
+		if status != c.status || alarms != c.alarms {
 			t.Errorf("%s: got %q and %s", c.fen, status, alarms)
 		}
 	}
