@@ -14,7 +14,6 @@ import (
 	"github.com/sparchess/spar/internal/ordered"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/tune/internal/fit"
-	"github.com/sparchess/spar/tune/internal/sparse"
 	"github.com/sparchess/spar/tune/internal/trace"
 )
 
@@ -65,7 +64,7 @@ func (l *traceLoad) ready(terms []trace.Term) (err error) {
 	if _, err := l.tracer.source(terms); err != nil {
 		return err
 	}
-	l.audit = trace.NewAudit(len(terms))
+	l.audit = trace.NewAudit(terms)
 	l.batches.New = func() any { return fit.NewBatch(l.layout) }
 	l.traceModel, err = newTraceModel(terms, l.in.settings)
 	return err
@@ -124,11 +123,7 @@ func (c *chunk) Take(answer *trace.Answer) {
 	}
 	label := c.labels[c.taken]
 	c.batch.Begin(label)
-	for _, count := range answer.Counts {
-		c.batch.Set(uint16(count.Term), count.Times)
-	}
-	c.batch.Set(uint16(len(c.load.terms)), math.Round(answer.Rest))
-	c.batch.EndPosition(uint8(math.Round(answer.Phase*sparse.FullPhase)), label.Result)
+	c.load.pack(c.batch.Builder, answer, label.Result)
 	c.restSquares += square(answer.Rest)
 	c.largestRest = max(c.largestRest, math.Abs(answer.Rest))
 	c.misreadings.add(c.turns[c.taken], answer)

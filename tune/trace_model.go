@@ -82,6 +82,29 @@ func newTraceModel(terms []trace.Term, s Settings, held ...int) (*traceModel, er
 	return m, err
 }
 
+// pack adds a position. Its scale applies to whatever is packed, so the counts that it must
+// not touch, those of the rest and of terms that are not tapered, are first divided by its effect.
+func (m *traceModel) pack(b *sparse.Builder, answer *trace.Answer, target float32) {
+	const negligible = 1e-6
+	phase, scale := uint8(math.Round(answer.Phase*sparse.FullPhase)), float32(answer.Scale)
+	share := float64(phase) / sparse.FullPhase
+	effect := share + (1-share)*float64(scale)
+	erased := effect < negligible // as in a drawn ending, where no tapered term counts
+	if erased {
+		scale, effect = 1, 1
+	}
+	for _, count := range answer.Counts {
+		if !m.terms[count.Term].Tapered {
+			b.Set(uint16(count.Term), count.Times/effect)
+		} else if !erased {
+			b.Set(uint16(count.Term), count.Times)
+		}
+	}
+	b.Set(uint16(len(m.terms)), math.Round(answer.Rest)/effect)
+	b.Scale(scale)
+	b.EndPosition(phase, target)
+}
+
 // named tells for each term whether a setting's names cover it.
 func named(key string, names []string, terms []trace.Term) ([]bool, error) {
 	covered := make([]bool, len(terms))

@@ -94,7 +94,7 @@ func (l *traceLoad) holdSuspects(suspects []trace.Suspect) error {
 		slopes = append(slopes[:named], fmt.Sprintf("%d more", len(slopes)-named))
 	}
 	finding := "the rest of the score moves with the count of " + strings.Join(slopes, ", ") +
-		", as if the trace were wrong in a sign, an index or a weight"
+		", as if the trace were wrong in a sign, an index or a weight, or lacked a scale="
 	if len(held) == len(l.Free) {
 		return errors.New(finding + "; that leaves nothing to tune")
 	}

@@ -40,7 +40,7 @@ func runTracer(quirk string) {
 		clear(weights)
 	case quirk == "pawns":
 		weights = []float64{1, 3.2, 3.3, 5, 9, 0}
-	case quirk == "backward phase":
+	case quirk == "backward phase", strings.HasPrefix(quirk, "scale"):
 		endgameTimes = 1.5
 	}
 	for i, weight := range weights[:5] {
@@ -98,12 +98,25 @@ func runTracer(quirk string) {
 		if negates("score") != negates("counts") {
 			score = -score
 		}
+		if strings.HasPrefix(quirk, "scale") {
+			// The constant is a rest, which no scale touches.
+			scale := endgameScale(&position)
+			score = score*(share+(1-share)*endgameTimes*scale) + 20
+			if quirk == "scale" {
+				counts = fmt.Sprintf(" scale=%v%s", scale, counts)
+			}
+			fmt.Fprintf(out, "%v %v%s\n", score, share, counts)
+			continue
+		}
 		fmt.Fprintf(out, "%v %v%s\n", score*(1+share*(endgameTimes-1)), share, counts)
 	}
 	if quirk == "lingers" {
 		misbehave("stalls", out)
 	}
 }
+
+// endgameScale is one of five, from 0 to 1.
+func endgameScale(p *rules.Position) float64 { return float64(uint64(p.Hash())%5) / 4 }
 
 // misbehave reports whether it has dealt with the position.
 func misbehave(quirk string, out *bufio.Writer) bool {
@@ -175,6 +188,36 @@ func TestTraceRecoversKnownWeights(t *testing.T) {
 			t.Errorf("%q: %s, with %+v and %q", quirk, result.Stop, result.Rest, result.Warnings)
 		}
 	}
+}
+
+func TestAScaledEndgameIsTunedAndItsTempoIsNotScaled(t *testing.T) {
+	middlegame, endgame := []float64{80, 330, 350, 450, 1000}, []float64{120, 290, 320, 560, 940}
+	const tempo, rest = 30, 20
+	rows := wander(1, 1500, 1)
+	extractor := eval.NewExtractor(chess, []eval.Group{eval.Pieces})
+	for i := range rows {
+		p := &rows[i].Position
+		features, phase := extractor.Features(p, nil)
+		share := float64(phase) / float64(eval.FullPhase)
+		score := rest + tempo*(0.5-float64(p.Turn()))
+		for _, f := range features {
+			score += float64(f.Count) * (share*middlegame[f.Term] + (1-share)*endgameScale(p)*endgame[f.Term])
+		}
+		rows[i].Result = float32(1 / (1 + math.Pow(10, -score/400)))
+	}
+	settings := DefaultSettings()
+	settings.K, settings.Ridge, settings.Freeze = 1, new(0.0), []string{"knight"}
+	result := mustTrace(t, asText(rows), "scale", settings, 1)
+	middlegame, endgame = append(middlegame, tempo), append(endgame, tempo)
+	for i, got := range result.Terms[:6] {
+		if float64(got.Middlegame) != middlegame[i] || float64(got.Endgame) != endgame[i] {
+			t.Errorf("%s is %d, %d, want %v, %v", got.Term, got.Middlegame, got.Endgame, middlegame[i], endgame[i])
+		}
+	}
+	if result.Rest.Largest != rest || len(result.Rest.MovesWith) > 0 {
+		t.Errorf("got %+v", result.Rest)
+	}
+	wantWarning(t, mustTrace(t, asText(rows), "scale untold", settings, 1).Result, "lacked a scale=")
 }
 
 func TestTraceDependsOnNeitherWorkersNorBuffering(t *testing.T) {

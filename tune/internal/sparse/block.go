@@ -1,5 +1,7 @@
 package sparse
 
+import "slices"
+
 // blockPositions keeps a block's working memory in the first-level cache.
 const blockPositions = 512
 
@@ -28,6 +30,8 @@ type Block struct {
 	Targets []float32
 
 	phases []uint8
+	// scales says how many times the endgame weights count in each position. It may be empty if all are 1.
+	scales []float32
 	quads  []quad
 	marks  []mark
 	extras []extra // in the order of their positions
@@ -35,11 +39,32 @@ type Block struct {
 
 // Bytes returns the memory that the block's positions take.
 func (b *Block) Bytes() int {
-	return (4+1)*len(b.Targets) + (8+1)*len(b.quads) + 8*len(b.extras)
+	return (4+1)*len(b.Targets) + 4*len(b.scales) + (8+1)*len(b.quads) + 8*len(b.extras)
+}
+
+// shares returns how many times a position counts its middlegame and its endgame weights.
+func (b *Block) shares(position int) (middlegame, endgame float64) {
+	middlegame = middlegameShare(b.phases[position])
+	if len(b.scales) == 0 {
+		return middlegame, 1 - middlegame
+	}
+	return middlegame, float64((1 - middlegame) * float64(b.scales[position]))
+}
+
+// scaleEndgames multiplies each position's endgame value by its scale.
+func (b *Block) scaleEndgames(pairs []pair) {
+	for i, scale := range b.scales {
+		pairs[i][1] *= float64(scale)
+	}
+}
+
+// padScales gives a scale of 1 to those of the first positions that have none.
+func (b *Block) padScales(positions int) {
+	b.scales = append(b.scales, slices.Repeat([]float32{1}, positions-len(b.scales))...)
 }
 
 func (b *Block) truncate() {
-	*b = Block{b.Targets[:0], b.phases[:0], b.quads[:0], b.marks[:0], b.extras[:0]}
+	*b = Block{b.Targets[:0], b.phases[:0], b.scales[:0], b.quads[:0], b.marks[:0], b.extras[:0]}
 }
 
 // BlockList joins short blocks into full ones.
@@ -57,6 +82,10 @@ func (s *BlockList) Append(b Block, store *Store) {
 		e.position += uint16(len(s.open.Targets))
 		s.open.extras = append(s.open.extras, e)
 	}
+	if len(b.scales) > 0 {
+		s.open.padScales(len(s.open.Targets))
+		s.open.scales = append(s.open.scales, b.scales...)
+	}
 	s.open.Targets = append(s.open.Targets, b.Targets...)
 	s.open.phases = append(s.open.phases, b.phases...)
 	s.open.quads = append(s.open.quads, b.quads...)
@@ -64,6 +93,9 @@ func (s *BlockList) Append(b Block, store *Store) {
 }
 
 func (s *BlockList) seal(store *Store) {
+	if len(s.open.scales) > 0 {
+		s.open.padScales(len(s.open.Targets))
+	}
 	s.blocks = append(s.blocks, store.keep(&s.open))
 	s.open.truncate()
 }

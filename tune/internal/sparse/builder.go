@@ -37,6 +37,10 @@ func (b *Builder) Cut() Block {
 		marks:   b.all.marks[b.cutQuad:],
 		extras:  b.all.extras[b.cutExtra:],
 	}
+	if len(b.all.scales) > b.cut {
+		b.all.padScales(len(b.all.Targets))
+		block.scales = b.all.scales[b.cut:]
+	}
 	b.cut, b.cutQuad, b.cutExtra = len(b.all.Targets), len(b.all.quads), len(b.all.extras)
 	return block
 }
@@ -62,6 +66,14 @@ func (b *Builder) Set(term uint16, count float64) {
 		b.Count(Feature{term, whole})
 	default:
 		b.all.extras = append(b.all.extras, extra{uint16(len(b.all.Targets) - b.cut), term, float32(count)})
+	}
+}
+
+// Scale makes the endgame weights count so many times in the open position. It may be called once.
+func (b *Builder) Scale(times float32) {
+	if times != 1 {
+		b.all.padScales(len(b.all.Targets))
+		b.all.scales = append(b.all.scales, times)
 	}
 }
 

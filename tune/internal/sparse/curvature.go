@@ -99,17 +99,17 @@ func (a *Adder) Add(b *Block, table Table) {
 
 func (a *Adder) sumCurvatures(b *Block, table Table) {
 	for i, pair := range a.worker.forward(b, table) {
-		share := middlegameShare(b.phases[i])
-		p := Sigmoid(pair.taper(share))
+		middlegame, endgame := b.shares(i)
+		p := Sigmoid(pair.taper(middlegame))
 		curvature := p * (1 - p)
 		if a.Loss == SquaredError {
 			curvature *= 2 * curvature
 		}
 		sum := &a.before[i]
 		a.before[i+1] = cell{
-			middlegame: sum.middlegame + curvature*share*share,
-			mixed:      sum.mixed + curvature*share*(1-share),
-			endgame:    sum.endgame + curvature*(1-share)*(1-share),
+			middlegame: sum.middlegame + curvature*middlegame*middlegame,
+			mixed:      sum.mixed + curvature*middlegame*endgame,
+			endgame:    sum.endgame + curvature*endgame*endgame,
 		}
 	}
 }

@@ -63,10 +63,12 @@ func (w *Worker) forward(b *Block, table Table) []pair {
 		pairs[e.position][0] += float64(float64(e.count) * weights[2*int(e.term)])
 		pairs[e.position][1] += float64(float64(e.count) * weights[2*int(e.term)+1])
 	}
+	b.scaleEndgames(pairs)
 	return pairs
 }
 
 func (w *Worker) backward(b *Block, slopes []pair) {
+	b.scaleEndgames(slopes)
 	w.kernels.backward(slopes, w.bySlot, b.quads, b.marks)
 	gradient := w.layout.plain(w.bySlot)
 	for _, e := range b.extras {

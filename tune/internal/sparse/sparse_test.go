@@ -15,6 +15,7 @@ type position struct {
 	loose    map[uint16]float64 // counts that may have no slots
 	phase    uint8
 	target   float32
+	scale    float64
 }
 
 // dense is the position's coefficient for every weight.
@@ -22,10 +23,10 @@ func (p position) dense(terms int) []float64 {
 	x := make([]float64, 2*terms)
 	share := float64(p.phase) / float64(FullPhase)
 	for _, f := range p.features {
-		x[2*f.Term], x[2*f.Term+1] = float64(f.Count)*share, float64(f.Count)*(1-share)
+		x[2*f.Term], x[2*f.Term+1] = float64(f.Count)*share, float64(f.Count)*(1-share)*p.scale
 	}
 	for term, count := range p.loose {
-		x[2*term], x[2*term+1] = count*share, count*(1-share)
+		x[2*term], x[2*term+1] = count*share, count*(1-share)*p.scale
 	}
 	return x
 }
@@ -39,7 +40,7 @@ type fixture struct {
 
 // newFixture walks through random positions, changing two features a step and
 // all of them every gameLength steps. One term in ten has large counts, and odd
-// seeds add fractions.
+// seeds add fractions and stretches of scaled endgames.
 func newFixture(t testing.TB, seed uint64, terms, active, positions, gameLength int) fixture {
 	random := rand.New(rand.NewPCG(seed, 1))
 	reach := slices.Repeat([]int16{1}, terms)
@@ -69,7 +70,11 @@ func newFixture(t testing.TB, seed uint64, terms, active, positions, gameLength 
 				features = append(features, Feature{Term: term, Count: count})
 			}
 		}
-		p := position{features, map[uint16]float64{}, uint8(random.IntN(int(FullPhase) + 1)), float32(random.IntN(3)) / 2}
+		p := position{features, map[uint16]float64{}, uint8(random.IntN(int(FullPhase) + 1)), float32(random.IntN(3)) / 2, 1}
+		if seed%2 == 1 && i/70%5 == 2 {
+			p.scale = float64(random.IntN(6)) / 4
+		}
+		builder.Scale(float32(p.scale))
 		for range random.IntN(4) * int(seed%2) {
 			term, count := uint16(random.IntN(terms)), []float64{0.25, -1.5, 3, -20}[random.IntN(4)]
 			if p.loose[term] == 0 && !slices.ContainsFunc(features, func(f Feature) bool { return f.Term == term }) {
@@ -272,8 +277,10 @@ func TestUsageMatchesAPlainCount(t *testing.T) {
 	}
 	for _, p := range f.positions {
 		x := p.dense(f.layout.Terms())
+		p.scale = 1
+		unscaled := p.dense(f.layout.Terms())
 		for term := range want {
-			if u := &want[term]; x[2*term] != 0 || x[2*term+1] != 0 {
+			if u := &want[term]; unscaled[2*term] != 0 || unscaled[2*term+1] != 0 {
 				u.Positions++
 				u.Middlegame += math.Abs(x[2*term])
 				u.Endgame += math.Abs(x[2*term+1])

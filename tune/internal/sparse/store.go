@@ -5,6 +5,7 @@ package sparse
 type Store struct {
 	targets slab[float32]
 	phases  slab[uint8]
+	scales  slab[float32]
 	quads   slab[quad]
 	marks   slab[mark]
 	extras  slab[extra]
@@ -14,6 +15,7 @@ func (s *Store) keep(b *Block) Block {
 	return Block{
 		Targets: s.targets.keep(b.Targets),
 		phases:  s.phases.keep(b.phases),
+		scales:  s.scales.keep(b.scales),
 		quads:   s.quads.keep(b.quads),
 		marks:   s.marks.keep(b.marks),
 		extras:  s.extras.keep(b.extras),

@@ -12,6 +12,8 @@ type Answer struct {
 	Score float64
 	// Phase is the middlegame's share, from 0 to 1.
 	Phase float64
+	// Scale is how many times the endgame weights of tapered terms count.
+	Scale float64
 	// Counts has each term at most once, and none that cancels.
 	Counts []Count
 	// Rest is the part of the program's score that the terms do not explain.
@@ -19,6 +21,16 @@ type Answer struct {
 	// PhaseGap is what the terms add up to in the middlegame, less their sum in the endgame.
 	PhaseGap float64
 }
+
+// scaleOf returns how many times a term's endgame weight counts.
+func (a *Answer) scaleOf(term *Term) float64 {
+	if term.Tapered {
+		return a.Scale
+	}
+	return 1
+}
+
+const scalePrefix = "scale="
 
 // Count is how often a term counts.
 type Count struct {
@@ -41,8 +53,8 @@ func newAnswerReader(terms []Term) *answerReader {
 func (r *answerReader) read(line []byte) (err error) {
 	score, line := nextWord(line)
 	phase, line := nextWord(line)
-	if len(phase) == 0 || bytes.IndexByte(phase, ':') >= 0 {
-		return errors.New(`want "SCORE PHASE INDEX:COUNT..."`)
+	if len(phase) == 0 || bytes.ContainsAny(phase, ":=") {
+		return errors.New(`want "SCORE PHASE INDEX:COUNT..." or "SCORE PHASE scale=X INDEX:COUNT..."`)
 	}
 	if r.Score, err = number("score", score); err != nil {
 		return err
@@ -50,6 +62,10 @@ func (r *answerReader) read(line []byte) (err error) {
 	r.Phase, err = number("phase", phase)
 	if err != nil || r.Phase < 0 || r.Phase > 1 {
 		return fmt.Errorf("the phase is the middlegame's share, from 0 to 1, not %.20q", phase)
+	}
+	line, err = r.readScale(line)
+	if err != nil {
+		return err
 	}
 	if err := r.readCounts(line); err != nil {
 		return err
@@ -61,14 +77,29 @@ func (r *answerReader) read(line []byte) (err error) {
 		if c.Times == 0 {
 			continue
 		}
-		weights := &r.terms[c.Term].Weights
-		middlegame += c.Times * weights[0]
-		endgame += c.Times * weights[1]
+		term := &r.terms[c.Term]
+		middlegame += c.Times * term.Weights[0]
+		endgame += c.Times * term.Weights[1] * r.scaleOf(term)
 		kept = append(kept, c)
 	}
 	r.Counts, r.PhaseGap = kept, middlegame-endgame
 	r.Rest = r.Score - (endgame + r.Phase*r.PhaseGap)
 	return nil
+}
+
+// readScale takes scale=X off the start of the line, if it is there.
+func (r *answerReader) readScale(line []byte) (rest []byte, err error) {
+	word, rest := nextWord(line)
+	scale, given := bytes.CutPrefix(word, []byte(scalePrefix))
+	if !given {
+		r.Scale = 1
+		return line, nil
+	}
+	r.Scale, err = number("scale", scale)
+	if err != nil || r.Scale < 0 || r.Scale > maxScale {
+		return nil, fmt.Errorf("the scale is a factor from 0 to %d, such as 0.5 for 64/128, not %.20q", maxScale, scale)
+	}
+	return rest, nil
 }
 
 func (r *answerReader) readCounts(line []byte) (err error) {
@@ -122,6 +153,9 @@ func plainCount(text []byte) (term int, times float64, length int) {
 
 func (r *answerReader) count(word []byte) (term int, times float64, err error) {
 	index, count, paired := bytes.Cut(word, []byte(":"))
+	if bytes.HasPrefix(word, []byte(scalePrefix)) {
+		return 0, 0, errors.New("scale= comes once, straight after the phase")
+	}
 	if !paired {
 		return 0, 0, fmt.Errorf("want INDEX:COUNT, not %.20q", word)
 	}

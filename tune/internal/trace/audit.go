@@ -8,7 +8,10 @@ import (
 
 // An Audit looks for terms whose counts move with the rest of the score. A trace
 // that is right leaves a rest that no term can explain.
-type Audit struct{ terms []evidence }
+type Audit struct {
+	terms    []Term
+	evidence []evidence // by term
+}
 
 // evidence has the sums for regressing the rest on a term's middlegame and
 // endgame counts, over the positions in which it counts.
@@ -18,14 +21,15 @@ type evidence struct {
 	lastGame               uint64
 }
 
-// NewAudit returns an empty audit of so many terms.
-func NewAudit(terms int) *Audit { return &Audit{make([]evidence, terms)} }
+// NewAudit returns an empty audit of some terms.
+func NewAudit(terms []Term) *Audit { return &Audit{terms, make([]evidence, len(terms))} }
 
 // Add takes a position. Those of one game are to come together.
 func (a *Audit) Add(game uint64, answer Answer) {
 	for _, c := range answer.Counts {
-		middlegame, endgame := c.Times*answer.Phase, c.Times*(1-answer.Phase)
-		t := &a.terms[c.Term]
+		middlegame := c.Times * answer.Phase
+		endgame := c.Times * (1 - answer.Phase) * answer.scaleOf(&a.terms[c.Term])
+		t := &a.evidence[c.Term]
 		t.mm += middlegame * middlegame
 		t.me += middlegame * endgame
 		t.ee += endgame * endgame
@@ -59,7 +63,7 @@ func (a *Audit) Suspects() (suspects []Suspect) {
 		// Less than this is what rounding leaves.
 		leastSize = 1.5
 	)
-	for term, t := range a.terms {
+	for term, t := range a.evidence {
 		// The pull toward zero settles a term that counts in one phase alone.
 		pull := 1e-9 * (t.mm + t.ee)
 		mm, ee := t.mm+pull, t.ee+pull
@@ -70,7 +74,7 @@ func (a *Audit) Suspects() (suspects []Suspect) {
 		}
 	}
 	slices.SortStableFunc(suspects, func(x, y Suspect) int {
-		return cmp.Compare(y.Share*a.terms[y.Term].rr, x.Share*a.terms[x.Term].rr)
+		return cmp.Compare(y.Share*a.evidence[y.Term].rr, x.Share*a.evidence[x.Term].rr)
 	})
 	return suspects
 }

@@ -3,7 +3,8 @@
 //
 // A program prints "term NAME MIDDLEGAME [ENDGAME]" for each term, and then
 // "ready". It answers each FEN that it reads with one line: its score, the
-// phase, and INDEX:COUNT for each term that does not cancel.
+// phase, scale=X if it scales the endgame, and INDEX:COUNT for each term that
+// does not cancel.
 package trace
 
 import (
@@ -21,6 +22,8 @@ const (
 	// MaxNumber bounds the size of a weight, a count or a score.
 	MaxNumber = 1e6
 
+	// maxScale is far more than any engine's, and less than any divisor that one might forget.
+	maxScale     = 8
 	maxNameBytes = 100
 	maxLineBytes = 1 << 20
 	// maxCells bounds the elements of all arrays, those that no term names included.

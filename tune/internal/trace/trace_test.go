@@ -62,9 +62,10 @@ var someTerms = []Term{
 func TestAnswers(t *testing.T) {
 	reader := newAnswerReader(someTerms)
 	for line, want := range map[string]Answer{
-		"0 0 0:-1 1:12 3:9 0:-2":           {0, 0, []Count{{0, -3}, {1, 12}, {3, 9}}, 198, -93},
-		"100 0.75 0:1":                     {100, 0.75, []Count{{0, 1}}, 15, -20},
-		"\t-0.5  1e0 2:+0.5 1:1 2:1 1:-1 ": {-0.5, 1, []Count{{2, 1.5}}, -15.5, 0},
+		"0 0 0:-1 1:12 3:9 0:-2":           {0, 0, 1, []Count{{0, -3}, {1, 12}, {3, 9}}, 198, -93},
+		"100 0.75 0:1":                     {100, 0.75, 1, []Count{{0, 1}}, 15, -20},
+		"100 0.75 scale=0.5 0:1 2:1":       {100, 0.75, 0.5, []Count{{0, 1}, {2, 1}}, 17.5, 30},
+		"\t-0.5  1e0 2:+0.5 1:1 2:1 1:-1 ": {-0.5, 1, 1, []Count{{2, 1.5}}, -15.5, 0},
 	} {
 		if err := reader.read([]byte(line)); err != nil || !reflect.DeepEqual(reader.Answer, want) {
 			t.Errorf("%q: got %+v, %v", line, reader.Answer, err)
@@ -72,7 +73,9 @@ func TestAnswers(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		"": "SCORE PHASE", "35 0:1": "SCORE PHASE", "35 24": "from 0 to 1", "35 0,5": "from 0 to 1", "inf 1": "the score",
-		"0 1 3": "INDEX:COUNT", "0 1 5:1 0:1": "out of range", "0 1 0:1x 1:1": "the count", "0 1 0:- 1:1": "the count", "0 1 -1:1": "out of range", "0 1 :1": "out of range", "0 1 0:": "the count",
+		"0 scale=1": "SCORE PHASE", "0 1 scale=64": "from 0 to 8", "0 1 scale=-1": "from 0 to 8", "0 1 scale=": "from 0 to 8",
+		"0 1 0:1 scale=1": "straight after the phase",
+		"0 1 3":           "INDEX:COUNT", "0 1 5:1 0:1": "out of range", "0 1 0:1x 1:1": "the count", "0 1 0:- 1:1": "the count", "0 1 -1:1": "out of range", "0 1 :1": "out of range", "0 1 0:": "the count",
 	} {
 		if err := newAnswerReader(someTerms).read([]byte(line)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", line, err, want)
