@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"go/token"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/sparchess/spar/datasets"
@@ -29,57 +27,33 @@ type Tracer struct {
 	// Patience is how long it may neither read nor print; 0 is 20 seconds.
 	Patience time.Duration
 
-	// Language is that of [TraceResult.Source]; empty means TermLines.
-	Language Language
+	// Format is that of [TraceResult.Source]: c, go, rust, json, toml or terms, which is
+	// the tracer's own lines. Empty means terms.
+	Format string
 	// Package names the package of Go source; empty means "weights".
 	Package string
 }
 
-// Language is one that a tracer's terms can be written in.
-type Language string
-
-// The languages.
-const (
-	C         Language = "c"
-	Go        Language = "go"
-	Rust      Language = "rust"
-	JSON      Language = "json"
-	TOML      Language = "toml"
-	TermLines Language = "terms" // as the tracer prints them
-)
-
-// LanguageOf returns the language that a file's ending implies.
-func LanguageOf(path string) Language {
-	switch ending := strings.ToLower(filepath.Ext(path)); ending {
-	case ".c", ".h", ".cc", ".cpp", ".hpp":
-		return C
-	case ".rs":
-		return Rust
-	case ".go", ".json", ".toml":
-		return Language(ending[1:])
-	}
-	return TermLines
-}
-
 func (t Tracer) source(terms []trace.Term) ([]byte, error) {
-	switch name := cmp.Or(t.Package, "weights"); cmp.Or(t.Language, TermLines) {
-	case C:
+	switch t.Format {
+	case "c":
 		return trace.C(terms)
-	case Go:
+	case "go":
+		name := cmp.Or(t.Package, "weights")
 		if !token.IsIdentifier(name) || name == "_" {
 			return nil, setting.Invalid("package", "must be a Go identifier, not %q", name)
 		}
 		return trace.Go(terms, name)
-	case Rust:
+	case "rust":
 		return trace.Rust(terms)
-	case JSON:
+	case "json":
 		return trace.JSON(terms)
-	case TOML:
+	case "toml":
 		return trace.TOML(terms)
-	case TermLines:
+	case "terms", "":
 		return trace.Lines(terms), nil
 	}
-	return nil, setting.Invalid("format", "must be c, go, rust, json, toml or terms, not %q", t.Language)
+	return nil, setting.Invalid("format", "must be c, go, rust, json, toml or terms, not %q", t.Format)
 }
 
 // TraceResult is a tracer's new weights and the evidence for them. Its Terms are

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +59,8 @@ DATA is datasets, or any file that "spar dataset import" reads; - is standard in
 	}
 	out := outputFile(&t.out).replacing(func(flag string) bool { return flag == "weights" })
 	cmd.Flags().Var(out, "out", "write the new weights to `FILE`")
-	cmd.Flags().Var(outputFile(&t.errorsOut), "errors", "write each weight's standard error and observations to a CSV `FILE`")
+	cmd.Flags().Var(outputFile(&t.errorsOut), "errors",
+		"write each weight's standard error and observations to a CSV `FILE`")
 	addTuneFlags(cmd, &t.config.Tune)
 	addNetworkFlags(cmd, &t.network, &t.config.Network)
 	t.trace.add(cmd)
@@ -73,17 +73,22 @@ DATA is datasets, or any file that "spar dataset import" reads; - is standard in
 
 func addTuneFlags(cmd *cobra.Command, s *tune.Settings) {
 	flags := cmd.Flags()
-	flags.StringSliceVar(&s.Terms, "terms", s.Terms, "`GROUPS` of terms that the new weights have, or all (default: pieces, squares, tempo, lead and any that --weights uses)")
-	flags.StringSliceVar(&s.Freeze, "freeze", s.Freeze, "`TERMS` that keep their weights, such as tempo, pieces.pawn or squares.knight")
+	flags.StringSliceVar(&s.Terms, "terms", s.Terms, "`GROUPS` of terms that the new weights have, or all "+
+		"(default: pieces, squares, tempo, lead and any that --weights uses)")
+	flags.StringSliceVar(&s.Freeze, "freeze", s.Freeze,
+		"`TERMS` that keep their weights, such as tempo, pieces.pawn or squares.knight")
 	flags.BoolVar(&s.Symmetric, "symmetric", s.Symmetric, "make each square table the same on the left and the right")
 	flags.Float64Var(&s.Lambda, "lambda", s.Lambda, "share `X` of the search score in the target; 0 is results alone")
-	flags.StringVar((*string)(&s.Loss), "loss", string(s.Loss), "`LOSS` to minimise: squared or cross-entropy")
+	flags.StringVar(&s.Loss, "loss", s.Loss, "`LOSS` to minimise: squared or cross-entropy")
 	flags.Float64Var(&s.K, "k", s.K, "fix the sigmoid's `K`, and with it the scale (default: fitted)")
-	flags.Var(ridgeValue{&s.Ridge}, "ridge", "strength `X` of the pull toward --weights, or auto (default: auto, by cross-validation)")
+	flags.Var(ridgeValue{&s.Ridge}, "ridge",
+		"strength `X` of the pull toward --weights, or auto (default: auto, by cross-validation)")
 	flags.Float64Var(&s.Holdout, "holdout", s.Holdout, "share `X` of games kept out of the fit, to judge it by")
-	flags.Int64Var(&s.MaxPositions, "max-positions", s.MaxPositions, "use at most `N` positions, from an even sample of whole games")
-	flags.BoolVar(&s.Resolve, "resolve", s.Resolve, "play out each position's captures, and so use those that are not quiet too")
-	flags.StringVar((*string)(&s.Method), "method", string(s.Method), "`OPTIMISER`: lbfgs, bfgs or cg")
+	flags.Int64Var(&s.MaxPositions, "max-positions", s.MaxPositions,
+		"use at most `N` positions, from an even sample of whole games")
+	flags.BoolVar(&s.Resolve, "resolve", s.Resolve,
+		"play out each position's captures, and so use those that are not quiet too")
+	flags.StringVar(&s.Method, "method", s.Method, "`OPTIMISER`: lbfgs, bfgs or cg")
 	flags.IntVar(&s.MaxPasses, "max-passes", s.MaxPasses, "stop a fit after `N` passes over the data")
 }
 
@@ -116,7 +121,7 @@ func (t *tuneCommand) run(cmd *cobra.Command, paths []string) error {
 	if err := flagsWin(cmd, func() error { return t.config.Apply(t.configSource) }); err != nil {
 		return err
 	}
-	if err := cmp.Or(blameFlag(cmd, t.config.Tune.Validate()), requireOut(t.out), refuseOtherKind(cmd, t.network), t.trace.check(cmd)); err != nil {
+	if err := t.check(cmd); err != nil {
 		return err
 	}
 	if cmd.Flags().Changed("trace") {
@@ -125,11 +130,12 @@ func (t *tuneCommand) run(cmd *cobra.Command, paths []string) error {
 	if t.network {
 		return t.runNetwork(cmd, paths)
 	}
-	var result tune.Result
-	err := t.withData(cmd.Context(), paths, func(ctx context.Context, source *datasets.Source, start *eval.Weights, options tune.Options) (err error) {
-		result, err = tune.Run(ctx, source, start, t.config.Tune, options)
+	data, err := t.open(cmd.Context(), paths)
+	if err != nil {
 		return err
-	})
+	}
+	defer data.close()
+	result, err := tune.Run(cmd.Context(), data.source, data.start, t.config.Tune, t.tuneOptions())
 	if err != nil {
 		return t.blame(cmd, err)
 	}
@@ -144,6 +150,19 @@ func (t *tuneCommand) run(cmd *cobra.Command, paths []string) error {
 		Path string `json:"weights"`
 	}{result, t.out}
 	return t.con.Print(output, func(w io.Writer) { report.PrintTuning(w, result, t.out) })
+}
+
+func (t *tuneCommand) check(cmd *cobra.Command) error {
+	if err := t.config.Tune.Validate(); err != nil {
+		return blameFlag(cmd, err)
+	}
+	if err := requireOut(t.out); err != nil {
+		return err
+	}
+	if err := refuseOtherKind(cmd, t.network); err != nil {
+		return err
+	}
+	return t.trace.check(cmd)
 }
 
 // blame places a fault in a setting that only the data, or the tracer, could show.
@@ -164,31 +183,49 @@ func (t *tuneCommand) writeErrors(result tune.Result) error {
 	return safefile.Write(t.errorsOut, func(w io.Writer) error { return report.WriteEstimates(w, result.Terms) })
 }
 
-// withData opens the data and the starting weights for use, and shows its progress.
-func (t *tuneCommand) withData(ctx context.Context, paths []string, use func(context.Context, *datasets.Source, *eval.Weights, tune.Options) error) (err error) {
-	if t.read.Variant, err = optionalVariant(t.config.Variant); err != nil {
-		return err
+// tuneData is the positions and the starting weights.
+type tuneData struct {
+	source           *datasets.Source
+	start            *eval.Weights
+	restoreCollector func()
+}
+
+func (d tuneData) close() {
+	d.restoreCollector()
+	d.source.Close()
+}
+
+func (t *tuneCommand) open(ctx context.Context, paths []string) (data tuneData, err error) {
+	const manyPositions = 2_000_000
+	t.read.Variant, err = optionalVariant(t.config.Variant)
+	if err != nil {
+		return tuneData{}, err
 	}
 	t.read.Stdin, t.read.Warn = t.con.Stdin, t.con.Warn
 	source, err := datasets.Open(ctx, paths, t.read)
 	if err != nil {
-		return err
+		return tuneData{}, err
 	}
-	defer source.Close()
+	defer func() {
+		if err != nil {
+			source.Close()
+		}
+	}()
 	start, err := configs.Weights(t.weights, source.Variant(), t.con.Warn)
 	if err != nil {
-		return err
+		return tuneData{}, err
 	}
-
 	size, err := source.Count(ctx)
 	if err != nil {
-		return err
+		return tuneData{}, err
 	}
-	const manyPositions = 2_000_000
 	if size.Positions > manyPositions {
-		defer memory.CollectOften()()
+		return tuneData{source, start, memory.CollectOften()}, nil
 	}
+	return tuneData{source, start, func() {}}, nil
+}
 
+func (t *tuneCommand) tuneOptions() tune.Options {
 	show := func(p tune.Progress) {
 		showTuning(t.con.Start(words.Capitalize(string(p.Stage)), tuneUnit(p.Stage)), p)
 	}
@@ -196,7 +233,7 @@ func (t *tuneCommand) withData(ctx context.Context, paths []string, use func(con
 	if t.config.Seed != nil {
 		options.Seed = *t.config.Seed
 	}
-	return use(ctx, source, start, options)
+	return options
 }
 
 func showTuning(bar *console.Bar, p tune.Progress) {

@@ -1,21 +1,20 @@
 package main
 
 import (
-	"context"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
-	"github.com/sparchess/spar/datasets"
-	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/tune"
 )
 
 var (
 	networkOnlyFlags = []string{"hidden", "epochs", "rate", "decay"}
-	linearOnlyFlags  = []string{"terms", "freeze", "symmetric", "loss", "k", "ridge", "resolve", "method", "max-passes", "errors", "trace"}
+	linearOnlyFlags  = []string{
+		"terms", "freeze", "symmetric", "loss", "k", "ridge", "resolve", "method", "max-passes", "errors", "trace",
+	}
 )
 
 func addNetworkFlags(cmd *cobra.Command, network *bool, s *tune.NetworkSettings) {
@@ -59,15 +58,17 @@ func (t *tuneCommand) runNetwork(cmd *cobra.Command, paths []string) error {
 	if isFile(t.out, true) {
 		checkpoint = t.out + ".checkpoint"
 	}
-	var result tune.NetworkResult
-	err := t.withData(cmd.Context(), paths, func(ctx context.Context, source *datasets.Source, start *eval.Weights, options tune.Options) (err error) {
-		if start.Network != nil && !cmd.Flags().Changed("hidden") && !t.config.Has("network.hidden") {
-			settings.Hidden = start.Network.Hidden()
-		}
-		network := tune.NetworkOptions{Options: options, Checkpoint: checkpoint, Afresh: !cmd.Flags().Changed("weights")}
-		result, err = tune.TrainNetwork(ctx, source, start, settings, network)
+	data, err := t.open(cmd.Context(), paths)
+	if err != nil {
 		return err
-	})
+	}
+	defer data.close()
+	if data.start.Network != nil && !cmd.Flags().Changed("hidden") && !t.config.Has("network.hidden") {
+		settings.Hidden = data.start.Network.Hidden()
+	}
+	options := tune.NetworkOptions{Options: t.tuneOptions()}
+	options.Checkpoint, options.Afresh = checkpoint, !cmd.Flags().Changed("weights")
+	result, err := tune.TrainNetwork(cmd.Context(), data.source, data.start, settings, options)
 	if err != nil {
 		return err
 	}

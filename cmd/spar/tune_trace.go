@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,8 +12,6 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
-	"github.com/sparchess/spar/datasets"
-	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/memory"
 	"github.com/sparchess/spar/internal/safefile"
@@ -27,8 +26,10 @@ type traceFlags struct {
 
 func (f *traceFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.Var(engineSpec(&f.spec), "trace", "tune the terms of the program in `SPEC`, which has cmd=, arg=, dir=, git= and build= as an engine does")
-	flags.StringVar((*string)(&f.tracer.Language), "format", "", "write those terms as `FORMAT`: c, go, rust, json, toml or terms (default: by the ending of --out)")
+	flags.Var(engineSpec(&f.spec), "trace",
+		"tune the terms of the program in `SPEC`, which has cmd=, arg=, dir=, git= and build= as an engine does")
+	flags.StringVar(&f.tracer.Format, "format", "",
+		"write those terms as `FORMAT`: c, go, rust, json, toml or terms (default: by the ending of --out)")
 	flags.StringVar(&f.tracer.Package, "package", "weights", "`NAME` of their package for Go")
 }
 
@@ -53,13 +54,22 @@ func (f *traceFlags) ready(ctx context.Context, con *console.Console, out string
 	if err != nil {
 		return tune.Tracer{}, usagef("--trace %s: %w", f.spec, err)
 	}
-	if len(program.Command) == 0 || len(program.Options) > 0 || program.OptionsFile != "" || program.Limit != (engine.Limit{}) {
-		return tune.Tracer{}, usagef("--trace %s: a tracer has cmd=, arg=, dir=, git= and build=, but no weights, options or limits", f.spec)
+	isPlayer := len(program.Options) > 0 || program.OptionsFile != "" || program.Limit != (engine.Limit{})
+	if len(program.Command) == 0 || isPlayer {
+		return tune.Tracer{}, usagef("--trace %s: a tracer has cmd=, arg=, dir=, git= and build=, "+
+			"but no weights, options or limits", f.spec)
 	}
 	program, err = program.Ready(ctx, con.Note)
 	tracer := f.tracer
-	tracer.Command, tracer.Dir, tracer.Language = program.Command, program.Dir, cmp.Or(tracer.Language, tune.LanguageOf(out))
+	tracer.Command, tracer.Dir = program.Command, program.Dir
+	tracer.Format = cmp.Or(tracer.Format, traceFormats[strings.ToLower(filepath.Ext(out))])
 	return tracer, err
+}
+
+// traceFormats are those that the endings of --out imply.
+var traceFormats = map[string]string{
+	".c": "c", ".h": "c", ".cc": "c", ".cpp": "c", ".hpp": "c",
+	".go": "go", ".rs": "rust", ".json": "json", ".toml": "toml",
 }
 
 func (t *tuneCommand) runTrace(cmd *cobra.Command, paths []string) error {
@@ -68,12 +78,13 @@ func (t *tuneCommand) runTrace(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	defer memory.CollectOften()()
-	var result tune.TraceResult
 	t.weights = configs.Material // which every game has
-	err = t.withData(cmd.Context(), paths, func(ctx context.Context, source *datasets.Source, _ *eval.Weights, options tune.Options) (err error) {
-		result, err = tune.RunTrace(ctx, source, tracer, t.config.Tune, options)
+	data, err := t.open(cmd.Context(), paths)
+	if err != nil {
 		return err
-	})
+	}
+	defer data.close()
+	result, err := tune.RunTrace(cmd.Context(), data.source, tracer, t.config.Tune, t.tuneOptions())
 	if err != nil {
 		return t.blame(cmd, err)
 	}

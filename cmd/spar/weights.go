@@ -25,7 +25,8 @@ func newWeightsCommand(con *console.Console) *cobra.Command {
 		Short: "Show, compare, export and import evaluation weights",
 		Long:  "Show, compare, export and import evaluation weights. WEIGHTS is a file, network, tuned or material.",
 	}
-	cmd.AddCommand(newWeightsShowCommand(con), newWeightsDiffCommand(con), newWeightsExportCommand(con), newWeightsImportCommand(con))
+	cmd.AddCommand(newWeightsShowCommand(con), newWeightsDiffCommand(con))
+	cmd.AddCommand(newWeightsExportCommand(con), newWeightsImportCommand(con))
 	return cmd
 }
 
@@ -99,15 +100,17 @@ func newWeightsDiffCommand(con *console.Console) *cobra.Command {
 
 func newWeightsExportCommand(con *console.Console) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "export [WEIGHTS]",
-		Short:   "Write weights as Go, C or JSON tables, or a network in bullet's layout",
-		Example: "  spar weights export runs/quangtrung/best.toml --out weights.h\n  spar weights export --variant chess --format go --merge",
+		Use:   "export [WEIGHTS]",
+		Short: "Write weights as Go, C or JSON tables, or a network in bullet's layout",
+		Example: "  spar weights export runs/quangtrung/best.toml --out weights.h\n" +
+			"  spar weights export --variant chess --format go --merge",
 	}
 	load := addWeightsOperand(cmd, con)
 	var options weights.ExportOptions
 	var out string
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&options.Format), "format", "", "`FORMAT`: go, c, json, toml or bullet (default: by the ending of --out)")
+	flags.StringVar((*string)(&options.Format), "format", "",
+		"`FORMAT`: go, c, json, toml or bullet (default: by the ending of --out)")
 	staysTOML := func(string) bool {
 		format := cmd.Flag("format").Value.String()
 		return format == "" || strings.EqualFold(format, "toml")
