@@ -32,6 +32,10 @@ type Tracer struct {
 	Format string
 	// Package names the package of Go source; empty means "weights".
 	Package string
+
+	// Rewrite names the files of the engine's source that hold the weights. RunTrace checks, as soon as
+	// the tracer is ready, that they have every tuned term. [TraceResult.Rewrite] changes them.
+	Rewrite []string
 }
 
 func (t Tracer) source(terms []trace.Term) ([]byte, error) {
@@ -73,6 +77,8 @@ type TraceResult struct {
 	} `json:"rest"`
 	// ApproximateErrors says that there were too many weights to relate them all, so that the errors are nil.
 	ApproximateErrors bool `json:"approximate_errors"`
+
+	files engineSource
 }
 
 // RunTrace is [Run] for the terms of a tracer, of which it starts one for each
@@ -115,6 +121,9 @@ type traced struct {
 func (e *traced) beforeFit(_ context.Context, _ *tuning, f *fit.Fitter, result *Result) error {
 	const mostRounding = 0.02 // of the score, in logits: about 3 centipawns
 	const advice = "the new weights are whole numbers, so trace in a finer unit, such as centipawns"
+	if err := e.result.files.checkUsage(f.Usage); err != nil {
+		return err
+	}
 	for i, term := range e.terms {
 		usage := f.Usage[i]
 		usualCount := (usage.Middlegame + usage.Endgame) / float64(max(usage.Positions, 1))
@@ -161,6 +170,7 @@ func (e *traced) describe(ctx context.Context, _ *tuning, f *fit.Fitter, _ []flo
 		}
 		result.Terms = append(result.Terms, estimate)
 	}
+	e.result.files.adopt(e.adopted, e.Tunes)
 	e.result.ApproximateErrors = e.Parameters() > fit.MaxDense
 	e.result.Source, err = e.tracer.source(e.adopted)
 	return err

@@ -59,14 +59,22 @@ func (e *traced) load(ctx context.Context, in *loader) (fit.Problem, error) {
 	return fit.Problem{Model: e.Model, Layout: e.layout, Prior: e.families}, nil
 }
 
-func (l *traceLoad) ready(terms []trace.Term) (err error) {
+func (l *traceLoad) ready(terms []trace.Term) error {
 	// Names that cannot be written are better refused now than after the work.
 	if _, err := l.tracer.source(terms); err != nil {
 		return err
 	}
 	l.audit = trace.NewAudit(terms)
 	l.batches.New = func() any { return fit.NewBatch(l.layout) }
-	l.traceModel, err = newTraceModel(terms, l.in.settings)
+	chosen, err := newTraceModel(terms, l.in.settings)
+	if err != nil {
+		return err
+	}
+	l.result.files, err = findInSource(l.tracer.Rewrite, chosen)
+	if err != nil {
+		return err
+	}
+	l.traceModel, err = newTraceModel(terms, l.in.settings, l.result.files.held()...)
 	return err
 }
 

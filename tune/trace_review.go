@@ -99,6 +99,7 @@ func (l *traceLoad) holdSuspects(suspects []trace.Suspect) error {
 		return errors.New(finding + "; that leaves nothing to tune")
 	}
 	l.in.warn(finding + "; such terms keep their starting weights")
+	held = append(held, l.result.files.held()...)
 	var err error
 	l.traceModel, err = newTraceModel(l.terms, l.in.settings, held...)
 	return err

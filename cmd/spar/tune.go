@@ -42,13 +42,15 @@ func newTuneCommand(con *console.Console) *cobra.Command {
 --weights, which it keeps if the fit predicts held-out games worse. It also gives each
 piece's value by the results alone, with its 95% interval. With --network it trains
 a neural network instead; if that is stopped, the same command resumes it. With
---trace it tunes the terms of another engine, and writes them as source code.
+--trace it tunes the terms of another engine, and writes them as source code
+or, with --rewrite, into that engine's own source.
 
 DATA is datasets, or any file that "spar dataset import" reads; - is standard input.`,
 		Example: `  spar tune data --out new.toml
   spar tune labelled.epd.gz --weights material --terms pieces,squares --symmetric --out new.toml
   spar tune data --network --out new.net
-  spar tune data --trace cmd=./engine,arg=trace --out weights.h`,
+  spar tune data --trace cmd=./engine,arg=trace --out weights.h
+  spar tune data --trace cmd=./engine,arg=trace --rewrite src/eval.c --rewrite src/psqt.c`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("name the DATA to tune on")
@@ -156,8 +158,11 @@ func (t *tuneCommand) check(cmd *cobra.Command) error {
 	if err := t.config.Tune.Validate(); err != nil {
 		return blameFlag(cmd, err)
 	}
-	if err := requireOut(t.out); err != nil {
-		return err
+	if t.out == "" && len(t.trace.tracer.Rewrite) == 0 {
+		if cmd.Flags().Changed("trace") {
+			return usagef("--out or --rewrite is required")
+		}
+		return requireOut(t.out)
 	}
 	if err := refuseOtherKind(cmd, t.network); err != nil {
 		return err

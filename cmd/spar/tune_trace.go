@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,6 +33,8 @@ func (f *traceFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.tracer.Format, "format", "",
 		"write those terms as `FORMAT`: c, go, rust, json, toml or terms (default: by the ending of --out)")
 	flags.StringVar(&f.tracer.Package, "package", "weights", "`NAME` of their package for Go")
+	flags.Var(repeated(inputFile, &f.tracer.Rewrite), "rewrite",
+		"put the new weights of those terms into the engine's source `FILE`; repeat it for more")
 }
 
 // check refuses the flags that would have no effect.
@@ -40,6 +44,10 @@ func (f *traceFlags) check(cmd *cobra.Command) error {
 		return usagef("--weights is for Spar's own terms; a tracer prints the weights that it starts from")
 	case !given("trace") && (given("format") || given("package")):
 		return usagef("--format and --package need --trace; spar weights export writes Spar's own weights as code")
+	case !given("trace") && given("rewrite"):
+		return usagef("--rewrite needs --trace, whose terms it puts into their engine's source")
+	case !given("out") && (given("format") || given("package")):
+		return usagef("--format and --package are for --out; --rewrite keeps each file's own")
 	}
 	return nil
 }
@@ -88,15 +96,37 @@ func (t *tuneCommand) runTrace(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return t.blame(cmd, err)
 	}
-	if err := safefile.WriteFile(t.out, result.Source); err != nil {
-		return err
+	return t.deliverTrace(result)
+}
+
+func (t *tuneCommand) deliverTrace(result tune.TraceResult) error {
+	written := t.trace.tracer.Rewrite
+	if t.out != "" {
+		written = slices.Concat([]string{t.out}, written)
+		if err := safefile.WriteFile(t.out, result.Source); err != nil {
+			return err
+		}
 	}
 	if err := t.writeErrors(result.Result); err != nil {
 		return err
 	}
 	output := struct {
 		tune.TraceResult
-		Path string `json:"weights"`
-	}{result, t.out}
-	return t.con.Print(output, func(w io.Writer) { report.PrintTrace(w, result, t.out) })
+		Path    string        `json:"weights,omitempty"`
+		Changes []tune.Change `json:"changes,omitzero"`
+	}{TraceResult: result, Path: t.out}
+	if len(t.trace.tracer.Rewrite) > 0 {
+		changes, err := t.rewrite(result)
+		if err != nil {
+			return err
+		}
+		output.Changes = changes
+	}
+	return t.con.Print(output, func(w io.Writer) {
+		report.PrintTrace(w, result, strings.Join(written, ", "))
+		if output.Changes != nil {
+			fmt.Fprintln(w)
+			printChanges(w, output.Changes)
+		}
+	})
 }

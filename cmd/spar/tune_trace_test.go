@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -45,6 +46,64 @@ func TestTheManualsTracerIsTuned(t *testing.T) {
 	spar(t, append(command, "--out", "tracer.py")...).wantError(t, exitUsage, "also an input")
 }
 
+func TestATracerIsRewrittenInPlace(t *testing.T) {
+	python := testenv.Program(t, "python3")
+	const script = `import sys
+MG_VALUE = [100, 300]  # a Pawn is 100
+EG_VALUE = [100, 300]
+for i in range(2):
+    print(f"term value[{i}]", MG_VALUE[i], EG_VALUE[i])
+print("ready")
+for fen in sys.stdin:
+    n = [fen.split()[0].count(c.upper()) - fen.split()[0].count(c) for c in "pn"]
+    print(sum(n[i] * (MG_VALUE[i] / 2 + EG_VALUE[i] / 4) for i in range(2)), 0.5, f"scale=0.5 0:{n[0]} 1:{n[1]}")
+`
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{"games.epd": labelledLines(), "tracer.py": script, "old.py": script} {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	command := func(more string) []string {
+		return append(strings.Fields("tune games.epd --variant chess --k 1 --holdout 0.02 --ridge 0.01 "+more),
+			"--trace", "cmd="+python+",arg=tracer.py")
+	}
+	type output struct {
+		tune.TraceResult
+		Changes []tune.Change `json:"changes"`
+	}
+	first := sparJSON[output](t, command("--rewrite tracer.py")...)
+	pawn, knight := first.Terms[0], first.Terms[1]
+	want := strings.Replace(script, "100, 300", fmt.Sprint(pawn.Middlegame, ", ", knight.Middlegame), 1)
+	want = strings.Replace(want, "100, 300", fmt.Sprint(pawn.Endgame, ", ", knight.Endgame), 1)
+	if got := readFileText(t, "tracer.py"); got != want || len(first.Changes) != 4 {
+		t.Fatalf("the changes %v gave\n%s", first.Changes, got)
+	}
+	if second := sparJSON[output](t, command("--out new.h")...); second.HoldoutLossBefore != first.HoldoutLoss {
+		t.Errorf("the rewritten tracer has a loss of %v, want %v", second.HoldoutLossBefore, first.HoldoutLoss)
+	}
+	spar(t, command("--rewrite old.py")...).wantError(t, exitFailed, "old.py:2: the middlegame weight of value[0] is 100")
+	spar(t, command("--rewrite old.py --out old.py")...).wantError(t, exitUsage, "also an input")
+	spar(t, command("--rewrite old.py --format c")...).wantError(t, exitUsage, "are for --out")
+	spar(t, command("")...).wantError(t, exitUsage, "--out or --rewrite is required")
+	if readFileText(t, "old.py") != script {
+		t.Error("a refused rewrite changed its file")
+	}
+}
+
+func TestChangesAreShownByName(t *testing.T) {
+	var text strings.Builder
+	printChanges(&text, []tune.Change{
+		{File: "e.c", Line: 3, Term: "table[0]", Phase: "middlegame", Old: 1, New: 2},
+		{File: "e.c", Line: 4, Term: "table[9]", Phase: "endgame", Old: 5, New: -5},
+		{File: "e.c", Line: 7, Term: "tempo", Old: 10, New: 12},
+	})
+	const want = "e.c:3 table 2 5 to -5 [9] endgame e.c:7 tempo 1 10 to 12"
+	if got := strings.Join(strings.Fields(text.String()), " "); !strings.HasSuffix(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTraceRefusesWhatItCannotUse(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for args, want := range map[string]string{
@@ -53,6 +112,7 @@ func TestTraceRefusesWhatItCannotUse(t *testing.T) {
 		"--trace cmd=x --format java":            "--format must be c, go",
 		"--trace cmd=x --format go --package 1a": "--package must be",
 		"--trace cmd=x,nodes=5":                  "no weights, options or limits",
+		"--rewrite a.c":                          "--rewrite needs --trace",
 		"--format c":                             "need --trace",
 	} {
 		sparWithInput(t, labelledLines(), strings.Fields("tune - --variant chess --out new.h "+args)...).wantError(t, exitUsage, want)

@@ -31,7 +31,7 @@ func (a *array) size() int {
 }
 
 func (s *arraySet) add(term Term) error {
-	name, indices := splitName(term.Name)
+	name, indices := SplitName(term.Name)
 	a := s.byName[name]
 	if a == nil {
 		if s.byName == nil {

@@ -57,8 +57,8 @@ var (
 	lastIndex = regexp.MustCompile(`^(.+)\[(\d+)\]$`)
 )
 
-// splitName takes the indices off the end of a name.
-func splitName(name string) (array string, indices []int) {
+// SplitName takes the indices off the end of a name.
+func SplitName(name string) (array string, indices []int) {
 	for match := lastIndex.FindStringSubmatch(name); match != nil; match = lastIndex.FindStringSubmatch(name) {
 		index, _ := strconv.Atoi(match[2]) // One that is too large comes back as the largest.
 		name, indices = match[1], append([]int{min(index, maxCells)}, indices...)
