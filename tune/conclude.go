@@ -131,12 +131,12 @@ func (m *model) note(s Settings, r *Result) string {
 			values = append(values, piece.Name+" "+value.String())
 		}
 	}
-	making := fmt.Sprintf("Tuned on %d positions of %d games: %s loss, lambda %v, ridge %.3g, K %.3f, seed %d.\n",
-		r.Positions, r.Games, s.Loss, s.Lambda, r.Ridge, r.K, r.Seed)
+	making := fmt.Sprintf("Tuned on %s: %s loss, lambda %v, ridge %.3g, K %.3f, seed %d.\n",
+		r.size(), s.Loss, s.Lambda, r.Ridge, r.K, r.Seed)
 	making += fmt.Sprintf("Held-out loss %.6f, from %.6f.", r.HoldoutLoss, r.HoldoutLossBefore)
 	if !r.Tuned {
-		making = fmt.Sprintf("Not tuned: these are the starting weights, which a fit to %d games did not improve.",
-			r.Games)
+		making = fmt.Sprintf("Not tuned: these are the starting weights, which a fit to %s did not improve.",
+			r.size())
 	}
 	if len(values) == 0 {
 		return making
@@ -164,8 +164,7 @@ func (t *tuning) warnOfDoubts(f *fit.Fitter, r *Result) {
 	}
 	switch {
 	case r.Games < weights || r.Positions < leastPositionsPerWeight*weights:
-		t.warn(fmt.Sprintf("too little data: %d positions of %d games for %d weights; more games would teach more",
-			r.Positions, r.Games, weights))
+		t.warn(fmt.Sprintf("too little data: %s for %d weights; more games would teach more", r.size(), weights))
 	case f.Uninformed && t.options.Gated:
 		t.warn("too little data: the starting weights do not predict the results, so the new ones stay near them")
 	case vague && !t.options.Gated:

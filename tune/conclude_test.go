@@ -125,6 +125,34 @@ func TestShuffledGamesKeepTheirIntervalsOnlyIfNamed(t *testing.T) {
 	}
 }
 
+// A few games that contradict the prior must not seem to be many.
+func TestShuffledGamesGiveThePieceValuesOfWholeOnes(t *testing.T) {
+	slow(t)
+	rows := labelByChance(wander(2, 300, 20), knownWeights(false), 2)
+	// The side with an extra Queen fails to win each of its games.
+	for i := range rows {
+		if board, _, _ := strings.Cut(rows[i].Position.FEN(), " "); strings.Count(board, "Q") != strings.Count(board, "q") {
+			rows[i].Result = 0.5
+		}
+	}
+	want := mustTune(t, rows, eval.Material(chess), piecesOnly())
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	var text strings.Builder
+	for _, r := range rows {
+		fmt.Fprintf(&text, "%s [%.1f]\n", r.Position.FEN(), r.Result)
+	}
+	got, err := tuneText(t, text.String(), piecesOnly(), Options{})
+	if err != nil || !got.GamesUnknown || !strings.Contains(got.Weights.Note, "6000 positions") ||
+		strings.Contains(got.Weights.Note, "6000 games") {
+		t.Fatalf("got %+v, %v", got.Weights, err)
+	}
+	for name, piece := range want.Pieces {
+		if miss := math.Abs(*got.Pieces[name].Value - *piece.Value); miss > 0.02**piece.Value {
+			t.Errorf("the %s is worth %v, but %v in whole games", name, got.Pieces[name], piece)
+		}
+	}
+}
+
 func TestValuesWithoutPawnsAreAgainstTheCheapestPiece(t *testing.T) {
 	variant, err := rules.LoadVariant("testdata/pawnless.toml")
 	if err != nil {

@@ -74,6 +74,9 @@ func (t *tuning) load(ctx context.Context, source *datasets.Source) (*fit.Corpus
 		return nil, err
 	}
 	t.unknownGames = source.UnknownGames()
+	if t.unknownGames != "" {
+		t.leastRidge, t.valuesRidge = data.LeastRidge(), data.EstimateRidge()
+	}
 	switch {
 	case data.Positions > 0:
 		return data, nil

@@ -30,6 +30,8 @@ type Result struct {
 	Games            int64 `json:"games"`
 	Positions        int64 `json:"positions"`
 	HoldoutPositions int64 `json:"holdout_positions"`
+	// GamesUnknown says that the data does not show which positions share a game, so that Games is too many.
+	GamesUnknown bool `json:"games_unknown,omitempty"`
 	// RepeatedGames were left out, since each repeats an earlier game.
 	RepeatedGames int64 `json:"repeated_games"`
 
@@ -60,6 +62,14 @@ type Result struct {
 	Calibration []CalibrationBin `json:"calibration"`
 	Terms       []TermEstimate   `json:"terms"`
 	Warnings    []string         `json:"warnings"`
+}
+
+// size says how much data there was.
+func (r *Result) size() string {
+	if r.GamesUnknown {
+		return fmt.Sprintf("%d positions", r.Positions)
+	}
+	return fmt.Sprintf("%d positions of %d games", r.Positions, r.Games)
 }
 
 func (r *Result) ridge() fit.Ridge { return fit.Ridge{Tables: r.Ridge, Scalars: r.ScalarRidge} }

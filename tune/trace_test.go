@@ -184,6 +184,7 @@ func TestTraceRecoversKnownWeights(t *testing.T) {
 			t.Errorf("%q: got %+v", quirk, queen)
 		}
 		if result.Stop != Converged || len(result.Rest.MovesWith) > 0 || (result.Rest.RMS > 100) != (quirk == "no rook") ||
+			strings.Contains(result.NoErrors, "too many to relate") != (quirk == "huge") ||
 			result.ApproximateErrors != (quirk == "huge") || (result.Terms[0].EndgameError == nil) != (quirk == "huge") {
 			t.Errorf("%q: %s, with %+v and %q", quirk, result.Stop, result.Rest, result.Warnings)
 		}

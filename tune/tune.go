@@ -85,6 +85,8 @@ type tuning struct {
 	warnings   []string
 	// unknownGames says why the positions of one game cannot be told, if they cannot.
 	unknownGames string
+	// These ridges then make up for the positions of a game counting as independent.
+	leastRidge, valuesRidge float64
 }
 
 // Run tunes weights on the positions of source, beginning at start, which must
@@ -109,7 +111,7 @@ func Run(
 
 func newTuning(settings Settings, options Options) (*tuning, error) {
 	options.Workers = ordered.Workers(options.Workers)
-	return &tuning{settings: settings, options: options, warnings: []string{}}, settings.Validate()
+	return &tuning{settings: settings, options: options, valuesRidge: 1, warnings: []string{}}, settings.Validate()
 }
 
 func (t *tuning) run(ctx context.Context, source *datasets.Source, e evaluation) (Result, error) {
@@ -143,6 +145,7 @@ func (t *tuning) begin(ctx context.Context, data *fit.Corpus, result *Result) (*
 	}
 	result.Games, result.RepeatedGames, result.Positions = data.Games(), data.RepeatedGames, data.Positions
 	result.Seed, result.HoldoutPositions = t.options.Seed, f.HoldoutPositions()
+	result.GamesUnknown = t.unknownGames != ""
 	result.Pieces = map[string]PieceValue{}
 	t.progress(Progress{Stage: Preparing})
 	return f, t.evaluation.beforeFit(ctx, t, f, result)
@@ -156,7 +159,7 @@ func (t *tuning) fit(ctx context.Context, data *fit.Corpus, result *Result) erro
 	if err := f.Prepare(t.problem); err != nil {
 		return err
 	}
-	if err := t.chooseRidge(ctx, f, data, result); err != nil {
+	if err := t.chooseRidge(ctx, f, result); err != nil {
 		return err
 	}
 	fitted, stop, err := f.Fit(ctx, result.ridge(), func(train, holdout float64) {
@@ -177,18 +180,14 @@ func (t *tuning) fit(ctx context.Context, data *fit.Corpus, result *Result) erro
 	return nil
 }
 
-func (t *tuning) chooseRidge(ctx context.Context, f *fit.Fitter, data *fit.Corpus, result *Result) error {
+func (t *tuning) chooseRidge(ctx context.Context, f *fit.Fitter, result *Result) error {
 	result.RidgeTrials = []RidgeTrial{}
 	if given := t.settings.Ridge; given != nil {
 		result.Ridge, result.ScalarRidge = *given, fit.RidgeOf(*given).Scalars
 		return nil
 	}
-	least := 0.0
-	if t.unknownGames != "" {
-		least = data.LeastRidge()
-	}
 	var passes int64
-	ridge, trials, err := f.ChooseRidge(ctx, least, func() {
+	ridge, trials, err := f.ChooseRidge(ctx, t.leastRidge, func() {
 		passes++
 		t.progress(Progress{Stage: ChoosingRidge, Done: passes})
 	})

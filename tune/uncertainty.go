@@ -54,7 +54,7 @@ func (m *model) beforeFit(ctx context.Context, t *tuning, f *fit.Fitter, result 
 	if len(pieces) == 0 || t.options.NoValues {
 		return nil
 	}
-	estimate, err := f.OnResults(ctx, fit.Problem{Model: plain.Model, Prior: plain.families})
+	estimate, err := f.OnResults(ctx, fit.Problem{Model: plain.Model, Prior: plain.families}, t.valuesRidge)
 	if err != nil {
 		return err
 	}

@@ -7,8 +7,8 @@ type gameCounter struct {
 	// RepeatedGames counts those that were left out, since each repeats an earlier one.
 	RepeatedGames int64
 
-	fingerprints      map[uint64]struct{}
-	games, structures distinct.Counter
+	fingerprints                 map[uint64]struct{}
+	games, structures, positions distinct.Counter
 }
 
 // admit counts a game, and reports whether it is new.
@@ -18,7 +18,7 @@ func (c *gameCounter) admit(g *game) bool {
 	const capacity = 1 << 16
 	if c.fingerprints == nil {
 		c.fingerprints = map[uint64]struct{}{}
-		c.games.Capacity, c.structures.Capacity = capacity, capacity
+		c.games.Capacity, c.structures.Capacity, c.positions.Capacity = capacity, capacity, capacity
 	}
 	if g.steps >= leastSteps {
 		if _, repeats := c.fingerprints[g.fingerprint]; repeats {
@@ -29,6 +29,7 @@ func (c *gameCounter) admit(g *game) bool {
 	}
 	c.games.Add(g.Game)
 	c.structures.Add(g.Structure)
+	c.positions.Add(g.Position)
 	return true
 }
 
@@ -41,8 +42,14 @@ func (c *gameCounter) Games() int64 { return c.games.Count() }
 // it learnt from. But positions that share a structure mostly share a game, so their number
 // shows how many times over the data repeats each result. Whole games have about five
 // positions to a structure, and a ridge of about 27 then does what 1 does for named games.
-func (c *gameCounter) LeastRidge() float64 {
+func (c *gameCounter) LeastRidge() float64 { return c.ridgeFor(c.structures.Added) }
+
+// EstimateRidge is LeastRidge for a fit that should neither overfit nor hold back. It counts
+// equal positions once, since those mostly come from different games.
+func (c *gameCounter) EstimateRidge() float64 { return max(c.ridgeFor(c.positions.Count()), 1) }
+
+func (c *gameCounter) ridgeFor(positions int64) float64 {
 	const perSharer, most = 7, 81
-	sharers := float64(c.structures.Added)/float64(max(c.structures.Count(), 1)) - 1
+	sharers := float64(positions)/float64(max(c.structures.Count(), 1)) - 1
 	return min(perSharer*sharers, most)
 }

@@ -15,9 +15,9 @@ type Estimate struct {
 }
 
 // OnResults fits another model of the same terms to the results of all games, the
-// held-out ones included, at a ridge of 1. It owes nothing to the fitter's starting
+// held-out ones included, at one strength of ridge. It owes nothing to the fitter's starting
 // weights or to search scores, and so must come before Prepare blends those in.
-func (f *Fitter) OnResults(ctx context.Context, p Problem) (Estimate, error) {
+func (f *Fitter) OnResults(ctx context.Context, p Problem, strength float64) (Estimate, error) {
 	const maxPasses = 200
 	settings := Settings{Method: func() optimize.Method { return new(optimize.LBFGS) }, MaxPasses: maxPasses}
 	plain := &Fitter{
@@ -30,7 +30,7 @@ func (f *Fitter) OnResults(ctx context.Context, p Problem) (Estimate, error) {
 	if err := plain.shape(p, sample); err != nil {
 		return Estimate{}, err
 	}
-	ridge, origin := RidgeOf(1), make([]float64, p.Model.Parameters())
+	ridge, origin := Ridge{strength, strength}, make([]float64, p.Model.Parameters())
 	parameters, stop, err := plain.descend(ctx, plain.train, ridge, finalTolerance, origin, func([]float64, float64) {})
 	if err != nil {
 		return Estimate{}, err
