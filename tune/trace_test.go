@@ -195,11 +195,11 @@ func TestAScaledEndgameIsTunedAndItsTempoIsNotScaled(t *testing.T) {
 	middlegame, endgame := []float64{80, 330, 350, 450, 1000}, []float64{120, 290, 320, 560, 940}
 	const tempo, rest = 30, 20
 	rows := wander(1, 1500, 1)
-	extractor := eval.NewExtractor(chess, []eval.Group{eval.Pieces})
+	extractor := linear.NewExtractor(chess, []eval.Group{eval.Pieces})
 	for i := range rows {
 		p := &rows[i].Position
 		features, phase := extractor.Features(p, nil)
-		share := float64(phase) / float64(eval.FullPhase)
+		share := float64(phase) / float64(taper.FullPhase)
 		score := rest + tempo*(0.5-float64(p.Turn()))
 		for _, f := range features {
 			score += float64(f.Count) * (share*middlegame[f.Term] + (1-share)*endgameScale(p)*endgame[f.Term])

@@ -91,6 +91,9 @@ func (f *file) list(open, nesting int) *value {
 	if len(items) == 2 && len(keys) == 2 && arePhases(keys[1], keys[0]) {
 		slices.Reverse(items)
 	}
+	if bracket.is("(") && len(items) == 1 && items[0].known {
+		return items[0] // Value(5) is no row.
+	}
 	return newList(bracket, items)
 }
 
