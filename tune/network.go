@@ -11,16 +11,6 @@ import (
 	"github.com/sparchess/spar/tune/internal/neural"
 )
 
-// NetworkOptions are the circumstances of a network's training. The zero value will do.
-type NetworkOptions struct {
-	Options
-	// Checkpoint, if set, is a file that is written after each epoch. The same
-	// training goes on from it. Remove it once the network has been saved.
-	Checkpoint string
-	// Afresh starts from nothing, which is an even guess. The weights that are given are then only a baseline.
-	Afresh bool
-}
-
 // NetworkResult is a new network and the evidence for it. A loss is the mean
 // squared error against the targets, which blend scores and results.
 type NetworkResult struct {
@@ -64,7 +54,7 @@ type Baseline struct {
 // On one kind of processor, the same data, settings and seed give the same
 // network, whatever the number of workers or of interruptions.
 func TrainNetwork(
-	ctx context.Context, source *datasets.Source, start *eval.Weights, settings NetworkSettings, options NetworkOptions,
+	ctx context.Context, source *datasets.Source, start *eval.Weights, settings NetworkSettings, options Options,
 ) (NetworkResult, error) {
 	began := time.Now()
 	start, err := start.For(source.Variant())
@@ -74,7 +64,7 @@ func TrainNetwork(
 	if err := settings.Validate(); err != nil {
 		return NetworkResult{}, err
 	}
-	t, err := newTuning(settings.shared(), options.Options)
+	t, err := newTuning(settings.shared(), options)
 	if err != nil {
 		return NetworkResult{}, err
 	}
@@ -135,7 +125,7 @@ func (t *tuning) firstCheckpoint(recipe neural.Recipe, start *eval.Weights, afre
 }
 
 // judge sets what the network is compared with, and refuses one that is worse than its start.
-func (r *NetworkResult) judge(others losses, options NetworkOptions) error {
+func (r *NetworkResult) judge(others losses, options Options) error {
 	start := "the starting weights"
 	r.HoldoutLossBefore = others.start
 	if options.Afresh {

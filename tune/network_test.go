@@ -26,7 +26,7 @@ func TestANetworkLearnsItsTeachersScores(t *testing.T) {
 	slow(t)
 	truth := knownWeights(true)
 	source := openText(t, asText(labelExactly(wander(1, 4000, 3), truth)))
-	result, err := TrainNetwork(t.Context(), source, eval.Material(chess), smallNetwork(), NetworkOptions{})
+	result, err := TrainNetwork(t.Context(), source, eval.Material(chess), smallNetwork(), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +36,7 @@ func TestANetworkLearnsItsTeachersScores(t *testing.T) {
 	// The loss is the trainer's, in floats. The evaluator must find the same in whole numbers.
 	settings := smallNetwork()
 	settings.Epochs, settings.Rate = 1, 1e-9
-	again, err := TrainNetwork(t.Context(), source, result.Weights, settings, NetworkOptions{Options: Options{Gated: true}})
+	again, err := TrainNetwork(t.Context(), source, result.Weights, settings, Options{Gated: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,15 +47,15 @@ func TestANetworkLearnsItsTeachersScores(t *testing.T) {
 
 func TestANetworkDependsOnNeitherWorkersNorInterruptions(t *testing.T) {
 	text := asText(labelExactly(wander(2, 300, 3), knownWeights(true)))
-	train := func(ctx context.Context, options NetworkOptions) (NetworkResult, error) {
+	train := func(ctx context.Context, options Options) (NetworkResult, error) {
 		options.Gated = true // so few games may teach less than material knows
 		return TrainNetwork(ctx, openText(t, text), eval.Material(chess), smallNetwork(), options)
 	}
-	want, err := train(t.Context(), NetworkOptions{Options: Options{Workers: 1}})
+	want, err := train(t.Context(), Options{Workers: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := NetworkOptions{Options: Options{Workers: 3}, Checkpoint: filepath.Join(t.TempDir(), "checkpoint")}
+	options := Options{Workers: 3, Checkpoint: filepath.Join(t.TempDir(), "checkpoint")}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	options.Progress = func(p Progress) {
@@ -90,13 +90,13 @@ func TestANetworkDependsOnNeitherWorkersNorInterruptions(t *testing.T) {
 
 func TestNetworkRefusals(t *testing.T) {
 	rows := labelExactly(wander(3, 100, 2), knownWeights(false))
-	for cause, change := range map[string]func(*NetworkSettings, *NetworkOptions, *[]row){
-		"sample them with --max-positions": func(_ *NetworkSettings, o *NetworkOptions, _ *[]row) { o.MemoryBytes = 1000 },
-		"hidden must be a multiple of 32":  func(s *NetworkSettings, _ *NetworkOptions, _ *[]row) { s.Hidden = 48 },
-		"rate must be":                     func(s *NetworkSettings, _ *NetworkOptions, _ *[]row) { s.Rate = math.NaN() },
-		"too few games":                    func(_ *NetworkSettings, _ *NetworkOptions, rows *[]row) { *rows = (*rows)[:2] },
+	for cause, change := range map[string]func(*NetworkSettings, *Options, *[]row){
+		"sample them with --max-positions": func(_ *NetworkSettings, o *Options, _ *[]row) { o.MemoryBytes = 1000 },
+		"hidden must be a multiple of 32":  func(s *NetworkSettings, _ *Options, _ *[]row) { s.Hidden = 48 },
+		"rate must be":                     func(s *NetworkSettings, _ *Options, _ *[]row) { s.Rate = math.NaN() },
+		"too few games":                    func(_ *NetworkSettings, _ *Options, rows *[]row) { *rows = (*rows)[:2] },
 	} {
-		settings, options, rows := smallNetwork(), NetworkOptions{}, rows
+		settings, options, rows := smallNetwork(), Options{}, rows
 		change(&settings, &options, &rows)
 		if _, err := TrainNetwork(t.Context(), openText(t, asText(rows)), eval.Material(chess), settings, options); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
@@ -107,7 +107,7 @@ func TestNetworkRefusals(t *testing.T) {
 func TestANetworkThatPredictsWorseThanItsStartIsRefused(t *testing.T) {
 	truth := knownWeights(true)
 	source := openText(t, asText(labelExactly(wander(4, 200, 2), truth)))
-	_, err := TrainNetwork(t.Context(), source, truth, smallNetwork(), NetworkOptions{})
+	_, err := TrainNetwork(t.Context(), source, truth, smallNetwork(), Options{})
 	if err == nil || !strings.Contains(err.Error(), "worse than the starting weights") {
 		t.Errorf("a network that began at the truth gave %v", err)
 	}
@@ -121,7 +121,7 @@ func TestANetworkCountsARepeatedGameOnce(t *testing.T) {
 		r.Game += games
 		twice = append(twice, r)
 	}
-	options := NetworkOptions{Options: Options{Gated: true}}
+	options := Options{Gated: true}
 	result, err := TrainNetwork(t.Context(), openText(t, asText(twice)), eval.Material(chess), smallNetwork(), options)
 	if err != nil || result.RepeatedGames != games || result.Positions != int64(len(rows)) {
 		t.Errorf("got %d repeats and %d positions, want %d and %d: %v", result.RepeatedGames, result.Positions, games, len(rows), err)
@@ -135,7 +135,7 @@ func TestANetworkRefusesScoresForWhite(t *testing.T) {
 			rows[i].Score = -rows[i].Score
 		}
 	}
-	_, err := TrainNetwork(t.Context(), openText(t, asText(rows)), eval.Material(chess), smallNetwork(), NetworkOptions{})
+	_, err := TrainNetwork(t.Context(), openText(t, asText(rows)), eval.Material(chess), smallNetwork(), Options{})
 	if !errors.Is(err, datasets.ErrWrongView) {
 		t.Errorf("got %v", err)
 	}
@@ -179,7 +179,7 @@ func TestANetworkLearnsFromLargeArmies(t *testing.T) {
 	defer source.Close()
 	settings := smallNetwork()
 	settings.Lambda, settings.Epochs = 0, 12
-	result, err := TrainNetwork(t.Context(), source, eval.Material(v), settings, NetworkOptions{})
+	result, err := TrainNetwork(t.Context(), source, eval.Material(v), settings, Options{})
 	if err != nil || result.Positions != positions {
 		t.Fatalf("used %d of %d positions: %v", result.Positions, positions, err)
 	}

@@ -60,6 +60,12 @@ type Options struct {
 	// NoValues saves the time of finding the piece values and the weights' errors.
 	NoValues bool
 
+	// Checkpoint, if set, is a file that TrainNetwork writes after each epoch. The same
+	// training goes on from it. Remove it once the network has been saved.
+	Checkpoint string
+	// Afresh starts a network from nothing, which is an even guess. The given weights are then only a baseline.
+	Afresh bool
+
 	Progress func(Progress) // may be nil
 	Warn     func(string)   // may be nil; the warnings are also in the Result
 }

@@ -66,7 +66,7 @@ func (t *tuneCommand) runNetwork(cmd *cobra.Command, paths []string) error {
 	if data.start.Network != nil && !cmd.Flags().Changed("hidden") && !t.config.Has("network.hidden") {
 		settings.Hidden = data.start.Network.Hidden()
 	}
-	options := tune.NetworkOptions{Options: t.tuneOptions()}
+	options := t.tuneOptions()
 	options.Checkpoint, options.Afresh = checkpoint, !cmd.Flags().Changed("weights")
 	result, err := tune.TrainNetwork(cmd.Context(), data.source, data.start, settings, options)
 	if err != nil {

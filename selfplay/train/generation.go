@@ -147,8 +147,8 @@ func (r *run) trainNetwork(ctx context.Context, g *Generation, source *datasets.
 	if err != nil {
 		return nil, err
 	}
-	resumable := tune.NetworkOptions{Options: options, Checkpoint: r.folder.checkpoint(g.Number)}
-	fit, err := tune.TrainNetwork(ctx, source, start, r.Recipe.Network, resumable)
+	options.Checkpoint = r.folder.checkpoint(g.Number)
+	fit, err := tune.TrainNetwork(ctx, source, start, r.Recipe.Network, options)
 	if err != nil {
 		return nil, err
 	}
