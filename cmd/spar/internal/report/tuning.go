@@ -73,7 +73,7 @@ func fitTable(result tune.Result, path string) *Table {
 	table.Add("Variant", result.Variant)
 	positions := units.Count(result.Positions)
 	// Where the data records no games, the tuner counts each position as one.
-	if result.Games < result.Positions {
+	if result.Games < result.Positions && !result.GamesUnknown {
 		positions += " of " + units.Count(result.Games) + " games"
 	}
 	table.Add("Positions", positions+", "+units.Count(result.HoldoutPositions)+" held out")
