@@ -50,12 +50,12 @@ func BenchmarkRead(b *testing.B) {
 
 	run("scan/dataset", dir, scan)
 	run("scan/parquet", filepath.Join(dir, store.ShardName(0)), scan)
-	for _, format := range []ExportFormat{EPD, Text, CSV, PGN, Viri, Bullet, Plain} {
+	for _, format := range []ExportFormat{EPD, Text, CSV, PGN, Viri, Bullet, Plain, Binpack} {
 		run("scan/"+string(format), writeFile(b, nameFor(format), exported(b, ExportSettings{Format: format}, dir)), scan)
 	}
 	run("verify", dir, func(src *Source) { must(Verify(b.Context(), src, oneCore)) })
 	run("stats", dir, func(src *Source) { must(Summarize(b.Context(), src, oneCore)) })
-	for _, format := range []ExportFormat{Text, Viri, Bullet} {
+	for _, format := range []ExportFormat{Text, Viri, Bullet, Binpack} {
 		run("export/"+string(format), dir, func(src *Source) { must(Export(b.Context(), src, io.Discard, ExportSettings{Format: format}, oneCore)) })
 	}
 }

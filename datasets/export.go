@@ -38,6 +38,8 @@ const (
 	Bullet ExportFormat = "bullet"
 	// Plain is Stockfish's .plain, which holds positions of chess with their moves.
 	Plain ExportFormat = "plain"
+	// Binpack is Stockfish's binpack, which holds the same in a few bytes a position.
+	Binpack ExportFormat = "binpack"
 )
 
 func (f ExportFormat) codec() foreign.Codec { return foreign.CodecOf(sniff.Format(f)) }
@@ -64,11 +66,11 @@ type ExportSettings struct {
 	MaxPly *int
 	// MaxScore drops the rows whose score is known and farther from zero.
 	MaxScore *eval.Score
-	// Sample keeps about that share of the positions, or for PGN and Viri of the games,
-	// as drawn by Seed.
+	// Sample keeps about that share of the positions, or for PGN, Viri and Binpack of
+	// the games, as drawn by Seed.
 	Sample float64
 	Seed   uint64
-	// NoDuplicates keeps only the first row of each position, or for PGN and Viri the
+	// NoDuplicates keeps only the first row of each position, or for those formats the
 	// first of each game. It takes memory for every one written.
 	NoDuplicates bool
 	// ZeroScores writes 0 for every score, for a trainer that is to learn from results alone.
@@ -87,7 +89,7 @@ func (s *ExportSettings) validate() error {
 	case s.MaxScore != nil && *s.MaxScore < 0:
 		return setting.Invalid("max_score", "is %d, want 0 or more", *s.MaxScore)
 	case s.ZeroScores && !s.Format.codec().Scored:
-		return setting.Invalid("zero_scores", "is for text, viri, bullet and plain, which cannot leave a score out")
+		return setting.Invalid("zero_scores", "is for text and the trainers' formats, which need a score")
 	case !(s.Sample >= 0 && s.Sample <= 1):
 		return setting.Invalid("sample", "is %v, want a share from 0 to 1", s.Sample)
 	}
@@ -122,7 +124,7 @@ func (s *ExportSettings) samples(row *Row) bool {
 		return true
 	}
 	draw := splitmix.Mix(row.GameKey() ^ splitmix.Mix(s.Seed))
-	if s.Format != PGN && s.Format != Viri {
+	if s.Format != PGN && s.Format != Viri && s.Format != Binpack {
 		draw = splitmix.Mix(draw + uint64(row.Ply))
 	}
 	return float64(draw) <= s.Sample*math.MaxUint64
@@ -152,10 +154,12 @@ func Export(
 	if err := settings.suit(src); err != nil {
 		return ExportResult{}, err
 	}
-	ex := &exporter{w: w, format: settings.Format.codec(), zeroScores: settings.ZeroScores}
+	ex := &exporter{format: settings.Format.codec(), zeroScores: settings.ZeroScores}
 	if settings.NoDuplicates {
 		ex.seen = distinct.Set{}
 	}
+	blocks := &blockWriter{w: w, format: ex.format}
+	ex.put = blocks.add
 	scan := options.scan(src)
 	scan.Details, scan.Keep = ex.format.Details, settings.keeps
 	scan.AnyScores = settings.ZeroScores && settings.MaxScore == nil
@@ -173,6 +177,9 @@ func Export(
 			"spar dataset rescore gives them one, or say --zero-scores to train on results alone", settings.Format)
 	case ex.Positions == 0:
 		return ExportResult{}, errors.New("no position passes the filters, so there is nothing to export")
+	}
+	if err := blocks.flush(); err != nil {
+		return ExportResult{}, err
 	}
 	if ex.Unscored > 0 {
 		src.warn("positions left out for having no score, which %s cannot say: %d", settings.Format, ex.Unscored)

@@ -15,27 +15,23 @@ import (
 // exporter writes batches in order.
 type exporter struct {
 	ExportResult
-	w          io.Writer
+	put        func(item []byte) error
 	format     foreign.Codec
 	seen       distinct.Set // nil if duplicates are kept
 	zeroScores bool
 }
 
 func (ex *exporter) write(f formatted) error {
-	if ex.format.Header != "" && ex.Positions == 0 && len(f.items) > 0 {
-		if _, err := io.WriteString(ex.w, ex.format.Header); err != nil {
-			return err
-		}
-	}
-	kept, start := f.text[:0], 0
+	start := 0
 	for _, item := range f.items {
 		if ex.admits(item) {
-			kept = append(kept, f.text[start:item.end]...)
+			if err := ex.put(f.text[start:item.end]); err != nil {
+				return err
+			}
 		}
 		start = item.end
 	}
-	_, err := ex.w.Write(kept)
-	return err
+	return nil
 }
 
 // admits counts an item, and reports whether to write it.
@@ -130,7 +126,43 @@ func (ex *exporter) formatRun(f *formatted, run []Row) (err error) {
 
 func (ex *exporter) continues(row, previous *Row) bool {
 	keptAlike := row.HasScore == previous.HasScore || !ex.format.Scored
-	return keptAlike && row.Move != rules.NoMove && labelled.Follows(row, previous)
+	return keptAlike && row.Result == previous.Result && row.Move != rules.NoMove && labelled.Follows(row, previous)
+}
+
+// blockBytes is the size at which Stockfish ends a block of a binpack. It suits any other format.
+const blockBytes = 1 << 20
+
+// A blockWriter gathers whole items into blocks, and writes them with their format's headers.
+type blockWriter struct {
+	w      io.Writer
+	format foreign.Codec
+	block  []byte
+	begun  bool
+}
+
+func (b *blockWriter) add(item []byte) error {
+	if !b.begun {
+		b.block, b.begun = append(b.block, b.format.Header...), true
+	}
+	b.block = append(b.block, item...)
+	if len(b.block) < blockBytes {
+		return nil
+	}
+	return b.flush()
+}
+
+func (b *blockWriter) flush() error {
+	if len(b.block) == 0 {
+		return nil
+	}
+	if b.format.AppendBlockHeader != nil {
+		if _, err := b.w.Write(b.format.AppendBlockHeader(nil, len(b.block))); err != nil {
+			return err
+		}
+	}
+	_, err := b.w.Write(b.block)
+	b.block = b.block[:0]
+	return err
 }
 
 func hashOfRun(run []Row) uint64 {

@@ -160,7 +160,7 @@ func TestNoLabelIsMadeUp(t *testing.T) {
 	}
 	many, unscored := manyLines(t)
 	bare := writeFile(t, "a.epd", exported(t, ExportSettings{Format: EPD}, writeFile(t, "a.txt", many)))
-	for _, format := range []ExportFormat{Text, Viri, Bullet, Plain} {
+	for _, format := range []ExportFormat{Text, Viri, Bullet, Plain, Binpack} {
 		var out strings.Builder
 		result := must(Export(t.Context(), open(t, ReadOptions{}, dir), &out, ExportSettings{Format: format}, JobOptions{}))
 		got, _, err := labelsOf(t, ReadOptions{Format: format}, writeFile(t, "out", out.String()))

@@ -104,8 +104,8 @@ func TestTrainersFormatsRoundTrip(t *testing.T) {
 		sources = append(sources, newDataset(t, chess, 45))
 	}
 	for _, source := range sources {
-		for _, name := range []string{"a.vf", "a.bullet", "a.plain", "a.vf.zst"} {
-			if formatOf(name) == Plain && filepath.Base(source) == "b.pgn" {
+		for _, name := range []string{"a.vf", "a.bullet", "a.plain", "a.vf.zst", "a.binpack", "a.binpack.gz"} {
+			if formatOf(name).codec().OrthodoxOnly && filepath.Base(source) == "b.pgn" {
 				continue
 			}
 			path := filepath.Join(t.TempDir(), name)
@@ -138,11 +138,11 @@ func TestTrainersFormatsRefuseWhatTheyCannotHold(t *testing.T) {
 		formats    []ExportFormat
 		path, want string
 	}{
-		{[]ExportFormat{Viri, Bullet, Plain}, newDataset(t, variantNamed("princes"), 1), "holds only chess"},
-		{[]ExportFormat{Viri, Bullet, Plain}, newDataset(t, quangTrung, 1), "holds only chess"},
-		{[]ExportFormat{Viri, Bullet, Plain}, writeFile(t, "a", trapFEN+" | 3 | 0.25"), "only wins, draws and losses"},
-		{[]ExportFormat{Viri, Plain}, writeFile(t, "a", trapFEN+" | 3 | 0"), "has no move"},
-		{[]ExportFormat{Plain}, writeFile(t, "a.pgn", shuffledGames), "corrupt the castling of Chess960"},
+		{[]ExportFormat{Viri, Bullet, Plain, Binpack}, newDataset(t, variantNamed("princes"), 1), "holds only chess"},
+		{[]ExportFormat{Viri, Bullet, Plain, Binpack}, newDataset(t, quangTrung, 1), "holds only chess"},
+		{[]ExportFormat{Viri, Bullet, Plain, Binpack}, writeFile(t, "a", trapFEN+" | 3 | 0.25"), "only wins, draws and losses"},
+		{[]ExportFormat{Viri, Plain, Binpack}, writeFile(t, "a", trapFEN+" | 3 | 0"), "has no move"},
+		{[]ExportFormat{Plain, Binpack}, writeFile(t, "a.pgn", shuffledGames), "corrupt the castling of Chess960"},
 	} {
 		for _, format := range c.formats {
 			_, err := Export(t.Context(), open(t, ReadOptions{}, c.path), io.Discard, ExportSettings{Format: format}, JobOptions{})
@@ -195,6 +195,7 @@ func fuzzFormat(f *testing.F, format ExportFormat) {
 	})
 }
 
-func FuzzViri(f *testing.F)   { fuzzFormat(f, Viri) }
-func FuzzBullet(f *testing.F) { fuzzFormat(f, Bullet) }
-func FuzzPlain(f *testing.F)  { fuzzFormat(f, Plain) }
+func FuzzViri(f *testing.F)    { fuzzFormat(f, Viri) }
+func FuzzBullet(f *testing.F)  { fuzzFormat(f, Bullet) }
+func FuzzPlain(f *testing.F)   { fuzzFormat(f, Plain) }
+func FuzzBinpack(f *testing.F) { fuzzFormat(f, Binpack) }

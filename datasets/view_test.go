@@ -69,7 +69,11 @@ func fileOf(t *testing.T, format ExportFormat, rows []Row) string {
 		for i := 0; i < len(rows) && yield(&rows[i]); i++ {
 		}
 	}))
-	return writeFile(t, nameFor(format), ex.format.Header+string(batch.text))
+	var file strings.Builder
+	blocks := blockWriter{w: &file, format: ex.format}
+	check(blocks.add(batch.text))
+	check(blocks.flush())
+	return writeFile(t, nameFor(format), file.String())
 }
 
 // rowsToVerdict asks whenever a game ends, and returns 0 if there is never a verdict.
@@ -124,7 +128,7 @@ func TestEveryFormatIsRefusedInTheWrongView(t *testing.T) {
 	rows := playedRows(12)
 	for format, cure := range map[ExportFormat]string{
 		Text: "--scores-side-to-move", CSV: "--scores-side-to-move", StandardEPD: "--scores-first-player",
-		PGN: "--scores-first-player", Plain: "--scores-first-player", Viri: "rescore", Bullet: "rescore",
+		PGN: "--scores-first-player", Plain: "--scores-first-player", Viri: "rescore", Binpack: "rescore", Bullet: "rescore",
 	} {
 		must(tryRows(t, ReadOptions{Format: format}, fileOf(t, format, rows)))
 		options := ReadOptions{Format: format}

@@ -59,7 +59,7 @@ var formats = []entry{
 	{format: Parquet, endings: []string{".parquet"}, magics: []string{"PAR1"}},
 	{
 		format: Binpack, endings: []string{".binpack"}, magics: []string{"BINP"},
-		refusal: "is a Stockfish binpack; convert it to .plain with the convert command of Stockfish's tools",
+		refusal: "is a Stockfish binpack; spar dataset export writes it as PGN or EPD",
 	},
 	{format: Viri, endings: []string{".vf"}, matches: isNamedBinpack},
 	{format: Bullet, endings: []string{".bullet"}},
@@ -85,7 +85,7 @@ var formats = []entry{
 	{
 		format: "binary", matches: isNamedBinary,
 		refusal: "is binary; for a Polyglot book use the PGN that it was made from, " +
-			"import bulletformat with --format bullet, and convert Stockfish's .bin to .plain",
+			"import bulletformat with --format bullet, and convert Stockfish's .bin to .binpack",
 	},
 
 	{format: PGN, endings: []string{".pgn"}, matches: isPGN},

@@ -44,6 +44,8 @@ type Codec struct {
 	OrthodoxOnly bool
 	AppendRow    func([]byte, *labelled.Row) ([]byte, error)
 	AppendGame   func([]byte, []labelled.Row) ([]byte, error)
+	// AppendBlockHeader is set if the rows or games lie in blocks that state their size.
+	AppendBlockHeader func(b []byte, blockBytes int) []byte
 }
 
 // Codecs lists the formats in which rows can be written.
@@ -57,6 +59,10 @@ func Codecs() []Codec {
 		{Format: sniff.Viri, AppendGame: appendViri, Details: true, Scored: true, ChessOnly: true},
 		{Format: sniff.Bullet, AppendRow: appendBullet, Scored: true, ChessOnly: true},
 		{Format: sniff.Plain, AppendRow: appendPlain, Details: true, Scored: true, ChessOnly: true, OrthodoxOnly: true},
+		{
+			Format: sniff.Binpack, AppendGame: appendChain, AppendBlockHeader: appendBinpackHeader,
+			Details: true, Scored: true, ChessOnly: true, OrthodoxOnly: true,
+		},
 	}
 }
 

@@ -37,20 +37,31 @@ func rescale(score eval.Score, to, from float64) eval.Score {
 	return record.FromPawns(float64(score) * to / from / centipawns)
 }
 
-func appendPlain(b []byte, row *labelled.Row) ([]byte, error) {
+// stockfishScore gives a row's score for the side to move, in the units of .plain.
+func stockfishScore(row *labelled.Row) eval.Score {
+	return rescale(labelled.ForMover(row.Score, &row.Position), plainPawn, centipawns)
+}
+
+// moverResult gives a row's result as 1, 0 or -1 for the side to move.
+func moverResult(row *labelled.Row) (int, error) {
 	halves, err := halfPoints(row.Result)
+	return (int(halves) - 1) * labelled.Favoured(row.Position.Turn()), err
+}
+
+var errNoMove = errors.New("it has no move, and the format needs one; export it as bullet or text")
+
+func appendPlain(b []byte, row *labelled.Row) ([]byte, error) {
+	result, err := moverResult(row)
 	if err != nil {
 		return b, err
 	}
 	if row.Move == rules.NoMove {
-		return b, errors.New("it has no move, and the format needs one; export it as bullet or text")
+		return b, errNoMove
 	}
-	score := rescale(labelled.ForMover(row.Score, &row.Position), plainPawn, centipawns)
 	b = append(row.Position.AppendFEN(append(b, "fen "...)), "\nmove "...)
 	b = append(append(b, row.Move.String()...), "\nscore "...)
-	b = append(strconv.AppendInt(b, int64(score), 10), "\nply "...)
+	b = append(strconv.AppendInt(b, int64(stockfishScore(row)), 10), "\nply "...)
 	b = append(strconv.AppendInt(b, int64(row.Ply), 10), "\nresult "...)
-	result := labelled.ForMover(eval.Score(halves)-1, &row.Position)
 	return append(strconv.AppendInt(b, int64(result), 10), "\ne\n"...), nil
 }
 

@@ -102,10 +102,15 @@ func HasNoMark(format sniff.Format) bool { return format == sniff.Viri || format
 // Split splits an unpacked file other than Parquet. Its content tells its format, if it can.
 func (s *Splitter) Split(raw *textin.Text) error {
 	format := s.Stated(raw.Ext)
-	if format == sniff.Binpack && s.Format == "" {
+	switch {
+	case !HasNoMark(format) && raw.Mark() == sniff.Binpack:
+		format = sniff.Binpack
+	case format == sniff.Binpack && s.Format == "":
 		format = raw.Format()
 	}
 	switch format {
+	case sniff.Binpack:
+		return s.splitBinpack(raw)
 	case sniff.Viri:
 		return s.splitViri(raw)
 	case sniff.Bullet:

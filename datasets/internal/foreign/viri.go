@@ -150,9 +150,13 @@ type viriBatch struct {
 }
 
 func (s *Splitter) splitViri(raw *textin.Text) error {
+	format := "viriformat"
+	if raw.Ext == ".binpack" {
+		format = "binpack or viriformat"
+	}
 	var offset int64
 	return s.splitBy(func() (_ Batch, err error) {
-		b := &viriBatch{binaryBatch: s.newBinaryBatch(raw, "viriformat", offset)}
+		b := &viriBatch{binaryBatch: s.newBinaryBatch(raw, format, offset)}
 		for err == nil && b.rows < BatchRows && len(b.ends) < BatchRows {
 			err = b.readGame(raw.Reader)
 		}
