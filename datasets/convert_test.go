@@ -126,6 +126,7 @@ func TestExportFilters(t *testing.T) {
 	}{
 		"quiet": {ExportSettings{Quiet: true}, func(r Row) bool { return r.Quiet }},
 		"plies": {ExportSettings{MinPly: 10, MaxPly: new(12)}, func(r Row) bool { return 10 <= r.Ply && r.Ply <= 12 }},
+		"lead":  {ExportSettings{MinScore: 90}, func(r Row) bool { return r.Score <= -90 || 90 <= r.Score }},
 		"score": {ExportSettings{MaxScore: new(eval.Score(90))}, func(r Row) bool { return -90 <= r.Score && r.Score <= 90 }},
 	} {
 		for _, c.settings.Format = range []ExportFormat{CSV, PGN} {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/foreign"
+	"github.com/sparchess/spar/datasets/internal/shuffle"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/distinct"
 	"github.com/sparchess/spar/internal/setting"
@@ -64,12 +65,17 @@ type ExportSettings struct {
 	// MinPly and MaxPly keep only that range of plies, ends included.
 	MinPly int
 	MaxPly *int
+	// MinScore keeps only the rows whose score is known and at least so far from zero.
+	MinScore eval.Score
 	// MaxScore drops the rows whose score is known and farther from zero.
 	MaxScore *eval.Score
 	// Sample keeps about that share of the positions, or for PGN, Viri and Binpack of
 	// the games, as drawn by Seed.
 	Sample float64
-	Seed   uint64
+	// Shuffle writes those positions or games in an order drawn by Seed, over all inputs. It takes
+	// little memory, and as much scratch space as the output has before any compression.
+	Shuffle bool
+	Seed    uint64
 	// NoDuplicates keeps only the first row of each position, or for those formats the
 	// first of each game. It takes memory for every one written.
 	NoDuplicates bool
@@ -88,6 +94,10 @@ func (s *ExportSettings) validate() error {
 		return setting.Invalid("max_ply", "is %d, but the plies start at %d", *s.MaxPly, s.MinPly)
 	case s.MaxScore != nil && *s.MaxScore < 0:
 		return setting.Invalid("max_score", "is %d, want 0 or more", *s.MaxScore)
+	case s.MinScore < 0:
+		return setting.Invalid("min_score", "is %d, want 0 or more; it counts for either player", s.MinScore)
+	case s.MaxScore != nil && *s.MaxScore < s.MinScore:
+		return setting.Invalid("max_score", "is %d, but the scores start at %d", *s.MaxScore, s.MinScore)
 	case s.ZeroScores && !s.Format.codec().Scored:
 		return setting.Invalid("zero_scores", "is for text and the trainers' formats, which need a score")
 	case !(s.Sample >= 0 && s.Sample <= 1):
@@ -113,9 +123,10 @@ func (s *ExportSettings) suit(src *Source) error {
 }
 
 func (s *ExportSettings) keeps(row *Row) bool {
+	lead := max(row.Score, -row.Score) // 0 if it is not known
 	return (row.Quiet || !s.Quiet) &&
 		row.Ply >= s.MinPly && (s.MaxPly == nil || row.Ply <= *s.MaxPly) &&
-		(s.MaxScore == nil || max(row.Score, -row.Score) <= *s.MaxScore) &&
+		lead >= s.MinScore && (s.MaxScore == nil || lead <= *s.MaxScore) &&
 		s.samples(row)
 }
 
@@ -143,26 +154,66 @@ type ExportResult struct {
 	Unscored int64 `json:"unscored"`
 }
 
-// Export writes the chosen rows of a source to w, in order. Filters that keep
-// nothing are an error.
+// Export writes the chosen rows of a source to w. Filters that keep nothing are an error.
 func Export(
 	ctx context.Context, src *Source, w io.Writer, settings ExportSettings, options JobOptions,
 ) (ExportResult, error) {
 	if err := settings.validate(); err != nil {
 		return ExportResult{}, err
 	}
+	return export(ctx, src, w, "", settings, options)
+}
+
+// export has valid settings, and a folder for the scratch space of a shuffle, or "".
+func export(
+	ctx context.Context, src *Source, w io.Writer, scratchDir string, settings ExportSettings, options JobOptions,
+) (ExportResult, error) {
 	if err := settings.suit(src); err != nil {
 		return ExportResult{}, err
 	}
-	ex := &exporter{format: settings.Format.codec(), zeroScores: settings.ZeroScores}
+	blocks := &blockWriter{w: w, format: settings.Format.codec(), stopped: ctx.Err}
+	ex := &exporter{put: blocks.add, format: blocks.format, zeroScores: settings.ZeroScores}
 	if settings.NoDuplicates {
 		ex.seen = distinct.Set{}
 	}
-	blocks := &blockWriter{w: w, format: ex.format}
-	ex.put = blocks.add
+	var err error
+	if settings.Shuffle {
+		err = ex.shuffle(scratchDir, settings.Seed, func() error { return ex.scan(ctx, src, &settings, options) })
+	} else {
+		err = ex.scan(ctx, src, &settings, options)
+	}
+	if err == nil {
+		err = blocks.flush()
+	}
+	if err != nil {
+		return ExportResult{}, err
+	}
+	return ex.ExportResult, nil
+}
+
+// shuffleBytes is how much of the output a shuffle holds at a time. The order depends on it.
+const shuffleBytes = 32 << 20
+
+// shuffle holds back all that scan puts, and then puts it in a random order.
+func (ex *exporter) shuffle(scratchDir string, seed uint64, scan func() error) error {
+	scratch, err := newTempFile(scratchDir)
+	if err != nil {
+		return err
+	}
+	defer scratch.close()
+	shuffler, put := shuffle.New(seed, scratch, shuffleBytes), ex.put
+	ex.put = shuffler.Add
+	if err := scan(); err != nil {
+		return err
+	}
+	return shuffler.Finish(put)
+}
+
+// scan puts the chosen positions or games in the order of the source.
+func (ex *exporter) scan(ctx context.Context, src *Source, settings *ExportSettings, options JobOptions) error {
 	scan := options.scan(src)
 	scan.Details, scan.Keep = ex.format.Details, settings.keeps
-	scan.AnyScores = settings.ZeroScores && settings.MaxScore == nil
+	scan.AnyScores = settings.ZeroScores && settings.MinScore == 0 && settings.MaxScore == nil
 	format := ex.formatRows
 	if ex.format.AppendGame != nil {
 		src.gatherGames(ctx)
@@ -171,19 +222,15 @@ func Export(
 	skipped, err := Scan(ctx, src, scan, format, ex.write)
 	switch {
 	case err != nil:
-		return ExportResult{}, err
+		return err
 	case ex.Positions == 0 && ex.Unscored > 0:
-		return ExportResult{}, fmt.Errorf("no position has a score, which %s needs, so there is nothing to export; "+
+		return fmt.Errorf("no position has a score, which %s needs, so there is nothing to export; "+
 			"spar dataset rescore gives them one, or say --zero-scores to train on results alone", settings.Format)
 	case ex.Positions == 0:
-		return ExportResult{}, errors.New("no position passes the filters, so there is nothing to export")
-	}
-	if err := blocks.flush(); err != nil {
-		return ExportResult{}, err
-	}
-	if ex.Unscored > 0 {
+		return errors.New("no position passes the filters, so there is nothing to export")
+	case ex.Unscored > 0:
 		src.warn("positions left out for having no score, which %s cannot say: %d", settings.Format, ex.Unscored)
 	}
 	ex.Skipped, ex.Forfeits = skipped, src.last.forfeits()
-	return ex.ExportResult, nil
+	return nil
 }

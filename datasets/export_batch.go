@@ -134,10 +134,11 @@ const blockBytes = 1 << 20
 
 // A blockWriter gathers whole items into blocks, and writes them with their format's headers.
 type blockWriter struct {
-	w      io.Writer
-	format foreign.Codec
-	block  []byte
-	begun  bool
+	w       io.Writer
+	format  foreign.Codec
+	stopped func() error
+	block   []byte
+	begun   bool
 }
 
 func (b *blockWriter) add(item []byte) error {
@@ -154,6 +155,9 @@ func (b *blockWriter) add(item []byte) error {
 func (b *blockWriter) flush() error {
 	if len(b.block) == 0 {
 		return nil
+	}
+	if err := b.stopped(); err != nil {
+		return err
 	}
 	if b.format.AppendBlockHeader != nil {
 		if _, err := b.w.Write(b.format.AppendBlockHeader(nil, len(b.block))); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/klauspost/compress/gzip"
@@ -32,6 +33,11 @@ func ExportFile(
 			return result, fmt.Errorf("%s is also an input; write to another file", path)
 		}
 	}
+	// The system's temporary folder is often small, or held in memory.
+	scratchDir := filepath.Dir(path)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		scratchDir = "" // the path is a device or a pipe
+	}
 	err = safefile.Write(path, func(file io.Writer) (err error) {
 		var packed io.WriteCloser
 		switch sniff.ByEnding(filepath.Ext(path)) {
@@ -40,10 +46,10 @@ func ExportFile(
 		case sniff.Zstd:
 			packed, _ = zstd.NewWriter(file) // only an option can fail
 		default:
-			result, err = Export(ctx, src, file, settings, options)
+			result, err = export(ctx, src, file, scratchDir, settings, options)
 			return err
 		}
-		result, err = Export(ctx, src, packed, settings, options)
+		result, err = export(ctx, src, packed, scratchDir, settings, options)
 		closeErr := packed.Close()
 		return cmp.Or(err, closeErr)
 	})

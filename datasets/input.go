@@ -117,7 +117,7 @@ func (in *input) checkOrder(ctx context.Context, options *ReadOptions, order *fo
 
 // splitSorted splits a table whose games lie scattered.
 func (in *input) splitSorted(ctx context.Context, options *ReadOptions, emit func(foreign.Batch) error) error {
-	temp, err := newTempFile()
+	temp, err := newTempFile("")
 	if err != nil {
 		return err
 	}
@@ -226,7 +226,7 @@ func splitUnpacked(s *foreign.Splitter, raw *textin.Text) error {
 	if raw.Mark() != sniff.Parquet {
 		return s.Split(raw)
 	}
-	temp, err := newTempFile()
+	temp, err := newTempFile("")
 	if err != nil {
 		return err
 	}

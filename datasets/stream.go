@@ -1,10 +1,13 @@
 package datasets
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 )
 
 // stream is an input that can be read only once, such as a pipe. What has been
@@ -18,7 +21,7 @@ type stream struct {
 // newStream reads on a goroutine of its own, since a read from a silent pipe
 // cannot be interrupted.
 func newStream(ctx context.Context, open func() (io.ReadCloser, error)) (*stream, error) {
-	kept, err := newTempFile()
+	kept, err := newTempFile("")
 	if err != nil {
 		return nil, err
 	}
@@ -69,10 +72,12 @@ type tempFile struct {
 	size int64
 }
 
-func newTempFile() (*tempFile, error) {
-	file, err := os.CreateTemp("", "spar-")
+// newTempFile makes one in dir, or if that is empty in the system's folder for them.
+func newTempFile(dir string) (*tempFile, error) {
+	dir = cmp.Or(dir, os.TempDir())
+	file, err := os.CreateTemp(dir, ".spar-")
 	if err != nil {
-		return nil, err
+		return nil, tempFault(dir, err)
 	}
 	// Where an open file can lose its name, not even a kill leaves it behind.
 	_ = os.Remove(file.Name())
@@ -82,7 +87,15 @@ func newTempFile() (*tempFile, error) {
 func (t *tempFile) Write(p []byte) (int, error) {
 	n, err := t.file.WriteAt(p, t.size)
 	t.size += int64(n)
-	return n, err
+	if err != nil {
+		return n, tempFault(filepath.Dir(t.file.Name()), err)
+	}
+	return n, nil
+}
+
+// tempFault leaves out the file's name, which the user cannot see.
+func tempFault(dir string, err error) error {
+	return fmt.Errorf("cannot write a temporary file in %s: %w", dir, cmp.Or(errors.Unwrap(err), err))
 }
 
 func (t *tempFile) ReadAt(p []byte, offset int64) (int, error) { return t.file.ReadAt(p, offset) }

@@ -70,7 +70,7 @@ func fileOf(t *testing.T, format ExportFormat, rows []Row) string {
 		}
 	}))
 	var file strings.Builder
-	blocks := blockWriter{w: &file, format: ex.format}
+	blocks := blockWriter{w: &file, format: ex.format, stopped: t.Context().Err}
 	check(blocks.add(batch.text))
 	check(blocks.flush())
 	return writeFile(t, nameFor(format), file.String())
