@@ -151,12 +151,13 @@ func TestTables(t *testing.T) {
 
 func TestBadTables(t *testing.T) {
 	for table, want := range map[string]string{
-		"fen,score\nA,1\n":                                `a.csv:1: no "result" column`,
-		"fen,result,Result\nA,1,0\n":                      `two columns are called "result"`,
-		"board,result\n":                                  "a.csv:1: \"board,result\" is no labelled position",
-		"eval,fen,result\n1,A,1\n#REF!,A,0\n":             `a.csv:3: score is "#REF!"`,
-		"fen,result\n":                                    "holds no positions",
-		"fen,result\nA,1\n\nA,\n":                         "a.csv:4: the result is missing",
+		"fen,score\nA,1\n":                    `a.csv:1: no "result" column`,
+		"fen,result,Result\nA,1,0\n":          `two columns are called "result"`,
+		"board,result\n":                      "a.csv:1: \"board,result\" is no labelled position",
+		"eval,fen,result\n1,A,1\n#REF!,A,0\n": `a.csv:3: score is "#REF!"`,
+		"fen,result\n":                        "holds no positions",
+		"fen,result\nA,1\n\nA,\n":             "a.csv:4: the result is missing",
+		"```\nvariant,fen,result\nchess,A,1\n```\nHope it helps, bye\n": `a.csv:5: "Hope it helps,bye" is no row of the table`,
 		"fen,result\nA,0,5\n":                             "a.csv:2: the row has 3 fields",
 		"fen,result,note\nA,1,\"oops\nA,1,\nA,1,\n":       "a.csv:2: a quote opens here",
 		"fen,result,variant\nA,1,shogi\n":                 `a.csv:2: unknown variant "shogi"`,

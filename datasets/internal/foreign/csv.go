@@ -109,6 +109,10 @@ func (r *csvReader) fill(rec *record.Record, fields []string) error {
 		return fmt.Errorf("the row has %d fields and the header %d; quote a value that holds a %q",
 			len(fields), r.width, r.csv.Comma)
 	}
+	if len(fields) < r.width && !slices.ContainsFunc(fields, holdsRanks) {
+		line := strings.Join(fields, string(r.csv.Comma))
+		return fmt.Errorf("%s is no row of the table, as it has no position; start a comment with #", record.Quote(line))
+	}
 	*rec = r.constants
 	for column, place := range r.header {
 		if 0 <= place && place < len(fields) {
@@ -117,6 +121,8 @@ func (r *csvReader) fill(rec *record.Record, fields []string) error {
 	}
 	return nil
 }
+
+func holdsRanks(field string) bool { return strings.Contains(field, "/") }
 
 // repeatsField returns a quick test of whether a row surely has the same field in
 // one place as the row before it.
