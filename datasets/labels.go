@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/sparchess/spar/internal/data/labelled"
@@ -9,18 +10,23 @@ import (
 // ErrWrongView is the fault of scores that are for the wrong player.
 var ErrWrongView = labelled.ErrWrongView
 
+const rescore = "spar dataset rescore replaces them"
+
 // wrongView returns the fault, if any, that an input's view check has found, with its cure.
 func (t *inputTally) wrongView(in *input, options *ReadOptions) error {
 	// Spar's own search has the right view, however wildly an untrained network makes it swing.
 	isOwn := in.manifest != nil && !in.manifest.Imported && in.manifest.Weights != ""
-	if isOwn || t.view.Err() == nil {
+	verdict := t.view.Err()
+	switch {
+	case isOwn || verdict == nil:
 		return nil
+	case errors.Is(verdict, ErrWrongView):
+		return fmt.Errorf("%s: %w; %s", in.name, verdict, t.scoresCure(in, options))
 	}
-	return fmt.Errorf("%s: %w; %s", in.name, ErrWrongView, t.scoresCure(in, options))
+	return fmt.Errorf("%s: %w; mend the program that gave them, or %s", in.name, verdict, rescore)
 }
 
 func (t *inputTally) scoresCure(in *input, options *ReadOptions) string {
-	const rescore = "spar dataset rescore replaces them"
 	switch {
 	case in.manifest != nil && in.manifest.Imported:
 		return "import them again with --scores-first-player or --scores-side-to-move, or " + rescore

@@ -88,10 +88,26 @@ func rowsToVerdict(rows []Row) int {
 	return 0
 }
 
+func verdictOn(rows []Row) error {
+	var view labelled.ViewCheck
+	for i := range rows {
+		view.Add(&rows[i])
+	}
+	return view.Err()
+}
+
+func negated(rows []Row) []Row {
+	rows = slices.Clone(rows)
+	for i := range rows {
+		rows[i].Score *= -1
+	}
+	return rows
+}
+
 func TestControlViewCheck(t *testing.T) {
 	const gamesATrial = 10
 	for _, order := range []string{"in order", "shuffled"} {
-		var alarms, noisyAlarms, misses int
+		var alarms, noisyAlarms, misses, invertedMisses int
 		var needed []int
 		for games := range slices.Chunk(playedGames(), gamesATrial) {
 			rows := slices.Concat(games...)
@@ -108,6 +124,9 @@ func TestControlViewCheck(t *testing.T) {
 			} else {
 				misses++
 			}
+			if !errors.Is(verdictOn(negated(rows)), labelled.ErrInverted) {
+				invertedMisses++
+			}
 			// A weak engine errs by Pawns, and overrates having the move.
 			random := rand.New(rand.NewPCG(seed, 1))
 			for i := range rows {
@@ -116,9 +135,9 @@ func TestControlViewCheck(t *testing.T) {
 			noisyAlarms += min(rowsToVerdict(rows), 1)
 		}
 		slices.Sort(needed)
-		t.Logf("%s, %d trials: %d false alarms, %d with noise, %d misses, median %d rows to a verdict",
-			order, len(needed)+misses, alarms, noisyAlarms, misses, needed[len(needed)/2])
-		if alarms+noisyAlarms > 0 || 50*misses > len(needed) {
+		t.Logf("%s, %d trials: %d false alarms, %d with noise, %d misses, %d when negated, median %d rows to a verdict",
+			order, len(needed)+misses, alarms, noisyAlarms, misses, invertedMisses, needed[len(needed)/2])
+		if alarms+noisyAlarms > 0 || 50*max(misses, invertedMisses) > len(needed) {
 			t.Errorf("%s: too many errors", order)
 		}
 	}
@@ -189,6 +208,31 @@ func TestADatasetInTheWrongViewOpensAndIsCuredByRescoring(t *testing.T) {
 	cured := t.TempDir()
 	must(Rescore(t.Context(), src, held(t, cured), byMaterial, JobOptions{}))
 	must(verify(t, cured))
+}
+
+func TestNegatedScoresAreRefusedThoughTheResultsAgree(t *testing.T) {
+	games := randomGames(chess, store.Range{Count: 10})
+	for i, game := range games {
+		for ply := range game.Turns {
+			game.Turns[ply].Score *= -1
+		}
+		if game.Outcome.Termination == rules.AdjudicatedWin {
+			games[i].Outcome.Result = rules.FirstWins + rules.SecondWins - game.Outcome.Result
+		}
+	}
+	dir, recipe := t.TempDir(), testRecipe(chess)
+	recipe.Weights, recipe.ShardGames = "", 10 // an outside engine's
+	w := must(openWriter(t.Context(), dir, recipe, 10, nil))
+	check(errors.Join(w.Commit(must(store.EncodeShard(0, games))), w.Close()))
+
+	_, verifyErr := verify(t, dir)
+	_, scanErr := tryRows(t, ReadOptions{}, dir)
+	_, flaggedErr := tryRows(t, ReadOptions{ScoresFirstPlayer: true}, fileOf(t, Text, negated(playedRows(10))))
+	for _, err := range []error{verifyErr, scanErr, flaggedErr} {
+		if !errors.Is(err, labelled.ErrInverted) || strings.Contains(err.Error(), "first-player") {
+			t.Errorf("got %v", err)
+		}
+	}
 }
 
 var byMaterial = Scorer{Settings: "material", Score: func(_ context.Context, rows []Row, _ func(int)) error {

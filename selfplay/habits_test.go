@@ -79,7 +79,8 @@ func (w *habitWriter) Write(text []byte) (int, error) {
 		unit, number, _ := strings.Cut(score, " ")
 		value, _ := strconv.Atoi(number)
 		switch {
-		case w.habit == "white-view" && w.black.Load():
+		case w.habit == "white-view" && w.black.Load(), w.habit == "negated",
+			w.habit == "white-view-mates" && w.black.Load() && unit == "mate":
 			return fmt.Sprint(unit, " ", -value)
 		case w.habit == "no-cp" && unit == "cp":
 			return number

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/internal/jobfolder"
@@ -76,6 +77,24 @@ func TestScoresFromTheWrongSideAreRefusedBeforeAnyIsStored(t *testing.T) {
 	_, err := match(t, tournament.Limit{Nodes: 100}, 20, withHabit(t, "none"), withHabit(t, "white-view"))
 	if !errors.Is(err, datasets.ErrWrongView) || !strings.Contains(err.Error(), "engine white-view") {
 		t.Errorf("a match gave %v", err)
+	}
+}
+
+func TestScoresThatNoOptionCuresAreRefusedWithTheirCause(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays whole games")
+	}
+	for habit, want := range map[string]error{"negated": labelled.ErrInverted, "white-view-mates": labelled.ErrMateView} {
+		settings := selfplay.DefaultSettings()
+		settings.Games, settings.Nodes, settings.Adjudication.WinPlies = 30, 1000, 0 // play on to mate
+		options := selfplay.Options{
+			Dir: t.TempDir(), Engine: withHabit(t, habit), Variant: variantNamed(t, "chess"), Seed: new(uint64(1)), Workers: 1,
+		}
+		_, err := selfplay.Generate(t.Context(), settings, options)
+		shards, _ := filepath.Glob(filepath.Join(options.Dir, "*.parquet"))
+		if !errors.Is(err, want) || strings.Contains(err.Error(), "first-player") || len(shards) > 0 {
+			t.Errorf("%s: got %v and %v", habit, err, shards)
+		}
 	}
 }
 

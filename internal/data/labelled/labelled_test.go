@@ -2,6 +2,7 @@ package labelled
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/sparchess/spar/eval"
@@ -46,6 +47,62 @@ func TestGamesAreToldApart(t *testing.T) {
 	}
 }
 
+func TestMatesForTheWrongPlayer(t *testing.T) {
+	countdown := func(ply int) eval.Score { return eval.WinIn(12 - ply) }
+	for name, c := range map[string]struct {
+		mate func(*Row) eval.Score
+		want error
+	}{
+		"sound":             {func(r *Row) eval.Score { return countdown(r.Ply) }, nil},
+		"for the mover":     {func(r *Row) eval.Score { return ForMover(countdown(r.Ply), &r.Position) }, ErrMateView},
+		"missed by both":    {func(r *Row) eval.Score { return ForMover(eval.WinIn(1), &r.Position) }, nil},
+		"against the Queen": {func(r *Row) eval.Score { return -countdown(r.Ply) }, nil},
+	} {
+		var view ViewCheck
+		for game := range int64(6) {
+			for _, row := range queenUp(t, game) {
+				if row.Ply >= 8 {
+					row.Score = c.mate(&row)
+				}
+				view.Add(&row)
+			}
+		}
+		if !errors.Is(view.Err(), c.want) {
+			t.Errorf("%s: got %v, want %v", name, view.Err(), c.want)
+		}
+	}
+}
+
+func TestLoneRows(t *testing.T) {
+	for name, c := range map[string]struct {
+		score func(*Row) eval.Score
+		want  error
+	}{
+		"negated": {func(r *Row) eval.Score { return -r.Score }, ErrInverted},
+		// As in a suite of sacrifices, the side to move wins even where it is behind.
+		"sacrifices": {func(r *Row) eval.Score {
+			r.Result = float32(1 - r.Position.Turn())
+			return ForMover(r.Score, &r.Position)
+		}, nil},
+		"mates for the mover": {func(r *Row) eval.Score {
+			if r.Ply < 10 {
+				return r.Score
+			}
+			return ForMover(eval.WinIn(3), &r.Position)
+		}, ErrMateView},
+	} {
+		var view ViewCheck
+		for i, row := range slices.Repeat(queenUp(t, 0), 20) {
+			row.Game = int64(i)
+			row.Score = c.score(&row)
+			view.Add(&row)
+		}
+		if !errors.Is(view.Err(), c.want) {
+			t.Errorf("%s: got %v, want %v", name, view.Err(), c.want)
+		}
+	}
+}
+
 func TestChecksNameTheWrongPlayer(t *testing.T) {
 	for name, c := range map[string]struct {
 		score func(*Row) eval.Score
@@ -54,7 +111,7 @@ func TestChecksNameTheWrongPlayer(t *testing.T) {
 	}{
 		"sound":         {func(r *Row) eval.Score { return r.Score }, nil, NoDoubt},
 		"for the mover": {func(r *Row) eval.Score { return ForMover(r.Score, &r.Position) }, ErrWrongView, PerhapsForMover},
-		"negated":       {func(r *Row) eval.Score { return -r.Score }, nil, Inverted},
+		"negated":       {func(r *Row) eval.Score { return -r.Score }, ErrInverted, Inverted},
 	} {
 		var view ViewCheck
 		var batch, material MaterialCheck

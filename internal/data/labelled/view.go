@@ -4,11 +4,17 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 )
 
-// ErrWrongView is the verdict of a [ViewCheck]. Callers add the place and the cure.
-var ErrWrongView = errors.New("the scores have the wrong sign whenever the second player is to move")
+// The verdicts of a [ViewCheck]. Callers add the place and the cure. Only the first
+// can be cured by reading the scores for another player.
+var (
+	ErrWrongView = errors.New("the scores have the wrong sign whenever the second player is to move")
+	ErrMateView  = errors.New("only the mate scores have the wrong sign, whenever the second player is to move")
+	ErrInverted  = errors.New("the scores have the wrong sign for both players, and favour the side that is far behind")
+)
 
 const (
 	// clearScore is a score, in centipawns, whose sign sound searches seldom dispute.
@@ -24,8 +30,9 @@ const (
 )
 
 // A ViewCheck detects scores that are negated whenever the second player is to
-// move, as when White's view is read as the mover's, or the reverse. It takes games
-// in order and shuffled rows alike. The zero value is ready to use.
+// move, as when White's view is read as the mover's, or the reverse. It also detects mates
+// that alone are so, and scores that are all negated. It takes games in order and shuffled
+// rows alike. The zero value is ready to use.
 type ViewCheck struct {
 	last viewedRow
 	// A step joins two clear scores of one game, one for each player.
@@ -35,6 +42,9 @@ type ViewCheck struct {
 	byResult, byLead [2]agreement
 	// secondByLeader splits byLead[rules.Second] by who is ahead.
 	secondByLeader [2]agreement
+
+	inversion inversionCheck
+	mates     mateCheck
 }
 
 type viewedRow struct {
@@ -42,6 +52,7 @@ type viewedRow struct {
 	input  int
 	game   int64
 	turn   rules.Side
+	score  eval.Score
 	sign   int // of a clear score, or 0
 	result float32
 }
@@ -65,15 +76,18 @@ func (t stepTally) plus(u stepTally) stepTally {
 func (c *ViewCheck) Add(row *Row) {
 	next := viewedRow{seen: true, input: row.Input, game: row.Game, turn: row.Position.Turn(), result: row.Result}
 	if row.HasScore {
-		next.sign = signBeyond(int(row.Score), clearScore)
+		next.score, next.sign = row.Score, signBeyond(int(row.Score), clearScore)
 	}
 	last := c.last
 	c.last = next
 	switch {
 	case !last.seen || last.game != next.game || last.input != next.input:
 		c.ended, c.game = c.total(), stepTally{}
+		c.inversion.endGame()
 		c.vote(row, next.sign)
 	case last.turn != next.turn && last.sign != 0 && next.sign != 0:
+		c.mates.step(last, next)
+		c.inversion.add(row, next.sign, false)
 		c.game.steps++
 		c.game.endsInFlip = last.sign != next.sign
 		if c.game.endsInFlip {
@@ -107,11 +121,15 @@ func (c *ViewCheck) vote(row *Row, sign int) {
 	if sign == 0 {
 		return
 	}
+	turn := row.Position.Turn()
+	if row.Score.IsDecisive() {
+		c.mates.byResult[turn].add(float32(sign) * (row.Result - 0.5))
+	}
 	c.alone++
 	if c.alone > firstVotes && c.alone%voteStride != 0 {
 		return
 	}
-	turn := row.Position.Turn()
+	c.inversion.add(row, sign, true)
 	c.byResult[turn].add(float32(sign) * (row.Result - 0.5))
 	lead := signBeyond(MaterialLead(&row.Position), clearLead)
 	c.byLead[turn].add(float32(sign * lead))
@@ -138,6 +156,8 @@ func (c *ViewCheck) total() stepTally {
 // Merge adds the evidence of other rows.
 func (c *ViewCheck) Merge(other *ViewCheck) {
 	c.ended = c.ended.plus(other.total())
+	c.inversion.merge(&other.inversion)
+	c.mates.merge(&other.mates)
 	for side := range c.byResult {
 		c.byResult[side] = c.byResult[side].plus(other.byResult[side])
 		c.byLead[side] = c.byLead[side].plus(other.byLead[side])
@@ -145,7 +165,7 @@ func (c *ViewCheck) Merge(other *ViewCheck) {
 	}
 }
 
-// Err returns [ErrWrongView] if the evidence so far is overwhelming, and else nil.
+// Err returns a verdict if the evidence so far is overwhelming, and else nil.
 // It is cheap, and is best asked at the end of each game or batch.
 func (c *ViewCheck) Err() error {
 	steps := c.total()
@@ -157,7 +177,12 @@ func (c *ViewCheck) Err() error {
 	// If material sides with the scores, it is the results that are wrong.
 	second := c.byLead[rules.Second]
 	againstResult := splitsBySide(c.byResult) && second.with <= second.against
-	if flipping || againstLead || againstResult {
+	switch {
+	case c.inversion.inGames(), c.inversion.inLoneRows() && c.byLead[rules.First].leansAgainst():
+		return ErrInverted
+	case c.mates.fails(c.byResult):
+		return ErrMateView
+	case flipping || againstLead || againstResult:
 		return ErrWrongView
 	}
 	return nil

@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -23,7 +24,9 @@ func (p *Plan) checkScores(deliver func(*game.Record) error) func(*game.Record) 
 		second := seats[rules.Second]
 		if p.Engines[second].Outside() {
 			addScores(&checks[second], record)
-			if err := ViewError(p.Engines[second], &checks[second]); err != nil {
+			err := ViewError(p.Engines[second], &checks[second])
+			// A match stores no labels, so it goes on despite a fault that no option cures.
+			if err != nil && (len(p.Engines) == 1 || errors.Is(err, labelled.ErrWrongView)) {
 				return err
 			}
 		}
@@ -36,8 +39,11 @@ func ViewError(e engine.Spec, check *labelled.ViewCheck) error {
 	switch err := check.Err(); {
 	case err == nil:
 		return nil
+	case !errors.Is(err, labelled.ErrWrongView):
+		return fmt.Errorf("engine %s: %w; mend it to give every score for the side to move", e.Name, err)
 	case e.Scores == engine.FirstPlayer:
-		return fmt.Errorf("engine %s: %w; it seems to score for the side to move, so drop scores=first-player", e.Name, err)
+		const cure = "it seems to score for the side to move, so drop scores=first-player"
+		return fmt.Errorf("engine %s: %w; %s", e.Name, err, cure)
 	default:
 		return fmt.Errorf("engine %s: %w; it seems to score for White, so add scores=first-player to it", e.Name, err)
 	}

@@ -45,9 +45,12 @@ func (a *Analyst) consult(ctx context.Context, game *rules.Game, use func(engine
 // checkView refuses an outside engine whose scores have proved to be for the wrong player.
 func (a *Analyst) checkView(view *labelled.ViewCheck) error {
 	err := view.Err()
-	if err != nil && a.Engine.Outside() {
-		return fmt.Errorf("engine %s: %w; an engine needs scores=first-player if, and only if, it scores for White",
-			a.Engine.Label(), err)
+	if err == nil || !a.Engine.Outside() {
+		return nil
 	}
-	return nil
+	cure := "mend it to give every score for the side to move"
+	if errors.Is(err, labelled.ErrWrongView) {
+		cure = "an engine needs scores=first-player if, and only if, it scores for White"
+	}
+	return fmt.Errorf("engine %s: %w; %s", a.Engine.Label(), err, cure)
 }
