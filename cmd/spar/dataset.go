@@ -22,7 +22,8 @@ func newDatasetCommand(con *console.Console) *cobra.Command {
 
 DATA is a dataset, a file, a folder of files, or - for standard input. A file may be
 Parquet, PGN, CSV or TSV with a header, viriformat (.vf), bulletformat (.bullet),
-Stockfish's .plain, or lines in one of these forms, and may be packed as .gz, .zst or .zip:
+Stockfish's .binpack or .plain, or lines in one of these forms, and may be packed as
+.gz, .zst or .zip:
 
   FEN c9 "1-0";    FEN [0.5] score    FEN | score | result    FEN; result    FEN result`,
 	}
@@ -36,12 +37,16 @@ Stockfish's .plain, or lines in one of these forms, and may be packed as .gz, .z
 // addReadFlags adds the flags that say how to read other people's data.
 func addReadFlags(cmd *cobra.Command, options *datasets.ReadOptions) {
 	flags := cmd.Flags()
-	flags.BoolVar(&options.SideToMove, "side-to-move", false, "a file's results and scores are the side to move's, not the first player's")
+	flags.BoolVar(&options.SideToMove, "side-to-move", false,
+		"a file's results and scores are the side to move's, not the first player's")
 	flags.BoolVar(&options.ScoresSideToMove, "scores-side-to-move", false, "only its scores are the side to move's")
-	flags.BoolVar(&options.ScoresFirstPlayer, "scores-first-player", false, "scores are the first player's, even in PGN comments and EPD's ce")
+	flags.BoolVar(&options.ScoresFirstPlayer, "scores-first-player", false,
+		"scores are the first player's, even in PGN comments and EPD's ce")
 	flags.BoolVar(&options.ScoresInPawns, "scores-in-pawns", false, "scores are in pawns, not centipawns")
-	flags.BoolVar(&options.ScoresOnly, "scores-only", false, "label each position with the result that its score promises")
-	flags.StringVar(&options.Results, "results", "", "the numbers that stand for `LOSS,DRAW,WIN`, such as 0,1,2 or -1,0,1")
+	flags.BoolVar(&options.ScoresOnly, "scores-only", false,
+		"label each position with the result that its score promises")
+	flags.StringVar(&options.Results, "results", "",
+		"the numbers that stand for `LOSS,DRAW,WIN`, such as 0,1,2 or -1,0,1")
 	flags.BoolVar(&options.SkipInvalid, "skip-invalid", false, "count a bad line, row or game and go on")
 }
 
@@ -60,7 +65,8 @@ func runOnData(cmd *cobra.Command, con *console.Console, label string, job dataJ
 	addReadFlags(cmd, &read)
 	addWorkersFlag(cmd, &options.Workers)
 	if cmd.Flags().Lookup("format") == nil {
-		cmd.Flags().StringVar((*string)(&read.Format), "format", "", "`FORMAT` of files whose ending does not tell it: viri, bullet or plain")
+		cmd.Flags().StringVar((*string)(&read.Format), "format", "",
+			"`FORMAT` of files whose ending does not tell it: viri, bullet or plain")
 	}
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
@@ -93,7 +99,8 @@ func newDatasetVerifyCommand(con *console.Console) *cobra.Command {
 			return err
 		}
 		return con.Print(sound, func(w io.Writer) {
-			fmt.Fprintf(w, "No faults in %s of %s.\n", dataSize(sound.Positions, sound.Games, sound.GamesUnknown), sound.Variant)
+			size := dataSize(sound.Positions, sound.Games, sound.GamesUnknown)
+			fmt.Fprintf(w, "No faults in %s of %s.\n", size, sound.Variant)
 		})
 	})
 	return cmd

@@ -45,7 +45,8 @@ func newDatasetShowCommand(con *console.Console) *cobra.Command {
 	runOnData(cmd, con, "Reading", func(ctx context.Context, src *datasets.Source, _ datasets.JobOptions) (err error) {
 		var size datasets.Size
 		if con.JSON {
-			if size, err = src.Count(ctx); err != nil {
+			size, err = src.Count(ctx)
+			if err != nil {
 				return err
 			}
 		}
@@ -96,7 +97,8 @@ func printBoards(w io.Writer, board words.Board, number int64, rows []datasets.R
 		}
 		mover := variant.Info().Sides[position.Turn()]
 		fmt.Fprintf(w, "\nPly %d: %s\n%s%s", row.Ply, position.FEN(), board.Draw(&position, last), mover)
-		if last = row.Move; last == rules.NoMove {
+		last = row.Move
+		if last == rules.NoMove {
 			fmt.Fprint(w, " to move")
 		} else {
 			fmt.Fprintf(w, " plays %s (%s)", position.SAN(last), last)

@@ -67,7 +67,8 @@ func datasetEndings(stats *datasets.Stats) *report.Table {
 	for _, ending := range slices.SortedFunc(maps.Keys(games), func(a, b rules.Termination) int {
 		return cmp.Or(cmp.Compare(games[b], games[a]), cmp.Compare(a, b))
 	}) {
-		table.Add(string(ending), units.Count(games[ending]), units.Percent(float64(games[ending])/float64(stats.Games)))
+		share := float64(games[ending]) / float64(stats.Games)
+		table.Add(string(ending), units.Count(games[ending]), units.Percent(share))
 	}
 	return table
 }

@@ -41,6 +41,35 @@ func TestDatasetReadsAndWritesPipes(t *testing.T) {
 	}
 }
 
+func TestBulletformatIsQuietAndShuffledByDefault(t *testing.T) {
+	const games = "../../datasets/testdata/special-moves.binpack"
+	export := func(flags ...string) string {
+		return mustSpar(t, append([]string{"dataset", "export", games, "--format=bullet", "--seed=1", "--out=-"}, flags...)...)
+	}
+	usual, inOrder, all := export(), export("--shuffle=false"), export("--shuffle=false", "--quiet=false")
+	const recordBytes = 32
+	if usual != export("--quiet", "--shuffle") || usual == inOrder || len(usual) != len(inOrder) {
+		t.Error("want the same positions in another order")
+	}
+	if len(all) != 19*recordBytes || len(usual) != 13*recordBytes {
+		t.Errorf("%d positions of %d, want 13 of 19", len(usual)/recordBytes, len(all)/recordBytes)
+	}
+}
+
+func TestADatasetBecomesAnUnbalancedBook(t *testing.T) {
+	book := filepath.Join(t.TempDir(), "book.epd")
+	filters := strings.Fields("--min-ply 16 --max-ply 60 --min-score 80 --max-score 150 --quiet --no-duplicates --shuffle")
+	written := sparJSON[struct {
+		Positions int64
+		Seed      *uint64
+	}](t, append([]string{"dataset", "export", frozenDataset, "--out", book}, filters...)...)
+	match := strings.Fields("tournament --engine tuned --engine material --depth 1 --games 2 --book")
+	played := sparJSON[dataCounts](t, append(match, book)...)
+	if written.Positions == 0 || written.Seed == nil || played.Games != 2 {
+		t.Errorf("wrote %+v, and played %+v", written, played)
+	}
+}
+
 func TestDatasetText(t *testing.T) {
 	const game = "[Result \"0-1\"]\n\n1. f3 e5 {+0.50/9} 2. g4 Qh4# 0-1"
 	for command, fragments := range map[string][]string{
@@ -72,6 +101,9 @@ func TestDatasetErrors(t *testing.T) {
 		{[]string{"export", frozenDataset, "--out", out}, exitUsage, "want one of epd, "},
 		{[]string{"export", frozenDataset, "--out", out + ".epd", "--sample", "NaN"}, exitUsage, "sample"},
 		{[]string{"export", frozenDataset, "--out", out + ".epd", "--min-ply", "9", "--max-ply", "0"}, exitUsage, "plies"},
+		{[]string{"export", frozenDataset, "--out", out + ".epd", "--min-score", "-5"}, exitUsage, "--min-score is -5"},
+		{[]string{"export", frozenDataset, "--out", out + ".epd", "--min-score=9", "--max-score=8"}, exitUsage, "start at 9"},
+		{[]string{"export", frozenDataset, "--out", out + ".epd", "--shuffle", "--min-ply=9999"}, exitFailed, "no position passes"},
 		{[]string{"export", frozenDataset, "--out", out + ".epd", "--min-ply", "9999"}, exitFailed, "no position passes"},
 	} {
 		spar(t, append([]string{"dataset"}, c.args...)...).wantError(t, c.code, c.want)
