@@ -66,7 +66,10 @@ func fileOf(t *testing.T, format ExportFormat, rows []Row) string {
 		write = ex.formatGames
 	}
 	batch := must(write(func(yield func(*Row) bool) {
-		for i := 0; i < len(rows) && yield(&rows[i]); i++ {
+		for i := range rows {
+			if !yield(&rows[i]) {
+				return
+			}
 		}
 	}))
 	var file strings.Builder

@@ -93,7 +93,7 @@ func newDatasetVerifyCommand(con *console.Console) *cobra.Command {
 		Use:   "verify DATA...",
 		Short: "Check every shard's hash and schema, and replay every game",
 	}
-	runOnData(cmd, con, "Verifying", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
+	run := func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
 		sound, err := datasets.Verify(ctx, src, options)
 		if err != nil {
 			return err
@@ -102,7 +102,8 @@ func newDatasetVerifyCommand(con *console.Console) *cobra.Command {
 			size := dataSize(sound.Positions, sound.Games, sound.GamesUnknown)
 			fmt.Fprintf(w, "No faults in %s of %s.\n", size, sound.Variant)
 		})
-	})
+	}
+	runOnData(cmd, con, "Verifying", run)
 	return cmd
 }
 
@@ -116,7 +117,7 @@ func newDatasetImportCommand(con *console.Console) *cobra.Command {
 		PreRunE: func(*cobra.Command, []string) error { return requireOut(out) },
 	}
 	cmd.Flags().Var(jobFolder(&out), "out", "write the dataset to `DIR`")
-	runOnData(cmd, con, "Importing", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
+	run := func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
 		result, err := datasets.Import(ctx, src, out, options)
 		if err != nil {
 			return err
@@ -125,7 +126,8 @@ func newDatasetImportCommand(con *console.Console) *cobra.Command {
 			size := dataSize(result.Positions, result.Games, result.GamesUnknown)
 			fmt.Fprintf(w, "Imported %s of %s into %s.\n", size, result.Variant, out)
 		})
-	})
+	}
+	runOnData(cmd, con, "Importing", run)
 	return cmd
 }
 

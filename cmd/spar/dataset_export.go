@@ -60,7 +60,7 @@ func newDatasetExportCommand(con *console.Console) *cobra.Command {
 		"write 0 for every score, for a trainer that learns from results alone")
 	addSeedFlag(cmd, &f.seed)
 
-	runOnData(cmd, con, "Exporting", func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
+	run := func(ctx context.Context, src *datasets.Source, options datasets.JobOptions) error {
 		if f.out == "-" {
 			if f.drewSeed {
 				con.Note(fmt.Sprintf("The seed is %d.", f.settings.Seed))
@@ -73,7 +73,8 @@ func newDatasetExportCommand(con *console.Console) *cobra.Command {
 			return blameFlag(cmd, err)
 		}
 		return con.Print(exportSummary{result, f.seed}, func(w io.Writer) { f.describe(w, result) })
-	})
+	}
+	runOnData(cmd, con, "Exporting", run)
 	return cmd
 }
 

@@ -75,7 +75,8 @@ func (r *binpackReader) readBlock() error {
 	}
 	size := binary.LittleEndian.Uint32(block.data[len(binpackMagic):])
 	if size > maxBinpackBlock {
-		return block.damaged(0, fmt.Errorf("a block takes %d bytes, and the limit is %d MiB", size, maxBinpackBlock>>20))
+		const fault = "a block takes %d bytes, and the limit is %d MiB"
+		return block.damaged(0, fmt.Errorf(fault, size, maxBinpackBlock>>20))
 	}
 	buffer := bytes.NewBuffer(block.data)
 	_, err = io.CopyN(buffer, r.raw, int64(size))

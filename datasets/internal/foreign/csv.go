@@ -110,8 +110,8 @@ func (r *csvReader) fill(rec *record.Record, fields []string) error {
 			len(fields), r.width, r.csv.Comma)
 	}
 	if len(fields) < r.width && !slices.ContainsFunc(fields, holdsRanks) {
-		line := strings.Join(fields, string(r.csv.Comma))
-		return fmt.Errorf("%s is no row of the table, as it has no position; start a comment with #", record.Quote(line))
+		line := record.Quote(strings.Join(fields, string(r.csv.Comma)))
+		return fmt.Errorf("%s is no row of the table, as it has no position; start a comment with #", line)
 	}
 	*rec = r.constants
 	for column, place := range r.header {

@@ -14,14 +14,14 @@ type inversionCheck struct {
 
 // add takes a row with a clear score, of a given sign.
 func (c *inversionCheck) add(row *Row, sign int, alone bool) {
-	// A mate outweighs material, and in a game from a file material may be a burden.
-	if row.Score.IsDecisive() || !row.Position.Variant().Info().BuiltIn {
-		return
-	}
 	// Counting material is costly, and a game that has agreed so often has cast its vote.
 	const settled = 4
 	turn := row.Position.Turn()
 	if !alone && c.game[turn].with >= settled+c.game[turn].against {
+		return
+	}
+	// A mate outweighs material, and in a game from a file material may be a burden.
+	if row.Score.IsDecisive() || !row.Position.Variant().Info().BuiltIn {
 		return
 	}
 	lead := signBeyond(MaterialLead(&row.Position), clearLead)
