@@ -13,7 +13,7 @@ import (
 var (
 	ErrWrongView = errors.New("the scores have the wrong sign whenever the second player is to move")
 	ErrMateView  = errors.New("only the mate scores have the wrong sign, whenever the second player is to move")
-	ErrInverted  = errors.New("the scores have the wrong sign for both players, and favour the side that is far behind")
+	ErrInverted  = errors.New("the scores run against material for both players, so their sign is wrong")
 )
 
 const (
