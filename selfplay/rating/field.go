@@ -106,9 +106,9 @@ func (m meeting) expected(strengths []float64) float64 {
 }
 
 // information returns the Fisher information about differences in strength.
-func (f field) information(strengths []float64) []edge {
+func (f field) information(strengths []float64) laplacian {
 	const least = 1e-9 // a meeting so lopsided that it rounds to zero would split the field
-	edges := make([]edge, len(f.meetings))
+	edges := make(laplacian, len(f.meetings))
 	for i, m := range f.meetings {
 		score := m.expected(strengths)
 		edges[i] = edge{m.a, m.b, max(m.games*score*(1-score), least)}
@@ -121,14 +121,11 @@ func (f field) information(strengths []float64) []edge {
 func (f field) fit(ctx context.Context) []float64 {
 	const (
 		maxSteps      = 100
-		staleAfter    = 1.0 // log-odds that a meeting may move before the matrix is factored again
 		maxStep       = 1.5 // log-odds in any meeting; a longer step can overshoot where the likelihood is flat
 		tolerance     = 1e-6
 		stepTolerance = 1e-3
 	)
 	strengths := make([]float64, f.players)
-	var information *laplacian
-	moved := math.Inf(1)
 	for range maxSteps {
 		surplus := make([]float64, f.players)
 		for _, m := range f.meetings {
@@ -136,17 +133,11 @@ func (f field) fit(ctx context.Context) []float64 {
 			surplus[m.a] += points
 			surplus[m.b] -= points
 		}
-		if edges := f.information(strengths); moved > staleAfter {
-			information, moved = newLaplacian(ctx, f.players, edges), 0
-		} else {
-			information.edges = edges
-		}
-		step, length := information.solve(ctx, surplus, stepTolerance), 0.0
+		step, length := f.information(strengths).solve(ctx, surplus, stepTolerance), 0.0
 		for _, m := range f.meetings {
 			length = max(length, math.Abs(step[m.a]-step[m.b]))
 		}
 		floats.AddScaled(strengths, min(1, maxStep/length), step)
-		moved += length
 		if length < tolerance {
 			break
 		}

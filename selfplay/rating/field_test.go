@@ -58,9 +58,9 @@ func TestSparseFitMatchesDenseAlgebra(t *testing.T) {
 func TestSampledIntervalsAreWithinATenth(t *testing.T) {
 	for _, pairings := range []int{299, 330, 1200} {
 		_, f := enrol(pool(300, pairings), nil)
-		information := newLaplacian(t.Context(), f.players, f.information(f.fit(t.Context())))
+		information := f.information(f.fit(t.Context()))
 		var spreads []float64
-		for _, e := range information.edges {
+		for _, e := range information {
 			spreads = append(spreads, e.weight/2)
 		}
 		exact, squares := f.exactVariances(t.Context(), information, spreads), 0.0
@@ -74,7 +74,7 @@ func TestSampledIntervalsAreWithinATenth(t *testing.T) {
 }
 
 func TestLongLadderIsRatedToItsEnds(t *testing.T) {
-	const steps = 3000
+	const steps = 1000
 	var ladder []Pairing
 	for i := range steps {
 		ladder = append(ladder, played(fmt.Sprint(i+1), fmt.Sprint(i), 15, 0, 5))

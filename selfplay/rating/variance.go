@@ -18,10 +18,10 @@ import (
 // solution a player, so a large field's is sampled.
 func (f field) variances(ctx context.Context, strengths []float64) []float64 {
 	const exactWork = 5_000_000 // players × meetings
-	information := newLaplacian(ctx, f.players, f.information(strengths))
+	information := f.information(strengths)
 	spreads := make([]float64, len(f.meetings))
 	for i, m := range f.meetings {
-		spreads[i] = cmp.Or(m.variance, information.edges[i].weight)
+		spreads[i] = cmp.Or(m.variance, information[i].weight)
 	}
 	if f.players*len(f.meetings) <= exactWork {
 		return f.exactVariances(ctx, information, spreads)
@@ -33,7 +33,7 @@ func (f field) variances(ctx context.Context, strengths []float64) []float64 {
 	return variances
 }
 
-func (f field) exactVariances(ctx context.Context, information *laplacian, spreads []float64) []float64 {
+func (f field) exactVariances(ctx context.Context, information laplacian, spreads []float64) []float64 {
 	const tolerance = 1e-8
 	variances := make([]float64, f.players)
 	shifts := make([]float64, f.openings) // of one player's strength, by each opening's luck
@@ -58,13 +58,13 @@ func (f field) exactVariances(ctx context.Context, information *laplacian, sprea
 const (
 	// varianceSamples is how many solutions the variances of a large field take.
 	varianceSamples = 64
-	sampleTolerance = 0.05
+	sampleTolerance = 1e-3
 )
 
 // sampledVariances shakes every meeting's points by their spread, and sees how far
 // the strengths move. A player moves mostly by its own luck, whose true variance is
 // known, so scaling by that takes out most of the sampling error.
-func (f field) sampledVariances(ctx context.Context, information *laplacian, spreads []float64) []float64 {
+func (f field) sampledVariances(ctx context.Context, information laplacian, spreads []float64) []float64 {
 	random := rand.New(rand.NewPCG(2, 2))
 	moved, luckSeen, luckKnown := make([]float64, f.players), make([]float64, f.players), make([]float64, f.players)
 	for sample := 0; sample < varianceSamples && ctx.Err() == nil; sample++ {
@@ -89,7 +89,7 @@ func (f field) sampledVariances(ctx context.Context, information *laplacian, spr
 }
 
 // sampledByOpening reverses the luck of openings at random, and sees how far the strengths move.
-func (f field) sampledByOpening(ctx context.Context, information *laplacian) []float64 {
+func (f field) sampledByOpening(ctx context.Context, information laplacian) []float64 {
 	if f.openings == 0 {
 		return nil
 	}
