@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -26,8 +27,8 @@ type pins struct {
 	named     files
 }
 
-// Pin hashes a program and every file that its arguments and options name. From
-// then on it fails to start if one of them has changed.
+// Pin hashes a program and every file that its arguments and options name, and the
+// programs that a script among them starts. From then on it fails to start if one of them has changed.
 func (s *Spec) Pin(ctx context.Context) {
 	if !s.Outside() {
 		return
@@ -38,7 +39,11 @@ func (s *Spec) Pin(ctx context.Context) {
 			named.add(ctx, s.Dir, value)
 		}
 	}
-	s.pins = &pins{s.Dir, s.Command[0], findProgram(ctx, s.Dir, s.Command[0]), named}
+	binary := findProgram(ctx, s.Dir, s.Command[0])
+	for _, script := range append(slices.Collect(maps.Values(named)), binary) {
+		maps.Copy(named, startedBy(ctx, s.Dir, script))
+	}
+	s.pins = &pins{s.Dir, s.Command[0], binary, named}
 }
 
 func (p *pins) check(ctx context.Context) error {
@@ -194,4 +199,37 @@ var scriptEndings = strings.Fields(".sh .bash .bat .ps1 .py .pyz .js .mjs .cjs .
 
 func isScript(name string) bool {
 	return slices.Contains(scriptEndings, strings.ToLower(filepath.Ext(name)))
+}
+
+var (
+	scriptWord    = regexp.MustCompile(`[^\s"'=;,()\[\]]+`)
+	scriptComment = regexp.MustCompile(`(?m)^\s*#.*`)
+)
+
+// startedBy finds the programs that a wrapper script names: by a path, or on the PATH after "exec".
+func startedBy(ctx context.Context, dir string, script file) files {
+	const mostScriptBytes = 1 << 16
+	found := files{}
+	if script.digest == "" || script.info.Size() > mostScriptBytes {
+		return found
+	}
+	text, _ := os.ReadFile(script.path) // It has just been hashed.
+	if !bytes.HasPrefix(text, []byte("#!")) && !isScript(script.path) {
+		return found
+	}
+	words := scriptWord.FindAllString(scriptComment.ReplaceAllString(string(text), ""), -1)
+	for i, word := range words {
+		if !strings.Contains(word, "/") && (i == 0 || words[i-1] != "exec") {
+			continue
+		}
+		program := findProgram(ctx, dir, word)
+		if program.digest == "" { // as in "$(dirname "$0")/engine"
+			word = "./" + filepath.Base(word)
+			program = findProgram(ctx, filepath.Dir(script.path), word)
+		}
+		if program.digest != script.digest {
+			found.keep(word, program)
+		}
+	}
+	return found
 }

@@ -91,6 +91,12 @@ func (i Identity) setup() string {
 			parts = append(parts, strings.ToLower(name)+"="+byHash.Replace(value))
 		}
 	}
+	named := strings.Join(slices.AppendSeq(slices.Clone(i.Command), maps.Values(i.Options)), " ")
+	for name, hash := range i.Files {
+		if !strings.Contains(named, name) {
+			parts = append(parts, "starts file:"+hash)
+		}
+	}
 	slices.Sort(parts)
 	if len(i.Command) > 1 {
 		parts = slices.Insert(parts, 0, "args "+byHash.Replace(strings.Join(i.Command[1:], " ")))

@@ -66,3 +66,40 @@ func TestAPlayerIsWhatPlaysAndNotItsNameOrPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrapperScriptHidesNoChange(t *testing.T) {
+	for _, line := range []string{"exec ./real", `"$(dirname "$0")/real" "$@" 2>> calls`, "exec real --uci"} {
+		dir := t.TempDir()
+		t.Setenv("PATH", dir)
+		write := func(name, text string) {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700); err != nil {
+				t.Fatal(err)
+			}
+		}
+		write("run", "#!/bin/sh\n"+line+"\n")
+		write("real", "one")
+		first := Spec{Command: []string{filepath.Join(dir, "run")}}
+		second := first
+		first.Pin(t.Context())
+		write("calls", "1")
+		if err := first.pins.check(t.Context()); err != nil {
+			t.Errorf("%s: %v", line, err)
+		}
+		write("real", "two")
+		second.Pin(t.Context())
+		if err := first.pins.check(t.Context()); err == nil || first.Identity().Player() == second.Identity().Player() {
+			t.Errorf("%s: the change gave %v, and the player is %s", line, err, second.Identity().Player())
+		}
+	}
+}
+
+func TestABuildFileNamesItsInputs(t *testing.T) {
+	const makefile = "NET ?= /nets/a.nnue\nFLAGS = -DBOOK=\\\"/books/b\\\" $(DIR)/c\nall:\n\tdate > /tmp/stamp\n"
+	var got []string
+	for _, match := range absolutePath.FindAllStringSubmatch(makefile, -1) {
+		got = append(got, match[1])
+	}
+	if want := []string{"/nets/a.nnue", "/books/b"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -17,7 +17,8 @@ var compilers = strings.Fields("cc c++ gcc g++ clang clang++ go rustc zig dotnet
 
 // toolVariable matches the variables that compilers and build tools read by themselves.
 var toolVariable = regexp.MustCompile(`^(CC|CXX|CPP|AS|AR|LD|LDLIBS|\w*FLAGS|\w*_INCLUDE_PATH|CPATH|LIBRARY_PATH|` +
-	`GO(OS|ARCH|AMD64|ARM64|ARM|EXPERIMENT|TOOLCHAIN|ROOT)|(CGO|CMAKE|RUSTC|RUSTUP_TOOLCHAIN|CARGO_(BUILD|PROFILE|TARGET))\w*)$`)
+	`GO(OS|ARCH|AMD64|ARM64|ARM|EXPERIMENT|TOOLCHAIN|ROOT)|` +
+	`(CGO|CMAKE|RUSTC|RUSTUP_TOOLCHAIN|CARGO_(BUILD|PROFILE|TARGET))\w*)$`)
 
 // sessionVariable matches those that differ between two shells, and change no program.
 var sessionVariable = regexp.MustCompile(`^(_|PATH|HOME|USER|SHELL|SHLVL|PWD|OLDPWD|TERM|TMP|TEMP|TMPDIR|EXE|` +
@@ -30,7 +31,7 @@ var buildFiles = []string{
 
 // recipe hashes all that decides what a build makes, beside its commit: its command,
 // the variables that it can be seen to read, the files outside the commit that those
-// name, and the compilers. The whole environment would make each new shell build again.
+// or its build files name, and the compilers. The whole environment would make each new shell build again.
 func (b build) recipe(ctx context.Context) string {
 	outside := outsideFiles(ctx, b.command)
 	instructions := strings.Join(b.command, " ")
@@ -42,9 +43,14 @@ func (b build) recipe(ctx context.Context) string {
 		}
 	}
 	// The commit may have no such file, which git reports as a failure.
-	committed, _ := b.git(ctx, slices.Concat([]string{"grep", "-hI", "-e", ".", b.hash, "--"}, buildFiles, b.scripts())...)
-	variables := variablesFor(instructions + "\n" + committed)
+	everyLine := []string{"grep", "-hI", "-e", ".", b.hash, "--"}
+	committed, _ := b.git(ctx, slices.Concat(everyLine, buildFiles, b.scripts())...)
+	instructions += "\n" + committed
+	variables := variablesFor(instructions)
 	maps.Copy(outside, outsideFiles(ctx, slices.Concat(variables, compilers)))
+	for _, match := range absolutePath.FindAllStringSubmatch(instructions, -1) {
+		outside.add(ctx, "", match[1])
+	}
 
 	text := fmt.Appendf(nil, "%q %q %q %q %q", b.folder, b.command, b.engine[0], variables, outside.hashes())
 	return fmt.Sprintf("%.6x", sha256.Sum256(text))
@@ -75,6 +81,9 @@ func outsideFiles(ctx context.Context, words []string) files {
 	}
 	return found
 }
+
+// absolutePath matches one in a Makefile or a script, unless output goes to it.
+var absolutePath = regexp.MustCompile(`(?m)(?:^|[^>\s]\s+|[="'])(/[^\s"'\\;)]+)`)
 
 var variableName = regexp.MustCompile(`\w+`)
 

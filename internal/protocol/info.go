@@ -1,11 +1,9 @@
 package protocol
 
 import (
-	"math"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
@@ -58,7 +56,7 @@ func (r *Reply) absorb(info string) {
 		previous = word
 		switch key {
 		case "score", "cp":
-			next.Score, next.Scored = parseCentipawns(key, word)
+			next.Score, next.Scored = parseCentipawns(word)
 		case "mate":
 			next.Score, next.Scored = parseMate(word)
 		case "multipv":
@@ -84,16 +82,13 @@ func parseCount(word string) int64 {
 }
 
 // parseCentipawns reads the word after "cp", or after a "score" that names no unit.
-// There a whole number is in centipawns, the protocol's only measure, but a fraction may be in Pawns.
-func parseCentipawns(key, word string) (eval.Score, bool) {
-	if key == "score" && strings.ContainsFunc(word, func(r rune) bool { return r == '.' || unicode.IsLetter(r) }) {
+// A whole number is in centipawns, the protocol's only measure, but a fraction may be in Pawns.
+func parseCentipawns(word string) (eval.Score, bool) {
+	value, err := strconv.Atoi(word)
+	if err != nil || value < -maxCentipawns || value > maxCentipawns {
 		return 0, false
 	}
-	value, err := strconv.ParseFloat(word, 64)
-	if inRange := math.Abs(value) <= maxCentipawns; err != nil || !inRange {
-		return 0, false
-	}
-	return eval.Score(math.Round(value)), true
+	return eval.Score(value), true
 }
 
 func parseMate(word string) (eval.Score, bool) {

@@ -111,5 +111,6 @@ func whyNoValues(all points) string {
 	case float64(max(all.Wins, all.Losses)) >= most:
 		return "one side won nearly all the odds games, so they value no piece; study a more even position with --fen"
 	}
-	return "no piece clearly helped in the odds games, so they value no piece; raise --odds-games"
+	return "no piece clearly helped in the odds games, so they value no piece; " +
+		"raise --nodes, so that the players can use a lead, and --odds-games"
 }

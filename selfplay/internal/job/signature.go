@@ -38,21 +38,25 @@ var deepSearches = []struct {
 // signature hashes the search's parameters and what it finds in each game, by
 // linear weights and by a network. Every job computes it, so it must be quick.
 func signature() string {
+	params := search.DefaultParams(rules.Variants()[0])
 	hash := sha256.New()
+	fmt.Fprintln(hash, params.List())
+	signSearches(hash, &params)
+	signPruning(hash, must(rules.LoadVariant("chess")))
+	return fmt.Sprintf("%.6x", hash.Sum(nil))
+}
+
+func signSearches(hash io.Writer, params *search.Params) {
 	for _, name := range signatureGames {
 		variant := must(rules.LoadVariant(name))
-		params := search.DefaultParams(variant)
-		fmt.Fprintln(hash, params.List())
-		signGame(hash, unevenWeights(variant))
-		signGame(hash, randomNetwork(variant))
+		signGame(hash, unevenWeights(variant), params)
+		signGame(hash, randomNetwork(variant), params)
 	}
 	chess := must(rules.LoadVariant("chess"))
-	searcher := newSigner(unevenWeights(chess))
+	searcher := newSigner(unevenWeights(chess), params)
 	for _, deep := range deepSearches {
 		signSearch(hash, searcher, rules.NewGame(must(chess.ParseFEN(deep.fen))), deep.limits)
 	}
-	signPruning(hash, chess)
-	return fmt.Sprintf("%.6x", hash.Sum(nil))
 }
 
 // signPruning searches a middlegame with the least margins. They make a tree that is
@@ -63,15 +67,15 @@ func signPruning(hash io.Writer, chess *rules.Variant) {
 	for _, param := range params.List() {
 		_ = params.Set(param.Name, param.Min) // It is within the range.
 	}
-	searcher := search.New(unevenWeights(chess), search.Options{TableBytes: signerTableBytes, Params: &params})
+	searcher := newSigner(unevenWeights(chess), &params)
 	signSearch(hash, searcher, rules.NewGame(must(chess.ParseFEN(middlegame))), search.Limits{Depth: depth})
 }
 
 // signGame searches positions from the opening to the end of a random game.
-func signGame(hash io.Writer, weights *eval.Weights) {
+func signGame(hash io.Writer, weights *eval.Weights, params *search.Params) {
 	const plies, pliesApart, nodes = 120, 24, 150
 	random := rand.NewPCG(0, 0)
-	searcher, game := newSigner(weights), rules.NewGame(weights.Variant.Start())
+	searcher, game := newSigner(weights, params), rules.NewGame(weights.Variant.Start())
 	for ply := 0; ply <= plies && game.Outcome().Result == rules.InPlay; ply++ {
 		if ply%pliesApart == 0 {
 			signSearch(hash, searcher, game, search.NodeBudget(nodes))
@@ -81,13 +85,14 @@ func signGame(hash io.Writer, weights *eval.Weights) {
 	}
 }
 
-func newSigner(weights *eval.Weights) *search.Searcher {
-	return search.New(weights, search.Options{TableBytes: signerTableBytes})
+func newSigner(weights *eval.Weights, params *search.Params) *search.Searcher {
+	return search.New(weights, search.Options{TableBytes: signerTableBytes, Params: params})
 }
 
 func signSearch(hash io.Writer, searcher *search.Searcher, game *rules.Game, limits search.Limits) {
 	found := searcher.Search(context.Background(), game, limits, nil)
-	fmt.Fprintln(hash, uint32(found.Move), int(found.Score), found.Nodes, search.TableBytesFor(limits), limits.HardNodes)
+	fmt.Fprintln(hash, uint32(found.Move), int(found.Score), found.Nodes)
+	fmt.Fprintln(hash, search.TableBytesFor(limits), limits.HardNodes)
 }
 
 // unevenWeights have a weight on every term, so that all of the evaluation has a say.
