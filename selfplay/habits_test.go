@@ -56,6 +56,9 @@ func serveWith(habit string) {
 			case words[0] == "position":
 				plies := len(words) - 1 - slices.Index(append(words, "moves"), "moves")
 				out.black.Store(slices.Contains(words, "b") != (plies%2 == 1))
+				if habit == "pv-differs" {
+					out.other.Store(legalAfter(words[len(words)-plies:]))
+				}
 			case words[0] == "go" && habit == "ignores-limits":
 				line = "go depth 7"
 			}
@@ -68,20 +71,42 @@ func serveWith(habit string) {
 }
 
 type habitWriter struct {
-	habit string
-	black atomic.Bool
+	habit       string
+	black, once atomic.Bool
+	other       atomic.Value // a legal move
 }
+
+var firstOfPV = regexp.MustCompile(` pv \w+`)
 
 var scorePattern = regexp.MustCompile(`(cp|mate) -?\d+`)
 
 func (w *habitWriter) Write(text []byte) (int, error) {
-	fmt.Print(scorePattern.ReplaceAllStringFunc(string(text), func(score string) string {
+	said := string(text)
+	switch w.habit {
+	case "illegal-pv":
+		said = firstOfPV.ReplaceAllString(said, "$0 a1a1")
+	case "no-nodes":
+		said = regexp.MustCompile(` nodes \d+`).ReplaceAllString(said, "")
+	case "over-nodes":
+		if strings.Contains(said, "depth 3 ") && w.once.CompareAndSwap(false, true) {
+			said += "info nodes 9000\n"
+		}
+	case "pv-differs":
+		said = strings.Replace(said, "bestmove", fmt.Sprintf("info pv %s\nbestmove", w.other.Load()), 1)
+	case "leaks":
+		if strings.Contains(said, "uciok") {
+			fmt.Fprintln(os.Stderr, "a new process")
+		}
+	}
+	fmt.Print(scorePattern.ReplaceAllStringFunc(said, func(score string) string {
 		unit, number, _ := strings.Cut(score, " ")
 		value, _ := strconv.Atoi(number)
 		switch {
 		case w.habit == "white-view" && w.black.Load(), w.habit == "negated",
 			w.habit == "white-view-mates" && w.black.Load() && unit == "mate":
 			return fmt.Sprint(unit, " ", -value)
+		case w.habit == "false-mate" && !w.black.Load():
+			return "mate 2"
 		case w.habit == "no-cp" && unit == "cp":
 			return number
 		case w.habit == "mute-as-black" && w.black.Load():
@@ -90,4 +115,14 @@ func (w *habitWriter) Write(text []byte) (int, error) {
 		return score
 	}))
 	return len(text), nil
+}
+
+func legalAfter(moves []string) rules.Move {
+	chess, _ := rules.ParseVariant("chess")
+	position := chess.Start()
+	for _, text := range moves {
+		move, _ := position.ParseMove(text)
+		position.Play(move)
+	}
+	return position.LegalMoves()[0]
 }

@@ -171,8 +171,9 @@ func TestControlStockfishesCommitNoFault(t *testing.T) {
 	stockfish := engine.Spec{Command: []string{testenv.Program(t, "stockfish")}}
 	fairy := engine.Spec{Command: []string{testenv.Program(t, "fairy-stockfish")}}
 	for _, limit := range limits {
-		if got, err := match(t, limit, games, stockfish, fairy); err != nil || got.Forfeits != 0 || got.Games != games {
-			t.Errorf("%s: got %+v, %v", limit.Describe(), got, err)
+		if got, err := match(t, limit, games, stockfish, fairy); err != nil || got.Games != games ||
+			got.Forfeits != 0 || len(got.Engines[0].Faults) > 0 {
+			t.Errorf("%s: got %+v, %v", limit.Describe(), got.Engines, err)
 		}
 	}
 }

@@ -24,6 +24,7 @@ const engineHelp = `An engine is a weights file or name, or key=value pairs join
   git=REF             a commit of the repository in dir, built into a cache
   build=COMMAND       what builds it (default: make EXE={exe}), without a shell
   scores=first-player it reports scores for White, not for the side to move
+  restart=true        start it afresh for each game
   option.NAME=VALUE   a UCI option or a search parameter
   options=FILE        a config's [options] and [search] tables, as SPSA writes them
   nodes= depth= movetime= tc=   a limit of its own

@@ -52,7 +52,9 @@ With --out the games are kept, and the same command resumes.
 	addVariantFlag(cmd, &t.config.Variant)
 	addSPRTFlags(cmd, settings)
 	flags.StringVar(&t.required, "require", "", "exit with 3 unless the SPRT ends in `VERDICT`, H1 or H0")
-	flags.BoolVar(&settings.Strict, "strict", false, "fail at the first forfeit")
+	flags.BoolVar(&settings.Strict, "strict", false, "fail at an engine's first fault, such as an illegal PV")
+	flags.BoolVar(&settings.CheckBench, "check-bench", false,
+		"first hold each git= engine's bench to the \"Bench:\" line of its commit")
 	addConditionFlags(cmd, &settings.Conditions)
 	t.addLog(cmd)
 	t.add(cmd)
@@ -73,6 +75,9 @@ func (t *tournamentCommand) run(cmd *cobra.Command, _ []string) error {
 	result, runErr := tournament.Run(cmd.Context(), settings, t.options)
 	// Whoever stops a match wants to know how it stood.
 	stopped := cmd.Context().Err() != nil && result.Games > 0
+	if errors.Is(runErr, tournament.ErrStrict) {
+		report.PrintFaults(t.con.Stderr, result.Engines)
+	}
 	if runErr != nil && !stopped {
 		return runErr
 	}
@@ -123,6 +128,7 @@ func (t *tournamentCommand) printResult(w io.Writer, result tournament.Result) {
 	report.PrintTerms(w, result.Terms)
 	test, _ := t.config.Tournament.Test() // The settings have been validated.
 	report.PrintStandings(w, result.Pairings, result.Ratings, test)
+	report.PrintConduct(w, result.Engines)
 	if result.Exhausted {
 		fmt.Fprintln(w, "Play ended early: the openings give no new game.")
 	}

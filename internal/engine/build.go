@@ -66,7 +66,7 @@ func (s *Spec) build(ctx context.Context, notice func(string)) error {
 		return fmt.Errorf("the build made no program %s in %s, and no arg names a script there, so commit %.12s would not play",
 			program, dir, b.hash)
 	}
-	s.Dir, s.Command, s.Commit = dir, b.engine, b.hash
+	s.Dir, s.Command, s.Commit, s.history = dir, b.engine, b.hash, source.history(ctx)
 	return nil
 }
 

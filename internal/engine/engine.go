@@ -49,6 +49,9 @@ type Answer struct {
 	Ply
 	// Lines begin with the move's own, and are empty if it has no score. They last until the next search.
 	Lines []search.Line
+	// Faults are those of a program that did not cost it the move. Commands are as a fault's.
+	Faults   []Fault
+	Commands []string
 }
 
 // Ply is one move and what its player said of it.

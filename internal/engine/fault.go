@@ -6,24 +6,39 @@ import (
 	"github.com/sparchess/spar/internal/protocol"
 )
 
-// Cause is why a game was forfeited.
+// Cause is a kind of fault.
 type Cause string
 
-// The causes of a forfeit.
+// These faults forfeit a game.
 const (
 	TimeLoss    Cause = "time"
 	IllegalMove Cause = "illegal-move"
 	Crash       Cause = "crash"
 	Stall       Cause = "stall"
 	Flood       Cause = "flood"
-	OverNodes   Cause = "over-nodes"
-	OverDepth   Cause = "over-depth"
 )
 
-// Fault is a player's failure that loses it the game.
-type Fault struct { //nolint:errname // It is also the record of a forfeit.
-	Cause  Cause
-	Detail string
+// These forfeit it only when they have become a habit.
+const (
+	OverNodes Cause = "over-nodes"
+	OverDepth Cause = "over-depth"
+)
+
+// These are only counted.
+const (
+	IllegalPV Cause = "illegal-pv"
+	PVDiffers Cause = "pv-differs"
+	NoScore   Cause = "no-score"
+	NoNodes   Cause = "no-nodes"
+	FalseMate Cause = "false-mate"
+)
+
+// Fault is something that an engine did wrong. As an error, it loses the game.
+type Fault struct { //nolint:errname // It is also a record.
+	Cause  Cause  `json:"kind"`
+	Detail string `json:"detail"`
+	// Commands would have a new process of the engine make the search in question.
+	Commands []string `json:"commands,omitempty"`
 }
 
 func (f *Fault) Error() string { return string(f.Cause) + ": " + f.Detail }
@@ -32,19 +47,34 @@ func (f *Fault) Error() string { return string(f.Cause) + ": " + f.Detail }
 // it once in ten billion games.
 const MaxFailuresInARow = 10
 
-// fault turns an engine's failure into a forfeit, and leaves other errors be.
-func fault(err error, silence Cause) error {
-	switch {
-	case errors.Is(err, protocol.ErrExited):
-		return &Fault{Cause: Crash, Detail: err.Error()}
-	case errors.Is(err, protocol.ErrFlooded):
-		return &Fault{Cause: Flood, Detail: err.Error()}
-	case errors.Is(err, protocol.ErrOverNodes):
-		return &Fault{Cause: OverNodes, Detail: err.Error()}
-	case errors.Is(err, protocol.ErrOverDepth):
-		return &Fault{Cause: OverDepth, Detail: err.Error()}
-	case errors.Is(err, protocol.ErrSilent):
-		return &Fault{Cause: silence, Detail: err.Error()}
+var causes = map[error]Cause{
+	protocol.ErrExited:    Crash,
+	protocol.ErrFlooded:   Flood,
+	protocol.ErrOverNodes: OverNodes,
+	protocol.ErrOverDepth: OverDepth,
+	protocol.ErrIllegalPV: IllegalPV,
+	protocol.ErrPVDiffers: PVDiffers,
+	protocol.ErrNoScore:   NoScore,
+	protocol.ErrNoNodes:   NoNodes,
+}
+
+// causeOf returns the kind of fault that an error is, or "" if the engine is not to blame.
+func causeOf(err error, silence Cause) Cause {
+	if errors.Is(err, protocol.ErrSilent) {
+		return silence
+	}
+	for known, cause := range causes {
+		if errors.Is(err, known) {
+			return cause
+		}
+	}
+	return ""
+}
+
+// fault turns an engine's failure into a [Fault], and leaves other errors be.
+func fault(err error, silence Cause, commands ...string) error {
+	if cause := causeOf(err, silence); cause != "" {
+		return &Fault{cause, err.Error(), commands}
 	}
 	return err
 }

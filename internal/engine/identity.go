@@ -24,19 +24,23 @@ type Identity struct {
 	Options map[string]string `json:"options,omitempty"`
 	// Files has the hash of each file that an argument or an option names, by that
 	// name. Every local program has the map, but in the folders of earlier releases.
-	Files  map[string]string `json:"file_hashes,omitzero"`
-	Scores View              `json:"scores,omitempty"`
-	Limit  Limit             `json:"limit"`
+	Files   map[string]string `json:"file_hashes,omitzero"`
+	Scores  View              `json:"scores,omitempty"`
+	Restart bool              `json:"restart,omitempty"`
+	Limit   Limit             `json:"limit"`
+	// History places Commit among others. It is no part of what plays.
+	History History `json:"commit_history,omitzero"`
 }
 
 // Identity returns what the player is. A program has its hashes only after [Spec.Pin].
 func (s Spec) Identity() Identity {
-	identity := Identity{Name: s.Label(), Options: s.Options, Scores: s.Scores, Limit: s.Limit}
+	identity := Identity{Name: s.Label(), Options: s.Options, Scores: s.Scores, Restart: s.Restart, Limit: s.Limit}
 	switch {
 	case !s.Outside() && s.Weights != nil:
 		identity.Weights = s.Weights.Hash()[:digestLength]
 	case s.pins != nil:
 		identity.Command, identity.Commit, identity.Build = s.Command, s.Commit, s.Build
+		identity.History = s.history
 		identity.Program, identity.Files = s.pins.binary.digest, s.pins.named.hashes()
 		for name, value := range s.Options {
 			if strings.EqualFold(name, weightsOption) {

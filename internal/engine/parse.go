@@ -30,7 +30,7 @@ const optionPrefix = "option."
 const weightsOption = "Weights"
 
 var specKeys = []string{
-	"name", "weights", "cmd", "arg", "dir", "git", "build", "scores",
+	"name", "weights", "cmd", "arg", "dir", "git", "build", "scores", "restart",
 	"nodes", "depth", "movetime", "tc", "search", "options",
 }
 
@@ -79,6 +79,8 @@ func ParseSpec(text, shared string) (Spec, error) {
 		return Spec{}, errors.New("build needs git to name a commit")
 	case program == "" && spec.Git == "" && spec.Scores != Mover:
 		return Spec{}, errors.New("scores describes an outside program, so it needs cmd or git")
+	case program == "" && spec.Git == "" && spec.Restart:
+		return Spec{}, errors.New("restart is for an outside program, so it needs cmd or git")
 	case program != "" || spec.Git != "":
 		spec.Command = slices.Insert(spec.Command, 0, program)
 		if spec.Source != "" {
@@ -97,7 +99,7 @@ func inherited(common, own []pair) []pair {
 	all := slices.Concat(own, common)
 	return slices.DeleteFunc(common, func(p pair) bool {
 		return has(own, strings.ToLower(p.key)) || p.is(limitKeys...) && has(own, limitKeys...) ||
-			p.is("arg", "dir", "scores") && !has(all, "cmd", "git") || p.is("build") && !has(all, "git")
+			p.is("arg", "dir", "scores", "restart") && !has(all, "cmd", "git") || p.is("build") && !has(all, "git")
 	})
 }
 
@@ -164,6 +166,8 @@ func (s *Spec) set(key, text string) (err error) {
 		s.Git = value
 	case lower == "scores":
 		s.Scores, err = parseView(value)
+	case lower == "restart":
+		s.Restart, err = parseSwitch(key, value)
 	case lower == "build":
 		if s.Build, err = subprocess.Split(value); err != nil {
 			return fmt.Errorf("build: %w", err)
@@ -191,6 +195,17 @@ func (s *Spec) set(key, text string) (err error) {
 		s.Limit.Depth = int(depth)
 	}
 	return err
+}
+
+// parseSwitch also knows the words of fastchess and cutechess.
+func parseSwitch(key, value string) (bool, error) {
+	switch strings.ToLower(value) {
+	case "true", "on":
+		return true, nil
+	case "false", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("%s must be true or false, not %q", key, value)
 }
 
 func positive(key, value string) (int64, error) {

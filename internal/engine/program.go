@@ -137,8 +137,13 @@ func (p *program) alive() bool { return p.engine != nil && p.engine.Alive() }
 // NewGame restarts an engine that failed between games, which costs it nothing.
 // Only one that cannot be started again forfeits.
 func (p *program) NewGame(ctx context.Context) error {
-	if p.alive() && (p.fresh || p.engine.NewGame(ctx, p.spec.Timeout) == nil) {
+	if p.alive() && p.fresh {
 		return nil
+	}
+	if p.alive() && !p.spec.Restart {
+		if err := p.engine.NewGame(ctx, p.spec.Timeout); err == nil {
+			return nil
+		}
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -172,13 +177,14 @@ func (p *program) Search(ctx context.Context, query *Query) (Answer, error) {
 		p.Close()
 	}
 	if err != nil {
-		return Answer{}, fault(err, silence)
+		return Answer{}, fault(err, silence, reply.Commands...)
 	}
 	position := query.Game.Position()
 	move, err := position.ParseMove(reply.Move)
 	if err != nil {
 		p.Close() // It has lost track of the game, and may not recover.
-		return Answer{}, &Fault{IllegalMove, fmt.Sprintf("played %.20q in %s", reply.Move, position.FEN())}
+		detail := fmt.Sprintf("played %.20q in %s", reply.Move, position.FEN())
+		return Answer{}, &Fault{IllegalMove, detail, reply.Commands}
 	}
 	if limit.Timed() {
 		// The engine was never seen silent past its time, so any excess is this
@@ -189,7 +195,11 @@ func (p *program) Search(ctx context.Context, query *Query) (Answer, error) {
 		Move: move, Score: reply.Score, Scored: reply.Scored,
 		Depth: reply.Depth, Nodes: reply.Nodes, Elapsed: reply.Elapsed,
 	}
-	return Answer{ply, reply.Lines}, nil
+	answer := Answer{Ply: ply, Lines: reply.Lines, Commands: reply.Commands}
+	for _, lapse := range reply.Lapses {
+		answer.Faults = append(answer.Faults, Fault{causeOf(lapse, ""), lapse.Error(), reply.Commands})
+	}
+	return answer, nil
 }
 
 // scoreMove searches the position after the move, since many engines ignore "searchmoves".
@@ -210,7 +220,7 @@ func (p *program) scoreMove(ctx context.Context, query Query) (Answer, error) {
 	}
 	score = onePlyEarlier(score)
 	line := search.Line{Score: score, Moves: []rules.Move{move}}
-	return Answer{Ply{Move: move, Score: score, Scored: true}, []search.Line{line}}, nil
+	return Answer{Ply: Ply{Move: move, Score: score, Scored: true}, Lines: []search.Line{line}}, nil
 }
 
 // onePlyEarlier turns the score after a move into the mover's.

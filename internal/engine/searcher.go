@@ -55,7 +55,7 @@ func (s *searcher) Search(ctx context.Context, query *Query) (Answer, error) {
 		Move: found.Move, Score: found.Score, Scored: true,
 		Depth: found.Depth, Nodes: found.Nodes, Elapsed: found.Elapsed,
 	}
-	return Answer{ply, found.Lines}, ctx.Err()
+	return Answer{Ply: ply, Lines: found.Lines}, ctx.Err()
 }
 
 func (*searcher) Close() {}

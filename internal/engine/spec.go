@@ -39,13 +39,16 @@ type Spec struct {
 	OptionsFile string
 	// Scores says whose view a program's scores take.
 	Scores View
+	// Restart gives a program a new process for each game.
+	Restart bool
 	// Limit, unless it is zero, replaces the job's.
 	Limit Limit
 	// Margin is the overrun that is forgiven under a clock or a move time, and
 	// Timeout bounds a program's silence where neither applies. Zero takes the job's.
 	Margin, Timeout time.Duration
 
-	pins *pins // nil until Pin
+	history History // of Commit
+	pins    *pins   // nil until Pin
 }
 
 // View is the side for which an engine's positive score is good.

@@ -133,7 +133,9 @@ func (l leaves) read(settings any, skip []string) error {
 func (l leaves) add(key string, node any, skip []string) {
 	// The text of a game's rules is compared by its hash, which leaves out titles.
 	isRules := strings.HasSuffix("."+key, ".rules") && !strings.Contains(key, filesKey)
-	if node == nil || slices.Contains(skip, key) || isRules {
+	// What git says of a commit may change as a shallow clone deepens.
+	isHistory := strings.HasSuffix(key, ".commit_history")
+	if node == nil || slices.Contains(skip, key) || isRules || isHistory {
 		return
 	}
 	switch node := node.(type) {

@@ -61,6 +61,7 @@ type Engine struct {
 	output  *bufio.Scanner
 	log     func(Stream, string)
 	options []Option
+	setup   []string      // the commands that have set options
 	queued  []string      // commands that go out with the next that has an answer
 	expired bool          // the engine was killed for lateness
 	took    time.Duration // by the last answer
@@ -127,6 +128,8 @@ func (e *Engine) SetOption(name, value string) error {
 		command += " value " + value
 	}
 	e.queued = append(e.queued, command)
+	isEarlier := func(line string) bool { return strings.HasPrefix(line, "setoption name "+option.Name+" value ") }
+	e.setup = append(slices.DeleteFunc(e.setup, isEarlier), command)
 	return nil
 }
 
@@ -165,7 +168,8 @@ func (e *Engine) NewGame(ctx context.Context, patience time.Duration) error {
 	setsOptions := len(e.queued) > 0
 	e.queued = append(e.queued, "ucinewgame")
 	err := e.exchange(ctx, "isready", "readyok", patience, func(word, rest string) (progress bool) {
-		if setsOptions && complaint == nil && word == "info" && strings.HasPrefix(strings.ToLower(rest), "string error") {
+		complains := word == "info" && strings.HasPrefix(strings.ToLower(rest), "string error")
+		if setsOptions && complaint == nil && complains {
 			complaint = fmt.Errorf("refused its options: %.300q", strings.TrimPrefix(rest, "string "))
 		}
 		return false

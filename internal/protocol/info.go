@@ -26,6 +26,10 @@ type Reply struct {
 	// Elapsed runs from the request to the answer, but for any time in which
 	// this process was stopped.
 	Elapsed time.Duration
+	// Commands would have a new process of the engine make this search.
+	Commands []string
+	// Lapses are what the engine did wrong, short of failing.
+	Lapses []error
 	// Killed says that the answer was read only after the engine had been
 	// killed for lateness. The next move needs a new one.
 	Killed bool
@@ -42,9 +46,12 @@ const (
 
 // absorb takes what an "info" line says into the reply, and skips whatever it
 // does not understand. A score that cannot be read still outdates the one before.
-func (r *Reply) absorb(info string) {
+func (r *Reply) absorb(info string) { r.absorbWords(strings.Fields(info)) }
+
+// absorbWords also reports whether the line gave a bound that can be read.
+func (r *Reply) absorbWords(words []string) (bounded bool) {
 	next, previous, bound := *r, "", false
-	for word := range strings.FieldsSeq(info) {
+	for _, word := range words {
 		if word == "string" {
 			break
 		}
@@ -61,7 +68,7 @@ func (r *Reply) absorb(info string) {
 			next.Score, next.Scored = parseMate(word)
 		case "multipv":
 			if parseCount(word) > 1 {
-				return
+				return false
 			}
 		case "depth":
 			next.Depth = max(next.Depth, int(min(parseCount(word), maxReportedDepth)))
@@ -69,10 +76,12 @@ func (r *Reply) absorb(info string) {
 			next.Nodes = max(next.Nodes, parseCount(word))
 		}
 	}
+	bounded = bound && next.Scored
 	if bound {
 		next.Score, next.Scored = r.Score, r.Scored
 	}
 	*r = next
+	return bounded
 }
 
 // parseCount returns 0 for what is no number.

@@ -35,30 +35,32 @@ type overruns struct {
 	strikes int
 }
 
-// judge takes the next search, and fails once the engine is known to ignore its limit.
-func (o *overruns) judge(request Request, reply Reply) error {
+// judge takes the next search. It returns any overshoot as a lapse, and fails with it
+// once the engine is known to ignore its limit.
+func (o *overruns) judge(request Request, reply Reply) (lapse, err error) {
 	// Floats do not overflow.
 	allowed := nodesFactor*float64(request.Nodes) + nodesSlack + nodesPerHelper*float64(o.helpers)
 	shallow := 0 < reply.Depth && reply.Depth <= firstDepths
 	if shallow {
 		allowed += firstDepthsSlack
 	}
-	overNodes := request.Nodes > 0 && float64(reply.Nodes) > allowed
+	flagrant := false
+	switch {
+	case request.Nodes > 0 && float64(reply.Nodes) > allowed:
+		lapse = fmt.Errorf("%w: it searched %d when asked for %d", ErrOverNodes, reply.Nodes, request.Nodes)
+		flagrant = !shallow && float64(reply.Nodes) > flagrantFactor*allowed
 	// Some engines give a solved position any depth.
-	overDepth := request.Depth > 0 && reply.Depth > request.Depth+depthSlack && !reply.Score.IsDecisive()
-	if !overNodes && !overDepth {
+	case request.Depth > 0 && reply.Depth > request.Depth+depthSlack && !reply.Score.IsDecisive():
+		lapse = fmt.Errorf("%w: it reached %d when asked for %d", ErrOverDepth, reply.Depth, request.Depth)
+	default:
 		o.strikes = max(o.strikes-1, 0)
-		return nil
+		return nil, nil
 	}
 	o.strikes++
-	flagrant := overNodes && !shallow && float64(reply.Nodes) > flagrantFactor*allowed
-	switch {
-	case o.strikes < mostStrikes && !flagrant:
-		return nil
-	case overNodes:
-		return fmt.Errorf("%w: it searched %d when asked for %d; %s", ErrOverNodes, reply.Nodes, request.Nodes, overrunAdvice)
+	if o.strikes < mostStrikes && !flagrant {
+		return lapse, nil
 	}
-	return fmt.Errorf("%w: it reached %d when asked for %d; %s", ErrOverDepth, reply.Depth, request.Depth, overrunAdvice)
+	return nil, fmt.Errorf("%w; %s", lapse, overrunAdvice)
 }
 
 // overrunError is the silence of an engine that is still searching.

@@ -36,7 +36,7 @@ func TestOvershootingALimitIsNotIgnoringIt(t *testing.T) {
 		o := overruns{helpers: c.helpers}
 		var err error
 		for i := 0; i < len(c.replies) && err == nil; i++ {
-			err = o.judge(c.request, c.replies[i])
+			_, err = o.judge(c.request, c.replies[i])
 		}
 		if !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)

@@ -31,10 +31,12 @@ type wireGame struct {
 	Plies   []engine.Ply
 	Outcome rules.Outcome
 	Forfeit *game.Forfeit
+	Lapses  []game.Lapse
 }
 
 func (r *result) add(record *game.Record) {
-	r.Games = append(r.Games, wireGame{record.Index, record.Opening.Moves, record.Plies, record.Outcome, record.Forfeit})
+	sent := wireGame{record.Index, record.Opening.Moves, record.Plies, record.Outcome, record.Forfeit, record.Lapses}
+	r.Games = append(r.Games, sent)
 }
 
 func (r *result) encode() ([]byte, error) {
@@ -105,10 +107,13 @@ func (g wireGame) record(plan *job.Plan) (game.Record, error) {
 	if f := g.Forfeit; f != nil && (f.Side > rules.Second || !plan.Engines[seats[f.Side]].Outside()) {
 		return game.Record{}, errors.New("it is forfeited by a player that cannot forfeit")
 	}
-	if slices.ContainsFunc(g.Plies, func(ply engine.Ply) bool { return ply.Score < -eval.Mate || ply.Score > eval.Mate }) {
+	outOfRange := func(ply engine.Ply) bool { return ply.Score < -eval.Mate || ply.Score > eval.Mate }
+	if slices.ContainsFunc(g.Plies, outOfRange) {
 		return game.Record{}, errors.New("it has a score out of range")
 	}
 	line.Moves = g.Opening
-	record := game.Record{Index: g.Index, Opening: line, Plies: g.Plies, Outcome: g.Outcome, Forfeit: g.Forfeit}
+	record := game.Record{
+		Index: g.Index, Opening: line, Plies: g.Plies, Outcome: g.Outcome, Forfeit: g.Forfeit, Lapses: g.Lapses,
+	}
 	return record, record.Check(plan.Adjudication)
 }

@@ -51,6 +51,7 @@ type wireEngine struct {
 	Weights         string // empty for an outside engine
 	Options         map[string]string
 	Scores          engine.View
+	Restart         bool
 }
 
 // inputs are the files that a run's jobs need, by hash.
@@ -85,7 +86,7 @@ func encodePlan(plan *job.Plan) (string, inputs, error) {
 	for _, spec := range plan.Engines {
 		sent := wireEngine{
 			Name: spec.Name, Limit: spec.Limit, Margin: spec.Margin, Timeout: spec.Timeout,
-			Options: spec.Options, Scores: spec.Scores,
+			Options: spec.Options, Scores: spec.Scores, Restart: spec.Restart,
 		}
 		if !spec.Outside() {
 			sent.Weights = in.add(spec.Weights.Marshal())
@@ -124,7 +125,7 @@ func (r planReader) weights(hash string) (*eval.Weights, error) {
 func (r planReader) spec(sent wireEngine) (spec engine.Spec, err error) {
 	spec = engine.Spec{
 		Name: sent.Name, Limit: sent.Limit, Margin: sent.Margin, Timeout: sent.Timeout,
-		Options: sent.Options, Scores: sent.Scores,
+		Options: sent.Options, Scores: sent.Scores, Restart: sent.Restart,
 	}
 	if sent.Weights != "" {
 		spec.Weights, err = r.weights(sent.Weights)

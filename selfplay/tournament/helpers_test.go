@@ -46,6 +46,9 @@ func (f *fixture) run() Result {
 		f.Fatal(err)
 	}
 	result.Seconds = 0
+	for i := range result.Engines {
+		result.Engines[i].NodesPerSecond, result.Engines[i].SecondsPerMove = nil, nil
+	}
 	return result
 }
 

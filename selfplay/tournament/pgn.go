@@ -46,12 +46,12 @@ func gameText(plan *job.Plan, identities map[string]string, record *game.Record)
 	for i := range text.Moves {
 		text.Moves[i].Comment = "book"
 	}
-	for _, ply := range record.Plies {
-		text.Moves = append(text.Moves, pgn.Move{Move: ply.Move, Comment: comment(ply)})
-	}
 
 	opening, seats := plan.Schedule(record.Index)
 	white, black := plan.Engines[seats[rules.First]], plan.Engines[seats[rules.Second]]
+	for i, comment := range comments(record, [2]engine.Limit{white.Limit, black.Limit}) {
+		text.Moves = append(text.Moves, pgn.Move{Move: record.Plies[i].Move, Comment: comment})
+	}
 	text.Tags.Set("Event", "Spar tournament")
 	text.Tags.Set("Date", time.Now().Format("2006.01.02"))
 	text.Tags.Set("Round", strconv.FormatInt(opening+1, 10))
@@ -75,11 +75,33 @@ func gameText(plan *job.Plan, identities map[string]string, record *game.Record)
 	return text
 }
 
-func comment(ply engine.Ply) string {
-	if !ply.Scored {
-		return fmt.Sprintf("%.3fs", ply.Elapsed.Seconds())
+// comments returns one for each ply, in the words of fastchess: {+0.35/12 0.123s, n=4000, nps=32520, tl=7.500s}.
+func comments(record *game.Record, limits [2]engine.Limit) []string {
+	texts := make([]string, len(record.Plies))
+	for side, limit := range limits {
+		for i, left := range timeLeft(record, rules.Side(side), limit) {
+			texts[i] = searchComment(record.Plies[i])
+			if limit.TC != "" {
+				texts[i] += fmt.Sprintf(", tl=%.3fs", left.Seconds())
+			}
+		}
 	}
-	return pgn.Evaluation{Score: int32(ply.Score), Depth: ply.Depth, Elapsed: max(ply.Elapsed, time.Nanosecond)}.String()
+	for _, lapse := range record.Lapses {
+		texts[lapse.Ply] += ", fault=" + string(lapse.Cause)
+	}
+	return texts
+}
+
+func searchComment(ply engine.Ply) string {
+	elapsed := max(ply.Elapsed, time.Nanosecond)
+	text := fmt.Sprintf("%.3fs", elapsed.Seconds())
+	if ply.Scored {
+		text = pgn.Evaluation{Score: int32(ply.Score), Depth: ply.Depth, Elapsed: elapsed}.String()
+	}
+	if ply.Nodes > 0 {
+		text += fmt.Sprintf(", n=%d, nps=%.0f", ply.Nodes, float64(ply.Nodes)/elapsed.Seconds())
+	}
+	return text
 }
 
 func timeControlTag(clock engine.TimeControl) string {

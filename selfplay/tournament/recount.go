@@ -35,6 +35,7 @@ func (s *state) recount(ctx context.Context, dir string, saved checkpoint) (repe
 		return nil
 	})
 	s.Seconds, s.Exhausted = saved.Tally.Seconds, saved.Tally.Exhausted
+	copy(s.Logbooks, saved.Tally.Logbooks)
 	return repeats, err
 }
 

@@ -31,6 +31,7 @@ type Result struct {
 	// Seconds is the time spent playing, summed over interruptions.
 	Seconds  float64          `json:"seconds"`
 	Pairings []rating.Pairing `json:"pairings"`
+	Engines  []Conduct        `json:"engines"`
 	// Commits has, by name, the hash of each engine that was built from git.
 	Commits map[string]string `json:"commits,omitempty"`
 	// Ratings is nil with only two engines.
@@ -86,7 +87,8 @@ func (r Result) forfeitsWarning() string {
 
 func (s *state) result() Result {
 	result := Result{
-		Variant: s.Variant, Definition: s.Definition, Seed: s.Seed, Terms: job.TermsOf(s.Conditions, s.Deal, s.Engines...),
+		Variant: s.Variant, Definition: s.Definition, Seed: s.Seed,
+		Terms: job.TermsOf(s.Conditions, s.Deal, s.Engines...),
 		Games: s.Played, Planned: s.planned(), DistinctGames: int64(len(s.seen)), Exhausted: s.Exhausted,
 		Seconds: s.Seconds, Forfeits: s.forfeits, Pairings: make([]rating.Pairing, len(s.matches)),
 	}
@@ -108,7 +110,8 @@ func (s *state) result() Result {
 	result.Repeats, result.Terminations = s.Played-counted.games, counted.terminations
 	result.FirstPlayerScore = counted.firstPlayerPoints / float64(max(counted.games, 1))
 
-	for _, e := range s.Engines {
+	for i, e := range s.Engines {
+		result.Engines = append(result.Engines, s.Logbooks[i].conduct(e.Name))
 		if e.Commit != "" {
 			if result.Commits == nil {
 				result.Commits = map[string]string{}

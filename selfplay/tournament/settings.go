@@ -38,8 +38,10 @@ type Settings struct {
 	Alpha float64      `toml:"alpha" json:"alpha"`
 	Beta  float64      `toml:"beta" json:"beta"`
 	Model rating.Model `toml:"model" json:"model"`
-	// Strict ends the tournament with an error once it has counted a forfeit.
+	// Strict ends the tournament with an error at the first fault of an engine.
 	Strict bool `toml:"-" json:"-"`
+	// CheckBench first holds each engine from git to the "Bench:" line of its commit.
+	CheckBench bool `toml:"-" json:"-"`
 
 	selfplay.Conditions
 }

@@ -25,6 +25,8 @@ type tally struct {
 	Played    int64   `json:"games"`
 	Seconds   float64 `json:"seconds"`
 	Exhausted bool    `json:"openings_exhausted,omitempty"`
+	// Logbooks has one for each engine. They lack the games of releases that kept none.
+	Logbooks []logbook `json:"logbooks,omitempty"`
 }
 
 // outcome is all that the score needs to know of a game.
@@ -72,6 +74,7 @@ type state struct {
 func newState(setup setup) (*state, error) {
 	s := &state{setup: setup, round: schedule(len(setup.Engines), setup.Gauntlet), seen: distinct.Set{}}
 	s.matches, s.counted.terminations = make([]match, len(s.round)/2), map[string]int64{}
+	s.Logbooks = make([]logbook, len(setup.Engines))
 	var err error
 	s.test, err = setup.Test()
 	return s, err
@@ -132,7 +135,8 @@ func (s *state) add(game outcome) (repeats bool, verdict rating.Verdict) {
 	s.counted.add(game)
 	if len(s.Engines) > 2 {
 		points := float32(first.result.Score() + 1 - game.result.Score())
-		s.pairScores = append(s.pairScores, rating.PairScore{Opening: uint64(number), Pairing: int32(pairing), Points: points})
+		score := rating.PairScore{Opening: uint64(number), Pairing: int32(pairing), Points: points}
+		s.pairScores = append(s.pairScores, score)
 	}
 	if !m.decided() {
 		s.usefulOpenings = number + 1

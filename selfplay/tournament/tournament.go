@@ -12,15 +12,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/splitmix"
+	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/rating"
 )
+
+// ErrStrict ends a tournament under [Settings.Strict]. Its result then has the fault.
+var ErrStrict = errors.New("--strict allows no fault")
 
 // Run plays a tournament, or what is left of the one in options.Dir. If it is
 // interrupted, the result covers the games that were counted.
@@ -85,6 +90,11 @@ func prepare(ctx context.Context, j *job.Job, settings Settings, saved job.Deal)
 	if err != nil {
 		return nil, err
 	}
+	if settings.CheckBench {
+		if err := checkBenches(ctx, j, plan.Engines); err != nil {
+			return nil, err
+		}
+	}
 	t := &tournament{Job: j, plan: plan, repeatable: true}
 	var identities []engine.Identity
 	for _, spec := range plan.Engines {
@@ -98,6 +108,21 @@ func prepare(ctx context.Context, j *job.Job, settings Settings, saved job.Deal)
 	})
 	plan.Round = t.state.round
 	return t, err
+}
+
+// checkBenches holds each engine that was built from git to the bench that its commit states.
+func checkBenches(ctx context.Context, j *job.Job, engines []engine.Spec) error {
+	built := slices.DeleteFunc(slices.Clone(engines), func(spec engine.Spec) bool { return spec.Commit == "" })
+	if len(built) == 0 {
+		return errors.New("--check-bench reads a commit's message, and no engine has git=")
+	}
+	for i, spec := range built {
+		j.Progress(job.Progress{Task: "Checking benches", Unit: "engines", Done: int64(i), Total: int64(len(built))})
+		if err := spec.CheckBench(ctx); err != nil {
+			return fmt.Errorf("engine %s: %w", spec.Name, err)
+		}
+	}
+	return nil
 }
 
 // named gives every engine a name of its own. Names that were made up get a
@@ -127,7 +152,7 @@ func named(engines []Engine) ([]Engine, error) {
 }
 
 func (t *tournament) play(ctx context.Context) error {
-	if err := t.checkStrict(t.Dir + " holds a forfeited game"); err != nil {
+	if err := t.checkStrict(); err != nil {
 		return err
 	}
 	if t.state.finished() {
@@ -147,18 +172,16 @@ func (t *tournament) play(ctx context.Context) error {
 // count takes the next game of the schedule.
 func (t *tournament) count(record *game.Record) error {
 	_, seats := t.plan.Schedule(record.Index)
-	var fault string
-	if forfeit := record.Forfeit; forfeit != nil {
+	if forfeit := record.Forfeit; forfeit != nil && !t.state.Strict {
 		name := t.plan.Engines[seats[forfeit.Side]].Name
-		fault = fmt.Sprintf("game %d: %s forfeits (%s): %s", record.Index+1, name, forfeit.Cause, forfeit.Detail)
-		if !t.state.Strict {
-			t.Warnings.Add(fault)
-		}
+		t.Warnings.Add(fmt.Sprintf("game %d: %s forfeits (%s): %s", record.Index+1, name, forfeit.Cause, forfeit.Detail))
 	}
 	// The same moves by other players are another game.
 	fingerprint := record.Fingerprint() ^ splitmix.Mix(uint64(record.Index%int64(len(t.plan.Round))))
 	text, now := gameText(t.plan, t.identities, record), time.Now()
+	var fresh []string
 	update := func() {
+		fresh = t.logConduct(record, seats)
 		_, verdict := t.state.add(outcomeOf(text, fingerprint))
 		if verdict.Decided() {
 			text.Tags.Set(rating.VerdictTag, string(verdict))
@@ -173,7 +196,10 @@ func (t *tournament) count(record *game.Record) error {
 	}
 	t.lastTick = now
 	t.report()
-	if err := t.checkStrict(fault); err != nil {
+	for _, text := range fresh {
+		t.Warnings.Add(text)
+	}
+	if err := t.checkStrict(); err != nil {
 		return err
 	}
 	if t.state.finished() {
@@ -182,10 +208,33 @@ func (t *tournament) count(record *game.Record) error {
 	return nil
 }
 
-// checkStrict fails a strict tournament that has counted a forfeit, in this run or an earlier one.
-func (t *tournament) checkStrict(cause string) error {
-	if t.state.Strict && t.state.forfeits > 0 {
-		return fmt.Errorf("--strict allows no forfeit: %s", cause)
+// logConduct enters a game in its players' logbooks. It returns the warnings of
+// faults that are the first of their kind, and have cost no game.
+func (t *tournament) logConduct(record *game.Record, seats [2]int) (warnings []string) {
+	for side, place := range seats {
+		spec := t.plan.Engines[place]
+		for _, first := range t.state.Logbooks[place].addGame(record, rules.Side(side), spec.Limit) {
+			forfeited := record.Forfeit != nil && record.Forfeit.Cause == first.Cause
+			if !forfeited && !t.state.Strict {
+				warnings = append(warnings, first.describe(spec.Name))
+			}
+		}
+	}
+	return warnings
+}
+
+// checkStrict fails a strict tournament that has counted a fault, in this run or an earlier one.
+func (t *tournament) checkStrict() error {
+	if !t.state.Strict {
+		return nil
+	}
+	for place, log := range t.state.Logbooks {
+		if len(log.FirstFaults) > 0 {
+			return fmt.Errorf("%w: %s", ErrStrict, log.FirstFaults[0].describe(t.plan.Engines[place].Name))
+		}
+	}
+	if t.state.forfeits > 0 {
+		return fmt.Errorf("%w: %s holds a forfeited game", ErrStrict, t.Dir)
 	}
 	return nil
 }

@@ -46,37 +46,45 @@ func Play(ctx context.Context, line opening.Line, seats [2]Seat, adjudication Ad
 			return referee.forfeit(ctx, record, side, err)
 		}
 	}
+	var mates []announcement
 	for {
 		record.Outcome = referee.outcome()
 		if record.Outcome.Result != rules.InPlay {
+			record.checkMates(mates)
 			return record, nil
 		}
 		side := referee.game.Position().Turn()
-		ply, err := seats[side].move(ctx, &query, side)
+		answer, err := seats[side].move(ctx, &query, side)
 		if err != nil {
 			return referee.forfeit(ctx, record, side, err)
 		}
-		if err := referee.play(ply); err != nil {
+		if err := referee.play(answer.Ply); err != nil {
 			return referee.forfeit(ctx, record, side, &engine.Fault{Cause: engine.IllegalMove, Detail: err.Error()})
 		}
-		controls[side].Charge(&query.Clocks[side], ply.Elapsed)
-		record.Plies = append(record.Plies, ply)
+		controls[side].Charge(&query.Clocks[side], answer.Elapsed)
+		for _, fault := range answer.Faults {
+			record.addLapse(len(record.Plies), fault)
+		}
+		if answer.Commands != nil && answer.Score > 0 && answer.Score.IsDecisive() {
+			mates = append(mates, announcement{len(record.Plies), answer.Commands})
+		}
+		record.Plies = append(record.Plies, answer.Ply)
 	}
 }
 
 // move asks the seat's engine for a move, and fails if it comes too late.
-func (s Seat) move(ctx context.Context, query *engine.Query, side rules.Side) (engine.Ply, error) {
+func (s Seat) move(ctx context.Context, query *engine.Query, side rules.Side) (engine.Answer, error) {
 	query.Limit = s.Limit
 	answer, err := s.Engine.Search(ctx, query)
 	if err != nil {
-		return engine.Ply{}, err
+		return answer, err
 	}
 	took, allowed := answer.Elapsed, s.Limit.Allowance(query.Clocks[side])
 	if s.Limit.Timed() && took > allowed+s.Margin {
 		detail := fmt.Sprintf("took %v with %v allowed", took.Round(time.Millisecond), allowed.Round(time.Millisecond))
-		return engine.Ply{}, &engine.Fault{Cause: engine.TimeLoss, Detail: detail}
+		return answer, &engine.Fault{Cause: engine.TimeLoss, Detail: detail, Commands: answer.Commands}
 	}
-	return answer.Ply, nil
+	return answer, nil
 }
 
 // forfeit ends the game against side if err is its fault.

@@ -3,6 +3,7 @@ package game
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
@@ -22,6 +23,27 @@ type Record struct {
 	// Forfeit is nil unless a player's fault ended the game. The outcome's
 	// termination is then rules.Unknown.
 	Forfeit *Forfeit
+	// Lapses are the faults of outside engines that did not end the game.
+	Lapses []Lapse
+}
+
+// A Lapse is a fault in the search for one of a record's plies. Only a side's first of each kind has its commands.
+type Lapse struct { //nolint:errname // It has an Error method only by embedding.
+	Ply int
+	engine.Fault
+}
+
+// Mover returns the side that made a ply.
+func (r *Record) Mover(ply int) rules.Side {
+	return rules.Side((int(r.Opening.Start.Turn()) + len(r.Opening.Moves) + ply) % 2)
+}
+
+func (r *Record) addLapse(ply int, fault engine.Fault) {
+	isAlike := func(earlier Lapse) bool { return earlier.Cause == fault.Cause && r.Mover(earlier.Ply) == r.Mover(ply) }
+	if slices.ContainsFunc(r.Lapses, isAlike) {
+		fault.Detail, fault.Commands = "", nil
+	}
+	r.Lapses = append(r.Lapses, Lapse{ply, fault})
 }
 
 // Forfeit says who lost a game by a fault, and how.
@@ -73,6 +95,11 @@ func (r *Record) Check(adjudication Adjudication) error {
 			return fmt.Errorf("ply %d: %w", i+1, err)
 		}
 	}
+	for _, lapse := range r.Lapses {
+		if lapse.Ply < 0 || lapse.Ply >= len(r.Plies) {
+			return fmt.Errorf("it has a fault in ply %d, which was not played", lapse.Ply+1)
+		}
+	}
 	want := referee.outcome()
 	if want.Result == rules.InPlay && r.Forfeit != nil {
 		want = r.Forfeit.outcome(referee.game.Position())
@@ -88,10 +115,9 @@ func (r *Record) Check(adjudication Adjudication) error {
 // first player's point of view.
 func (r *Record) FirstPlayerScores() iter.Seq2[int, eval.Score] {
 	return func(yield func(int, eval.Score) bool) {
-		before := int(r.Opening.Start.Turn()) + len(r.Opening.Moves)
 		for i, ply := range r.Plies {
 			score := ply.Score
-			if rules.Side((before+i)%2) == rules.Second {
+			if r.Mover(i) == rules.Second {
 				score = -score
 			}
 			if !yield(i, score) {
