@@ -98,7 +98,8 @@ func equipEngine(spec *engine.Spec, variant *rules.Variant, shared *Config, noti
 	}
 	options := shared.Options.texts()
 	if !spec.Outside() {
-		if spec.Weights, err = Weights(spec.Source, variant, notice); err != nil {
+		spec.Weights, err = Weights(spec.Source, variant, notice)
+		if err != nil {
 			return err
 		}
 		options = shared.Search.Options()

@@ -24,7 +24,8 @@ func (s Search) Validate() error {
 		}
 		at := slices.IndexFunc(list, func(param search.Param) bool { return param.Name == name })
 		if at < 0 {
-			return setting.Invalid(name, "is no search parameter; the nearest valid key is %q", nearestParam(name, list))
+			return setting.Invalid(name, "is no search parameter; the nearest valid key is %q",
+				nearestParam(name, list))
 		}
 		return setting.Invalid(name, "must be from %d to %d, not %d", list[at].Min, list[at].Max, s[name])
 	}

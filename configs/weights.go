@@ -35,7 +35,8 @@ func Weights(source string, v *rules.Variant, notice func(string)) (*eval.Weight
 	}
 	if v == nil {
 		var err error
-		if v, err = rules.ParseVariant(DefaultVariant); err != nil {
+		v, err = rules.ParseVariant(DefaultVariant)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -48,7 +49,8 @@ func RefuseStandIn(source string, v *rules.Variant) error {
 	if source != Tuned && source != Network || v.Info().BuiltIn {
 		return nil
 	}
-	return fmt.Errorf("no %s weights ship for %s; name %s, or a file that \"spar train\" has made for it", source, v, Material)
+	return fmt.Errorf("no %s weights ship for %s; name %s, or a file that \"spar train\" has made for it",
+		source, v, Material)
 }
 
 func weightsFile(path string, v *rules.Variant, notice func(string)) (*eval.Weights, error) {

@@ -50,14 +50,16 @@ func (f *analystFlags) load(cmd *cobra.Command, variant string) (err error) {
 	case given("nodes") && f.limit.Nodes < 1, given("movetime") && f.limit.MoveTime <= 0, f.timeout <= 0:
 		return usagef("--nodes, --movetime and --timeout must be more than 0")
 	case given("engine"):
-		if f.engine, err = engine.ParseSpec(f.spec, ""); err != nil {
+		f.engine, err = engine.ParseSpec(f.spec, "")
+		if err != nil {
 			return usagef("--engine %s: %w", f.spec, err)
 		}
 		if f.engine.Limit.TC != "" {
 			return usagef("--engine %s: a single position has no clock; use movetime=", f.spec)
 		}
 	}
-	if f.config, err = configs.Load(f.configSource); err != nil {
+	f.config, err = configs.Load(f.configSource)
+	if err != nil {
 		return err
 	}
 	f.config.Variant = cmp.Or(variant, f.config.Variant)

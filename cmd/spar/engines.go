@@ -33,7 +33,8 @@ const engineHelp = `An engine is a weights file or name, or key=value pairs join
 its own weights=, as the UCI option Weights.`
 
 // engineWeightsUsage explains --weights for the commands that take --engine.
-const engineWeightsUsage = "weights of in-process engines that name none, never of a cmd= engine: a `FILE`, network, tuned or material"
+const engineWeightsUsage = "weights of in-process engines that name none, never of a cmd= engine: " +
+	"a `FILE`, network, tuned or material"
 
 // loadEngines turns --engine values, each with those of --each, into engines, and settles the game that they play.
 func (r *runFlags) loadEngines(cmd *cobra.Command, con *console.Console, texts, each []string) ([]engine.Spec, error) {

@@ -19,7 +19,9 @@ import (
 // can take the game from its config or its input.
 func addVariantFlag(cmd *cobra.Command, name *string) {
 	cmd.Flags().Var(inputFile(name), "variant",
-		"`GAME` to play: quangtrung, princes (+doublestep, +shortboat, +sixpoint), chess (+960) or a .toml file (default: what the input says, or quangtrung)")
+		"`GAME` to play: "+
+			"quangtrung, princes (+doublestep, +shortboat, +sixpoint), chess (+960) or a .toml file "+
+			"(default: what the input says, or quangtrung)")
 }
 
 // addConfigFlag adds --config. Load the config inside flagsWin.
@@ -36,7 +38,8 @@ func addWeightsFlag(cmd *cobra.Command, source *string) {
 // run then keeps the seed that it recorded, and a new one draws its own.
 func addSeedFlag(cmd *cobra.Command, seed **uint64) {
 	// TOML's integers are signed.
-	cmd.Flags().Var(optional(seed, 0, math.MaxInt64, " from 0 to 2^63-1"), "seed", "seed `N` that makes the run repeatable (default: drawn and recorded)")
+	cmd.Flags().Var(optional(seed, 0, math.MaxInt64, " from 0 to 2^63-1"), "seed",
+		"seed `N` that makes the run repeatable (default: drawn and recorded)")
 }
 
 // numberFlag is a whole number within a range, which the error puts in words.
@@ -73,7 +76,10 @@ func (f numberFlag[N]) Set(text string) error {
 // addWorkersFlag adds --workers, and sets workers to its default, all cores.
 func addWorkersFlag(cmd *cobra.Command, workers *int) {
 	*workers = runtime.GOMAXPROCS(0)
-	flag := numberFlag[int]{func() *int { return workers }, func(n int) { *workers = n }, 1, maxWorkers, fmt.Sprint(" from 1 to ", maxWorkers)}
+	flag := numberFlag[int]{
+		func() *int { return workers }, func(n int) { *workers = n }, 1, maxWorkers,
+		fmt.Sprint(" from 1 to ", maxWorkers),
+	}
 	cmd.Flags().Var(flag, "workers", "use `N` cores")
 	cmd.Flags().Lookup("workers").DefValue = "all"
 }

@@ -23,11 +23,15 @@ const maxImbalanceUsage = "redraw random plies that shift the score by over `N` 
 func addOpeningFlags(cmd *cobra.Command, openings *selfplay.Openings) {
 	flags := cmd.Flags()
 	flags.Var(inputFile(&openings.Book), "book", "openings from an EPD or PGN `FILE`, plain, .gz, .zst or .zip")
-	flags.StringVar(&openings.Order, "book-order", openings.Order, "`ORDER` of the book's lines: shuffled or sequential")
-	flags.BoolVar(&openings.SkipInvalid, "skip-invalid", openings.SkipInvalid, "count a bad opening of the book and go on")
-	flags.Var(optional(&openings.RandomPlies, math.MinInt, math.MaxInt, ""), "random-plies", "play `N` random plies after the start or the book line (default 8, more in a small game, or 0 with a book)")
+	flags.StringVar(&openings.Order, "book-order", openings.Order,
+		"`ORDER` of the book's lines: shuffled or sequential")
+	flags.BoolVar(&openings.SkipInvalid, "skip-invalid", openings.SkipInvalid,
+		"count a bad opening of the book and go on")
+	flags.Var(optional(&openings.RandomPlies, math.MinInt, math.MaxInt, ""), "random-plies",
+		"play `N` random plies after the start or the book line (default 8, more in a small game, or 0 with a book)")
 	flags.IntVar(&openings.MaxImbalance, "max-imbalance", openings.MaxImbalance, maxImbalanceUsage)
-	flags.BoolVar(&openings.Double960, "double-960", openings.Double960, "in chess+960, deal each side a back rank of its own")
+	flags.BoolVar(&openings.Double960, "double-960", openings.Double960,
+		"in chess+960, deal each side a back rank of its own")
 }
 
 // addAdjudicationFlags adds the flags that say when games are stopped early.

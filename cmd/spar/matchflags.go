@@ -17,7 +17,8 @@ func addConditionFlags(cmd *cobra.Command, c *selfplay.Conditions) {
 	flags.Lookup("movetime").DefValue = ""
 	flags.StringVar(&c.TC, "tc", c.TC, "play on a `CLOCK` of seconds+increment, such as 10+0.1 or 40/60")
 	flags.TextVar(&c.Margin, "margin", c.Margin, "forgive a move that overruns its time by `TIME`")
-	flags.TextVar(&c.Timeout, "timeout", c.Timeout, "forfeit an outside engine that is silent for `TIME` where no clock runs")
+	flags.TextVar(&c.Timeout, "timeout", c.Timeout,
+		"forfeit an outside engine that is silent for `TIME` where no clock runs")
 	addOpeningFlags(cmd, &c.Openings)
 	addAdjudicationFlags(cmd, &c.Adjudication)
 }
@@ -37,7 +38,8 @@ func refuseZero(cmd *cobra.Command, names ...string) error {
 func addSPRTFlags(cmd *cobra.Command, settings *tournament.Settings) {
 	flags := cmd.Flags()
 	flags.StringVar(&settings.SPRT, "sprt", settings.SPRT, "test one Elo bound against another, as `ELO0,ELO1`")
-	flags.StringVar((*string)(&settings.Model), "model", string(settings.Model), "`SCALE` of the bounds: normalized or logistic")
+	flags.StringVar((*string)(&settings.Model), "model", string(settings.Model),
+		"`SCALE` of the bounds: normalized or logistic")
 	flags.Float64Var(&settings.Alpha, "alpha", settings.Alpha, "chance `P` of accepting H1 when H0 holds")
 	flags.Float64Var(&settings.Beta, "beta", settings.Beta, "chance `P` of accepting H0 when H1 holds")
 }

@@ -39,7 +39,9 @@ func newMovesCommand(con *console.Console) *cobra.Command {
 			p, outcome := game.Position(), game.Outcome()
 			moves := words.Coordinates(p.LegalMoves())
 			slices.Sort(moves)
-			result := movesResult{p.Variant().String(), p.FEN(), moves, p.InCheck(), outcome.Result.String(), outcome.Termination}
+			result := movesResult{
+				p.Variant().String(), p.FEN(), moves, p.InCheck(), outcome.Result.String(), outcome.Termination,
+			}
 			return con.Print(result, func(w io.Writer) { printMoves(w, con, game, moves) })
 		},
 	}

@@ -46,7 +46,8 @@ func (f *positionFlags) gameOf(variant *rules.Variant) (*rules.Game, error) {
 	start := variant.Start()
 	if f.fen != "" {
 		var err error
-		if start, err = variant.ParseFEN(f.fen); err != nil {
+		start, err = variant.ParseFEN(f.fen)
+		if err != nil {
 			return nil, usagef("--fen: %w", err)
 		}
 	}

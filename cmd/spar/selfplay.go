@@ -42,7 +42,8 @@ or damaged, and with more games extends the dataset.
 	flags.Int64Var(&settings.Games, "games", settings.Games, "play until the dataset has `N` games")
 	flags.Int64Var(&settings.Nodes, "nodes", 0, "search about `N` nodes a move (default 5000)")
 	flags.IntVar(&settings.Depth, "depth", 0, "search `N` plies deep instead")
-	flags.Int64Var(&settings.ShardGames, "shard-games", 0, "put `N` games in each file (default: at most about a minute's work)")
+	flags.Int64Var(&settings.ShardGames, "shard-games", 0,
+		"put `N` games in each file (default: at most about a minute's work)")
 	cmd.MarkFlagsMutuallyExclusive("nodes", "depth")
 	addOpeningFlags(cmd, &settings.Openings)
 	settings.Adjudication.WinScore = selfplay.DataWinScore

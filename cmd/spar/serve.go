@@ -31,9 +31,11 @@ its own, and names the file that each client needs for --tls-ca.`,
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&settings.Listen, "listen", cluster.DefaultListen, "`HOST:PORT` to listen on; port 0 takes a free one")
+	flags.StringVar(&settings.Listen, "listen", cluster.DefaultListen,
+		"`HOST:PORT` to listen on; port 0 takes a free one")
 	flags.StringVar(&settings.Store, "store", "", "folder `DIR` for the queues")
-	flags.Var(inputFile(&tokenFile), "token-file", "admit only clients that know the token in `FILE` (default: $"+tokenVariable+")")
+	flags.Var(inputFile(&tokenFile), "token-file",
+		"admit only clients that know the token in `FILE` (default: $"+tokenVariable+")")
 	flags.Var(inputFile(&settings.TLS.Cert), "tls-cert", "serve TLS with the certificate in `FILE`")
 	flags.Var(inputFile(&settings.TLS.Key), "tls-key", "key `FILE` of that certificate")
 	flags.Var(inputFile(&settings.TLS.CA), "tls-ca", "admit only clients with a certificate from the CA in `FILE`")
@@ -45,7 +47,8 @@ its own, and names the file that each client needs for --tls-ca.`,
 		if !cmd.Flags().Changed("store") {
 			return usagef("--store is required")
 		}
-		if settings.Token, err = readSecret("token", tokenFile, tokenVariable); err != nil {
+		settings.Token, err = readSecret("token", tokenFile, tokenVariable)
+		if err != nil {
 			return err
 		}
 		if useTLS || noTLS {

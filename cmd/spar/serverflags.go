@@ -42,11 +42,14 @@ func addServerFlags(cmd *cobra.Command, usage string) *serverFlags {
 	var s serverFlags
 	flags := cmd.Flags()
 	flags.StringVar(&s.access.URL, "server", "", usage)
-	flags.Var(inputFile(&s.tokenFile), "token-file", "read the server's token from `FILE` (default: $"+tokenVariable+")")
+	flags.Var(inputFile(&s.tokenFile), "token-file",
+		"read the server's token from `FILE` (default: $"+tokenVariable+")")
 	flags.StringVar(&s.access.User, "user", "", "log in to the server as `NAME` (default: $"+userVariable+")")
-	flags.Var(inputFile(&s.passwordFile), "password-file", "read that user's password from `FILE` (default: $"+passwordVariable+")")
+	flags.Var(inputFile(&s.passwordFile), "password-file",
+		"read that user's password from `FILE` (default: $"+passwordVariable+")")
 	flags.Var(inputFile(&s.access.Credentials), "creds", "NATS credentials `FILE` (default: $"+credentialsVariable+")")
-	flags.Var(inputFile(&s.access.TLS.CA), "tls-ca", "know the server by `FILE`: the server.pem of spar serve, or the CA of its certificate")
+	flags.Var(inputFile(&s.access.TLS.CA), "tls-ca",
+		"know the server by `FILE`: the server.pem of spar serve, or the CA of its certificate")
 	flags.Var(inputFile(&s.access.TLS.Cert), "tls-cert", "client certificate `FILE`, for a server that asks for one")
 	flags.Var(inputFile(&s.access.TLS.Key), "tls-key", "key `FILE` of the client certificate")
 	flags.BoolVar(&s.access.NoTLS, "no-tls", false, "send the secret unencrypted, even to another machine")
@@ -57,7 +60,8 @@ func addServerFlags(cmd *cobra.Command, usage string) *serverFlags {
 // addSubmitterFlags lets a command that plays games use a cluster.
 func addSubmitterFlags(cmd *cobra.Command) *serverFlags {
 	s := addServerFlags(cmd, "play on the workers of the NATS server at `URL`, and not here")
-	cmd.Flags().DurationVar(&s.lease, "lease", cluster.DefaultLease, "give a job to another worker when its own is silent for `D`")
+	cmd.Flags().DurationVar(&s.lease, "lease", cluster.DefaultLease,
+		"give a job to another worker when its own is silent for `D`")
 	return s
 }
 
@@ -68,13 +72,16 @@ func (s *serverFlags) connect(ctx context.Context, con *console.Console) (*clust
 	access := s.access
 	access.Credentials = cmp.Or(access.Credentials, os.Getenv(credentialsVariable))
 	var err error
-	if access.Token, err = readSecret("token", s.tokenFile, tokenVariable); err != nil {
+	access.Token, err = readSecret("token", s.tokenFile, tokenVariable)
+	if err != nil {
 		return nil, err
 	}
-	if access.Password, err = readSecret("password", s.passwordFile, passwordVariable); err != nil {
+	access.Password, err = readSecret("password", s.passwordFile, passwordVariable)
+	if err != nil {
 		return nil, err
 	}
-	if access.User = cmp.Or(access.User, os.Getenv(userVariable)); access.User == "" && s.passwordFile != "" {
+	access.User = cmp.Or(access.User, os.Getenv(userVariable))
+	if access.User == "" && s.passwordFile != "" {
 		return nil, usagef("--password-file needs --user")
 	}
 	return cluster.Connect(ctx, access, func(message string) { con.Note(words.Printable(message)) })

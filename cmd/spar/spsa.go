@@ -41,13 +41,17 @@ resumes.
 	}
 	settings, flags := &s.config.SPSA, cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVar(&settings.Params, "param", nil, "tune `NAME[=START][,min=N][,max=N][,step=X]`; repeat for more (default: all of Spar's)")
-	flags.Var(inputFile(&settings.ParamsFile), "params", "tune those in a `FILE` of OpenBench's lines: name, int|float, value, min, max, c_end, r_end")
+	flags.StringArrayVar(&settings.Params, "param", nil,
+		"tune `NAME[=START][,min=N][,max=N][,step=X]`; repeat for more (default: all of Spar's)")
+	flags.Var(inputFile(&settings.ParamsFile), "params",
+		"tune those in a `FILE` of OpenBench's lines: name, int|float, value, min, max, c_end, r_end")
 	s.engine.add(cmd)
 	flags.Int64Var(&settings.Games, "games", settings.Games, "tune over `N` games")
-	flags.Int64Var(&settings.MatchGames, "match-games", settings.MatchGames, "close with a match of `N` games; 0 plays none")
+	flags.Int64Var(&settings.MatchGames, "match-games", settings.MatchGames,
+		"close with a match of `N` games; 0 plays none")
 	flags.IntVar(&settings.Pairs, "pairs", settings.Pairs, "play `N` pairs of games an iteration")
-	flags.Float64Var(&settings.LearningRate, "learning-rate", 0, "move by `X` steps for each net win (default 0.7/√games)")
+	flags.Float64Var(&settings.LearningRate, "learning-rate", 0,
+		"move by `X` steps for each net win (default 0.7/√games)")
 	s.addOut(cmd, "keep the run in `DIR`, and resume from it")
 	addVariantFlag(cmd, &s.config.Variant)
 	addConditionFlags(cmd, &settings.Conditions)

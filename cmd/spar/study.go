@@ -45,17 +45,22 @@ Unless you give --weights, it first trains players for each set-up, all in the s
 		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
-	flags.Var(repeated(inputFile, &variants), "variant", "`GAME` to study; repeat it to compare (default: the weights' own, or quangtrung)")
+	flags.Var(repeated(inputFile, &variants), "variant",
+		"`GAME` to study; repeat it to compare (default: the weights' own, or quangtrung)")
 	flags.StringArrayVar(&fens, "fen", nil, "study the set-up `FEN`, or \""+ownStart+"\"; repeat it to compare")
 	run.addOut(cmd, "keep the study in `DIR`, to resume or extend it and for spar report")
 	flags.BoolVar(&alone, "alone", false, "do not set a game from a file beside the game that it extends")
 	flags.BoolVar(&options.KeepGames, "keep-games", false, "also write the games as datasets, under the --out folder")
-	flags.Int64SliceVar(&settings.Nodes, "nodes", settings.Nodes, "search budgets `N,N`; first moves and odds use the smallest")
+	flags.Int64SliceVar(&settings.Nodes, "nodes", settings.Nodes,
+		"search budgets `N,N`; first moves and odds use the smallest")
 	flags.Int64Var(&settings.Games, "games", settings.Games, "play `N` games at each budget")
-	flags.Int64Var(&settings.FirstMoveGames, "first-move-games", settings.FirstMoveGames, "play `N` games after each first move")
+	flags.Int64Var(&settings.FirstMoveGames, "first-move-games", settings.FirstMoveGames,
+		"play `N` games after each first move")
 	flags.Int64Var(&settings.OddsGames, "odds-games", settings.OddsGames, "play `N` games from unequal armies")
-	flags.IntVar(&settings.Players, "players", settings.Players, "train `N` players for each set-up, which share its games")
-	flags.Int64Var(&settings.TrainGames, "train-games", 0, "train each on `N` games (default: in proportion to the study)")
+	flags.IntVar(&settings.Players, "players", settings.Players,
+		"train `N` players for each set-up, which share its games")
+	flags.Int64Var(&settings.TrainGames, "train-games", 0,
+		"train each on `N` games (default: in proportion to the study)")
 	flags.Var(optional(&settings.RandomPlies, math.MinInt, math.MaxInt, ""), "random-plies",
 		"begin each game with `N` random plies (default 4, or more if games would repeat)")
 	flags.IntVar(&settings.MaxImbalance, "max-imbalance", settings.MaxImbalance, maxImbalanceUsage)
@@ -89,7 +94,8 @@ Unless you give --weights, it first trains players for each set-up, all in the s
 		if source != "" && (flags.Changed("players") || flags.Changed("train-games")) {
 			return usagef("--players and --train-games are for a study that trains, and this one plays by %s", source)
 		}
-		if options.Setups, err = studySetups(con, source, games, fens); err != nil {
+		options.Setups, err = studySetups(con, source, games, fens)
+		if err != nil {
 			return err
 		}
 		done, err := run.connect(cmd, con, "")
@@ -147,7 +153,9 @@ func studyWeights(con *console.Console, given string, games []*rules.Variant, or
 }
 
 // studySetups pairs every game with every position.
-func studySetups(con *console.Console, source string, games []*rules.Variant, fens []string) (setups []study.Setup, err error) {
+func studySetups(
+	con *console.Console, source string, games []*rules.Variant, fens []string,
+) (setups []study.Setup, err error) {
 	if len(fens) == 0 {
 		fens = []string{ownStart}
 	}

@@ -47,7 +47,8 @@ within the moves of dm.`,
 		for _, path := range paths {
 			err := con.ReadText(path, func(text *textin.Text) (err error) {
 				if analyst == nil {
-					if analyst, err = flags.analystFor(cmd.Context(), text, suiteNodes); err != nil {
+					analyst, err = flags.analystFor(cmd.Context(), text, suiteNodes)
+					if err != nil {
 						return err
 					}
 				}

@@ -46,7 +46,8 @@ With --out the games are kept, and the same command resumes.
 	flags.SortFlags = false
 	flags.Var(repeated(engineSpec, &t.specs), "engine", "a player, as `SPEC`; give two or more")
 	flags.Var(repeated(engineSpec, &t.each), "each", "pairs of a `SPEC` for every engine that does not set them")
-	flags.Int64Var(&settings.Games, "games", settings.Games, "play `N` games a pairing (default 100, or until the SPRT's verdict)")
+	flags.Int64Var(&settings.Games, "games", settings.Games,
+		"play `N` games a pairing (default 100, or until the SPRT's verdict)")
 	flags.BoolVar(&settings.Gauntlet, "gauntlet", settings.Gauntlet, "pair only the first engine with the others")
 	t.addOut(cmd, "keep games.pgn and the state in `DIR`, and resume from it")
 	addVariantFlag(cmd, &t.config.Variant)
@@ -91,7 +92,8 @@ func (t *tournamentCommand) run(cmd *cobra.Command, _ []string) error {
 func (t *tournamentCommand) checkRequired(result tournament.Result) error {
 	for _, p := range result.Pairings {
 		if t.required != "" && !strings.EqualFold(string(p.Verdict), t.required) {
-			return unmetError{fmt.Errorf("%s against %s ended %s, and --require asks for %s", p.A, p.B, p.Verdict, t.required)}
+			return unmetError{fmt.Errorf("%s against %s ended %s, and --require asks for %s",
+				p.A, p.B, p.Verdict, t.required)}
 		}
 	}
 	return nil
@@ -120,7 +122,8 @@ func (t *tournamentCommand) load(cmd *cobra.Command) error {
 }
 
 func (t *tournamentCommand) printResult(w io.Writer, result tournament.Result) {
-	fmt.Fprintf(w, "%s games of %s in %s, seed %d; the first player scored %s\n", units.Count(result.Games), result.Variant,
+	fmt.Fprintf(w, "%s games of %s in %s, seed %d; the first player scored %s\n",
+		units.Count(result.Games), result.Variant,
 		units.Seconds(result.Seconds), result.Seed, units.Percent(result.FirstPlayerScore))
 	for _, name := range slices.Sorted(maps.Keys(result.Commits)) {
 		fmt.Fprintf(w, "%s is commit %s\n", name, result.Commits[name])

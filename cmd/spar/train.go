@@ -57,7 +57,8 @@ The folder supplies the game, the weights and the settings that you leave out.`,
 	flags.Int64Var(&t.config.Train.MatchNodes, "match-nodes", 0, "search about `N` nodes a move in the matches")
 	flags.Int64Var(&t.config.Tune.MaxPositions, "max-positions", 0, "tune each candidate on at most `N` positions")
 	flags.IntVar(&t.config.Tune.MaxPasses, "max-passes", 0, "stop a linear fit after `N` passes over the data")
-	flags.Var(ridgeValue{&t.config.Tune.Ridge}, "ridge", "strength `X` of a linear candidate's pull toward the best weights, or auto")
+	flags.Var(ridgeValue{&t.config.Tune.Ridge}, "ridge",
+		"strength `X` of a linear candidate's pull toward the best weights, or auto")
 	addNetworkFlags(cmd, &t.config.Train.Network, &t.config.Network)
 	addVariantFlag(cmd, &t.config.Variant)
 	t.add(cmd)
@@ -157,7 +158,8 @@ func (t *trainCommand) applyConfig(cmd *cobra.Command, base configs.Config) erro
 // findRun settles the folder and the weights to start from. A folder that holds
 // a run supplies its own start, and so its game, unless the user names others.
 func (t *trainCommand) findRun(cmd *cobra.Command) (err error) {
-	if t.options.Weights, err = weightsFor(t.con, t.weights, t.config.Variant); err != nil {
+	t.options.Weights, err = weightsFor(t.con, t.weights, t.config.Variant)
+	if err != nil {
 		return err
 	}
 	if t.options.Dir == "" {
@@ -189,7 +191,8 @@ func (t *trainCommand) findRun(cmd *cobra.Command) (err error) {
 func (t *trainCommand) nextCommand(result train.Result) string {
 	dir, s := filepath.Clean(t.options.Dir), t.config.Train
 	if !s.Network {
-		return fmt.Sprintf("spar train --network --weights %s --out %s", shellWord(result.Weights), shellWord(dir+networkSuffix))
+		return fmt.Sprintf("spar train --network --weights %s --out %s",
+			shellWord(result.Weights), shellWord(dir+networkSuffix))
 	}
 	generations := 2 * result.Generations
 	if t.options.Weights.Network == nil {

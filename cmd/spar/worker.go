@@ -31,7 +31,8 @@ leave at any time. It starts no program but the engines that its own config list
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		if configPath != "" {
-			if settings.Engines, err = cluster.LoadEngines(configPath); err != nil {
+			settings.Engines, err = cluster.LoadEngines(configPath)
+			if err != nil {
 				return err
 			}
 		}

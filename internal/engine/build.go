@@ -63,7 +63,8 @@ func (s *Spec) build(ctx context.Context, notice func(string)) error {
 	}
 	b.engine[0] = program
 	if !startsFrom(dir, b.engine) {
-		return fmt.Errorf("the build made no program %s in %s, and no arg names a script there, so commit %.12s would not play",
+		return fmt.Errorf("the build made no program %s in %s, and no arg names a script there, "+
+			"so commit %.12s would not play",
 			program, dir, b.hash)
 	}
 	s.Dir, s.Command, s.Commit, s.history = dir, b.engine, b.hash, source.history(ctx)
@@ -113,7 +114,8 @@ func (b build) cached(ctx context.Context, notice func(string)) (dir, program st
 			return "", "", err
 		}
 	}
-	if program, err = b.run(ctx, tree, filepath.Join(home, "build.log")); err != nil {
+	program, err = b.run(ctx, tree, filepath.Join(home, "build.log"))
+	if err != nil {
 		return "", "", err
 	}
 	return dir, program, safefile.WriteFile(marker, []byte(findProgram(ctx, dir, program).digest+" "+program))
@@ -183,7 +185,9 @@ func builtProgram(ctx context.Context, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	programs := slices.DeleteFunc(strings.Split(made, "\x00"), func(name string) bool { return !isProgramIn(dir, name) })
+	programs := slices.DeleteFunc(strings.Split(made, "\x00"), func(name string) bool {
+		return !isProgramIn(dir, name)
+	})
 	if len(programs) != 1 {
 		return "", fmt.Errorf("the build made no %s, but %d other programs in %s; "+
 			"write %s for its name in build=, or name the program with cmd=", exeName, len(programs), dir, exeWord)

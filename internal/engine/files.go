@@ -105,7 +105,8 @@ func (f file) check(ctx context.Context, name, path string) error {
 	case now == "":
 		return fmt.Errorf("%s has gone since the run began; restore it to go on", name)
 	default:
-		return fmt.Errorf("%s has changed since the run began (from %s to %s); restore it to go on", name, f.digest, now)
+		return fmt.Errorf("%s has changed since the run began (from %s to %s); restore it to go on",
+			name, f.digest, now)
 	}
 }
 
@@ -129,7 +130,8 @@ func filesOfCommand(ctx context.Context, dir string, words []string) files {
 	for _, word := range words {
 		key, value, paired := strings.Cut(word, "=")
 		isLog := paired && namesLog(key) || strings.HasPrefix(previous, "-") && namesLog(previous)
-		if previous = word; paired {
+		previous = word
+		if paired {
 			previous = ""
 		}
 		if isLog && !isScript(word) {

@@ -68,7 +68,8 @@ func (r repository) whyMissing(ctx context.Context, ref string) string {
 		return "; write git=origin/" + ref
 	}
 	if shallow, _ := r.git(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
-		return "; it is a shallow clone, so fetch that commit, or raise the fetch depth (fetch-depth: 0 in GitHub Actions)"
+		return "; it is a shallow clone, so fetch that commit, " +
+			"or raise the fetch depth (fetch-depth: 0 in GitHub Actions)"
 	}
 	return ""
 }
@@ -118,7 +119,8 @@ func (r repository) lendHistory(ctx context.Context, hash, tree string) error {
 		return err
 	}
 	own, objects := filepath.Join(tree, ".git"), filepath.Join(r.commonDir, "objects")
-	if err := os.WriteFile(filepath.Join(own, "objects", "info", "alternates"), []byte(objects+"\n"), 0o666); err != nil {
+	alternates := filepath.Join(own, "objects", "info", "alternates")
+	if err := os.WriteFile(alternates, []byte(objects+"\n"), 0o666); err != nil {
 		return err
 	}
 	if cut, err := os.ReadFile(filepath.Join(r.commonDir, "shallow")); err == nil {

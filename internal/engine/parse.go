@@ -169,7 +169,8 @@ func (s *Spec) set(key, text string) (err error) {
 	case lower == "restart":
 		s.Restart, err = parseSwitch(key, value)
 	case lower == "build":
-		if s.Build, err = subprocess.Split(value); err != nil {
+		s.Build, err = subprocess.Split(value)
+		if err != nil {
 			return fmt.Errorf("build: %w", err)
 		}
 		needsShell := func(word string) bool { return word == "&&" || word == "|" || word == ";" }

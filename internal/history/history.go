@@ -15,7 +15,8 @@ func Append[T any](sample []T, point T, full int, step func(T) int64) []T {
 	if step(point)%spacing != 0 {
 		return sample
 	}
-	if sample = append(sample, point); len(sample) < full {
+	sample = append(sample, point)
+	if len(sample) < full {
 		return sample
 	}
 	return slices.DeleteFunc(sample, func(p T) bool { return step(p)%(2*spacing) != 0 })

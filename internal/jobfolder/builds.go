@@ -67,7 +67,8 @@ func (f *Folder) Record(build Build, warn func(string)) error {
 			return nil
 		}
 		if warn != nil {
-			warn(fmt.Sprintf("this spar (%s) plays differently from the one before (%s), so %s will mix the games of both; "+
+			warn(fmt.Sprintf("this spar (%s) plays differently from the one before (%s), "+
+				"so %s will mix the games of both; "+
 				"%s lists them", build.Signature, last, f.Dir, buildsFile))
 		}
 	}
@@ -93,7 +94,8 @@ func (f *Folder) Pinner() func(engine, program string) error {
 		case first == program:
 			return nil
 		case first != "":
-			return fmt.Errorf("engine %s has played as (%s), and a worker now runs (%s); give every worker the same files",
+			return fmt.Errorf("engine %s has played as (%s), and a worker now runs (%s); "+
+				"give every worker the same files",
 				engine, first, program)
 		}
 		record.Workers[engine] = program

@@ -23,7 +23,8 @@ func Guard(out, planned string, inputs ...string) error {
 		}
 	}
 	target := resolve(out)
-	mayBeData := exists && !slices.Contains([]string{".toml", ".json", ".html", ".htm"}, strings.ToLower(filepath.Ext(target)))
+	ending := strings.ToLower(filepath.Ext(target))
+	mayBeData := exists && !slices.Contains([]string{".toml", ".json", ".html", ".htm"}, ending)
 	for below, dir := target, filepath.Dir(target); dir != below; below, dir = dir, filepath.Dir(dir) {
 		name, _ := filepath.Rel(dir, target) // Both are absolute.
 		begins := planned != "" && SameFile(dir, planned)

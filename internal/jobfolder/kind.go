@@ -27,7 +27,9 @@ var (
 	Tournament = &Kind{"tournament", "tournament.json", 2, []string{"games.pgn", "fingerprints.bin"}, true}
 	SPSA       = &Kind{"SPSA run", "spsa.json", 1, []string{"params.toml", "history.csv"}, true}
 	Study      = &Kind{"study", "_study-state.json", 1, []string{"study.json", "players/*/player-*.toml"}, false}
-	Run        = &Kind{"run", "run.json", 1, []string{"best.*", "start.*", "gen-*", "gen-*/candidate.*", "gen-*/tune.json"}, false}
+	Run        = &Kind{
+		"run", "run.json", 1, []string{"best.*", "start.*", "gen-*", "gen-*/candidate.*", "gen-*/tune.json"}, false,
+	}
 
 	kinds = []*Kind{Dataset, Tournament, SPSA, Study, Run}
 )
@@ -65,7 +67,8 @@ func (k *Kind) refuseStrays(dir string) error {
 	}
 	for _, other := range kinds {
 		if other.In(dir) {
-			return fmt.Errorf("%s holds another job's %s and no %s to resume; choose a new or empty folder", dir, other.State, k.name)
+			return fmt.Errorf("%s holds another job's %s and no %s to resume; choose a new or empty folder",
+				dir, other.State, k.name)
 		}
 	}
 	entries, _ := os.ReadDir(dir) // Locking reports a folder that cannot be used.
@@ -73,7 +76,8 @@ func (k *Kind) refuseStrays(dir string) error {
 		switch name := entry.Name(); {
 		case name[0] == '.' || name[0] == '_':
 		case k.shares && k.writes(name):
-			return fmt.Errorf("%s has a %s but no %s, so it cannot be resumed; choose another folder", dir, name, k.State)
+			return fmt.Errorf("%s has a %s but no %s, so it cannot be resumed; choose another folder",
+				dir, name, k.State)
 		case k.writes(name) || !k.shares && !entry.IsDir():
 			return fmt.Errorf("%s holds %s and no %s to resume; choose a new or empty folder", dir, name, k.name)
 		}

@@ -91,7 +91,8 @@ func (p Pipeline[J, R]) work(ctx context.Context, tasks <-chan *task[J, R], fail
 	}
 	for t := range tasks {
 		var err error
-		if t.result, err = work(t.job); err != nil {
+		t.result, err = work(t.job)
+		if err != nil {
 			failed.Store(true)
 		}
 		if t.done <- err; failed.Load() || ctx.Err() != nil {

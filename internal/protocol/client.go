@@ -119,7 +119,8 @@ func (e *Engine) SetOption(name, value string) error {
 	if err != nil {
 		return err
 	}
-	if value, err = option.Accept(value); err != nil {
+	value, err = option.Accept(value)
+	if err != nil {
 		return err
 	}
 	e.noteThreads(name, value)

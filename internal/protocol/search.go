@@ -29,7 +29,8 @@ func (e *Engine) Search(
 	position, command := PositionCommand(game), request.command(turn)
 	e.queued = append(e.queued, position)
 
-	reply := Reply{Commands: slices.Concat([]string{"uci"}, e.setup, []string{"ucinewgame", "isready", position, command})}
+	var reply Reply
+	reply.Commands = slices.Concat([]string{"uci"}, e.setup, []string{"ucinewgame", "isready", position, command})
 	heard := listener{engine: e, game: game, report: report}
 	err := e.exchange(ctx, command, "bestmove", patience, func(word, rest string) (progress bool) {
 		depth, nodes := reply.Depth, reply.Nodes

@@ -73,7 +73,8 @@ func UnmarshalState(name string, data []byte, newest int, state any) error {
 		return fmt.Errorf("%s is %w: it has no format number", name, ErrDamaged)
 	}
 	if format > newest {
-		return fmt.Errorf("%s has format %d, and this spar reads up to format %d; use a newer spar", name, format, newest)
+		return fmt.Errorf("%s has format %d, and this spar reads up to format %d; use a newer spar",
+			name, format, newest)
 	}
 	stated := fields[checksumKey]
 	delete(fields, checksumKey)

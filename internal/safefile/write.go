@@ -101,13 +101,15 @@ func (o *output) createTemp(mode fs.FileMode) error {
 	err := os.MkdirAll(dir, 0o777)
 	for err == nil {
 		temp := filepath.Join(dir, tempPrefix+rand.Text()+tempSuffix)
-		if o.file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+		o.file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+		if err != nil {
 			break
 		}
 		// Until it is held, the file looks like a leftover. Where nothing can be
 		// held, nothing is removed either.
 		var lost error
-		if o.release, lost = hold(temp); !errors.Is(lost, errTaken) {
+		o.release, lost = hold(temp)
+		if !errors.Is(lost, errTaken) {
 			break
 		}
 		o.discard()

@@ -113,7 +113,8 @@ func descend(shape reflect.Type, key []string) (reflect.Type, int) {
 // fields returns the keys of a struct, with those of the structs it embeds.
 func fields(shape reflect.Type) map[string]reflect.Type {
 	keys := map[string]reflect.Type{}
-	if shape = element(shape); shape.Kind() != reflect.Struct {
+	shape = element(shape)
+	if shape.Kind() != reflect.Struct {
 		return keys
 	}
 	for field := range shape.Fields() {

@@ -81,7 +81,8 @@ func (x *indexer) key(table []string, node *unstable.Node) (path []string, line 
 	for parts := node.Key(); parts.Next() && err == nil; {
 		path = append(path, string(parts.Node().Data))
 		line = x.line(parts.Node(), line)
-		if x.keys++; x.keys > maxKeys {
+		x.keys++
+		if x.keys > maxKeys {
 			return nil, line, x.file.errorAt(line, fmt.Sprintf("more than %d keys", maxKeys))
 		}
 		err = x.record(path, line)

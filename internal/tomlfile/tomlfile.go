@@ -117,7 +117,8 @@ func emptyKey(key string, value any, spared []string) string {
 			return key
 		}
 	case []any:
-		if len(value) == 0 || slices.ContainsFunc(value, func(item any) bool { return emptyKey(key, item, spared) != "" }) {
+		isEmpty := func(item any) bool { return emptyKey(key, item, spared) != "" }
+		if len(value) == 0 || slices.ContainsFunc(value, isEmpty) {
 			return key
 		}
 	case map[string]any:

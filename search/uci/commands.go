@@ -128,7 +128,8 @@ func parsePosition(words []string, variant *rules.Variant) (*rules.Game, error) 
 	switch {
 	case len(setup) > 1 && setup[0] == "fen":
 		var err error
-		if start, err = variant.ParseFEN(strings.Join(setup[1:], " ")); err != nil {
+		start, err = variant.ParseFEN(strings.Join(setup[1:], " "))
+		if err != nil {
 			return nil, err
 		}
 	case len(setup) != 1 || setup[0] != "startpos":

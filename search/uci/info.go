@@ -31,7 +31,8 @@ func formatInfo(result search.Result) string {
 	var text strings.Builder
 	for i, line := range lines {
 		fmt.Fprintf(&text, "info depth %d seldepth %d multipv %d score %s nodes %d nps %d time %d",
-			result.Depth, result.SelDepth, i+1, formatScore(line.Score), result.Nodes, nodesPerSecond, result.Elapsed.Milliseconds())
+			result.Depth, result.SelDepth, i+1, formatScore(line.Score),
+			result.Nodes, nodesPerSecond, result.Elapsed.Milliseconds())
 		for ply, move := range line.Moves {
 			if ply == 0 {
 				text.WriteString(" pv")

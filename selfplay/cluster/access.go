@@ -112,9 +112,11 @@ func (a Access) explain(err error) error {
 	case errors.Is(err, nats.ErrNoServers):
 		return fmt.Errorf("no server answers at %s; start one with spar serve", a.URL)
 	case errors.Is(err, nats.ErrSecureConnWanted) && !a.asksForTLS():
-		return fmt.Errorf("%s does not encrypt, so the secret was not sent; turn on its TLS, or give --no-tls on a network that you trust", a.URL)
+		return fmt.Errorf("%s does not encrypt, so the secret was not sent; "+
+			"turn on its TLS, or give --no-tls on a network that you trust", a.URL)
 	case untrusted:
-		return fmt.Errorf("cannot connect to %s: %w; give --tls-ca a copy of the %s in its store, or the CA that signed its certificate",
+		return fmt.Errorf("cannot connect to %s: %w; "+
+			"give --tls-ca a copy of the %s in its store, or the CA that signed its certificate",
 			a.URL, err, ownCertificateFile)
 	}
 	return fmt.Errorf("cannot connect to %s: %w", a.URL, err)

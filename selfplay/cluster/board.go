@@ -88,7 +88,8 @@ func (b *board) join(run *openRun) {
 
 func (b *board) prepare(ctx context.Context, notice runNotice) (*job.Plan, *runStore, error) {
 	if !b.build.Matches(notice.Engine) {
-		return nil, nil, refusal{fmt.Errorf("the worker's engine build is %v and the run's is %v; install the same spar on both", b.build, notice.Engine)}
+		return nil, nil, refusal{fmt.Errorf("the worker's engine build is %v and the run's is %v; "+
+			"install the same spar on both", b.build, notice.Engine)}
 	}
 	store, err := b.openStore(ctx, notice.ID)
 	if err != nil {

@@ -39,7 +39,8 @@ func ownCertificate(store string) (TLSFiles, error) {
 	}
 	pair, err := tls.X509KeyPair(both, both)
 	if err != nil {
-		return TLSFiles{}, fmt.Errorf("%s: %w; delete it for a new one, and give the clients the new %s", files.Key, err, ownCertificateFile)
+		return TLSFiles{}, fmt.Errorf("%s: %w; delete it for a new one, and give the clients the new %s",
+			files.Key, err, ownCertificateFile)
 	}
 	public := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]})
 	return files, safefile.WriteFile(files.Cert, public)
@@ -99,7 +100,8 @@ func trusting(path string) (*tls.Config, error) {
 	}
 	config := &tls.Config{MinVersion: tls.VersionTLS12, RootCAs: x509.NewCertPool()}
 	if !config.RootCAs.AppendCertsFromPEM(data) {
-		return nil, fmt.Errorf("%s holds no certificate; want a CA's, or the %s from the store of spar serve", path, ownCertificateFile)
+		return nil, fmt.Errorf("%s holds no certificate; want a CA's, or the %s from the store of spar serve",
+			path, ownCertificateFile)
 	}
 	first, _ := pem.Decode(data)
 	certificate, err := x509.ParseCertificate(first.Bytes)

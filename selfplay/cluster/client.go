@@ -68,14 +68,16 @@ func (c *Client) connect(ctx context.Context, access Access, local func(host str
 	if err != nil {
 		return access.explain(err)
 	}
-	if c.js, err = jetstream.New(c.conn, jetstream.WithDefaultTimeout(c.timeout)); err == nil {
+	c.js, err = jetstream.New(c.conn, jetstream.WithDefaultTimeout(c.timeout))
+	if err == nil {
 		_, err = c.js.AccountInfo(ctx)
 	}
 	// A cluster that is electing a leader will answer again soon.
 	if err == nil || c.clustered() && (isTimeout(err) || hasCode(err, codeUnavailable)) && ctx.Err() == nil {
 		return nil
 	}
-	err = cmp.Or(c.closed(), fmt.Errorf("%s offers this account no JetStream (start nats-server with -js): %w", access.URL, err))
+	err = cmp.Or(c.closed(), fmt.Errorf("%s offers this account no JetStream (start nats-server with -js): %w",
+		access.URL, err))
 	c.Close()
 	return err
 }

@@ -164,7 +164,8 @@ func (c *core) play(run *openRun, games job.Range) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := c.persist(run.ctx, func(ctx context.Context) error { return run.store.putOnce(ctx, resultName(games), data) }); err != nil {
+	put := func(ctx context.Context) error { return run.store.putOnce(ctx, resultName(games), data) }
+	if err := c.persist(run.ctx, put); err != nil {
 		return fmt.Errorf("the server did not store the result: %w", err)
 	}
 	return nil

@@ -25,7 +25,8 @@ func (s *submission) onStore(ctx context.Context, try func(context.Context) erro
 			failures, replaced, s.schedule.stored = 0, true, nil
 		}
 		if s.store == nil {
-			if s.store, err = s.createStore(ctx, s.notice.ID, s.notice.Lease, s.inputs.bytes()); err != nil {
+			s.store, err = s.createStore(ctx, s.notice.ID, s.notice.Lease, s.inputs.bytes())
+			if err != nil {
 				return err
 			}
 			err = s.sendInputs(ctx)
@@ -37,8 +38,10 @@ func (s *submission) onStore(ctx context.Context, try func(context.Context) erro
 			s.store = nil
 		}
 		if err != nil && ctx.Err() == nil {
-			if failures++; failures == maxStoreFailures && !replaced {
-				s.notify(fmt.Sprintf("the server does not keep what it is sent (%v); is its disk full? Making the run's store again", err))
+			failures++
+			if failures == maxStoreFailures && !replaced {
+				s.notify(fmt.Sprintf("the server does not keep what it is sent (%v); "+
+					"is its disk full? Making the run's store again", err))
 			}
 		}
 		return err

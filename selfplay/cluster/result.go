@@ -65,7 +65,8 @@ func (r *result) records(plan *job.Plan, planHash string, want job.Range) ([]gam
 			return nil, fmt.Errorf("it holds game %d in place of game %d", sent.Index, index)
 		}
 		var err error
-		if records[i], err = sent.record(plan); err != nil {
+		records[i], err = sent.record(plan)
+		if err != nil {
 			return nil, fmt.Errorf("game %d: %w", index, err)
 		}
 	}

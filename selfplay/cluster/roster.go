@@ -27,7 +27,8 @@ func (r *roster) hear(worker workerNotice) {
 	defer r.mu.Unlock()
 	now := member{cores: worker.Cores, heard: time.Now()}
 	var reason string
-	if reason, now.refused = worker.Refusals[r.run]; now.refused || worker.Left {
+	reason, now.refused = worker.Refusals[r.run]
+	if now.refused || worker.Left {
 		now.cores = 0
 	}
 	if now.refused && !r.workers[worker.ID].refused {

@@ -65,7 +65,9 @@ func (r runner) newSubmission(plan *job.Plan, games job.Range) (*submission, err
 		return nil, err
 	}
 	notice := runNotice{Engine: r.build, Plan: hash, Lease: r.settings.Lease}
-	notice.RunStatus = RunStatus{ID: r.runID(hash), Title: r.settings.Title, Variant: plan.Variant.String(), Build: r.build.String()}
+	notice.RunStatus = RunStatus{
+		ID: r.runID(hash), Title: r.settings.Title, Variant: plan.Variant.String(), Build: r.build.String(),
+	}
 	if games.End != job.Endless {
 		notice.Total = games.End
 	}

@@ -96,7 +96,8 @@ func (s ServerSettings) options() (*server.Options, error) {
 	case err != nil || portErr != nil:
 		return nil, fmt.Errorf("cannot listen on %q: want HOST:PORT, such as %s", listen, DefaultListen)
 	case !isLoopback(host) && s.Token == "":
-		return nil, fmt.Errorf("%s is open to other machines, so it needs a token: set SPAR_TOKEN or give --token-file", listen)
+		return nil, fmt.Errorf("%s is open to other machines, so it needs a token: "+
+			"set SPAR_TOKEN or give --token-file", listen)
 	case s.Store == "":
 		return nil, errors.New("the server needs a folder to store its queues in")
 	case (s.TLS.Cert == "") != (s.TLS.Key == ""):

@@ -42,9 +42,13 @@ type RunStatus struct {
 // Status asks every worker and run to report, and waits a second for them.
 func (c *Client) Status(ctx context.Context) (Status, error) {
 	defer c.dialer.hurry(ctx)()
-	workers, stopWorkers, workersErr := latest(c, workersSubject, func(n workerNotice) (string, WorkerStatus, bool) { return n.ID, n.WorkerStatus, n.Left })
+	workers, stopWorkers, workersErr := latest(c, workersSubject, func(n workerNotice) (string, WorkerStatus, bool) {
+		return n.ID, n.WorkerStatus, n.Left
+	})
 	defer stopWorkers()
-	runs, stopRuns, runsErr := latest(c, runsSubject, func(n runNotice) (string, RunStatus, bool) { return n.ID, n.RunStatus, n.Ended })
+	runs, stopRuns, runsErr := latest(c, runsSubject, func(n runNotice) (string, RunStatus, bool) {
+		return n.ID, n.RunStatus, n.Ended
+	})
 	defer stopRuns()
 	c.callRoll()
 	if err := cmp.Or(workersErr, runsErr, sleep(ctx, c.tick), c.closed()); err != nil {
@@ -57,14 +61,17 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 }
 
 // latest listens on a subject, and lists what each sender that has not gone said last.
-func latest[N, S any](c *Client, subject string, read func(N) (id string, status S, gone bool)) (list func() []S, stop func(), err error) {
+func latest[N, S any](
+	c *Client, subject string, read func(N) (id string, status S, gone bool),
+) (list func() []S, stop func(), err error) {
 	var mu sync.Mutex
 	byID := map[string]S{}
 	stop, err = listen(c, subject, func(notice N) {
 		mu.Lock()
 		defer mu.Unlock()
 		id, status, gone := read(notice)
-		if byID[id] = status; gone {
+		byID[id] = status
+		if gone {
 			delete(byID, id)
 		}
 	})

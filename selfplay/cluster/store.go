@@ -59,13 +59,16 @@ func (c *Client) createStore(ctx context.Context, id string, lease time.Duration
 	}
 	// Deliveries are not limited here, where a job past the limit would stay
 	// behind in silence. Workers count them and tell the submitter.
-	_, err = queue.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{Durable: consumerName, AckWait: lease, MaxAckPending: -1})
+	_, err = queue.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+		Durable: consumerName, AckWait: lease, MaxAckPending: -1,
+	})
 	if err != nil {
 		return nil, err
 	}
 	// This is an object store but for direct reads, which a replica that lags may answer.
 	_, err = c.provide(ctx, jetstream.StreamConfig{
-		Name: bucketStreamPrefix + id, Subjects: []string{chunkSubject(id, ">"), metaSubject(id, ">")}, AllowRollup: true,
+		Name: bucketStreamPrefix + id, Subjects: []string{chunkSubject(id, ">"), metaSubject(id, ">")},
+		AllowRollup: true,
 	}, inputBytes+leastResultBytes, inputBytes+resultBytes)
 	if err != nil {
 		return nil, err
@@ -76,13 +79,16 @@ func (c *Client) createStore(ctx context.Context, id string, lease time.Duration
 // openStore finds the store that a submitter made.
 func (c *Client) openStore(ctx context.Context, id string) (s *runStore, err error) {
 	s = &runStore{Client: c, id: id}
-	if s.queue, err = c.js.Consumer(ctx, queuePrefix+id, consumerName); err != nil {
+	s.queue, err = c.js.Consumer(ctx, queuePrefix+id, consumerName)
+	if err != nil {
 		return nil, err
 	}
-	if s.bucket, err = c.js.Stream(ctx, bucketStreamPrefix+id); err != nil {
+	s.bucket, err = c.js.Stream(ctx, bucketStreamPrefix+id)
+	if err != nil {
 		return nil, err
 	}
-	if s.objects, err = c.js.ObjectStore(ctx, bucketPrefix+id); err != nil {
+	s.objects, err = c.js.ObjectStore(ctx, bucketPrefix+id)
+	if err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -20,7 +20,9 @@ const (
 
 // provide finds a stream, or makes it with as many replicas as the server and
 // the account allow. If the account wants its size stated, that is from least to most bytes.
-func (c *Client) provide(ctx context.Context, config jetstream.StreamConfig, least, most int64) (jetstream.Stream, error) {
+func (c *Client) provide(
+	ctx context.Context, config jetstream.StreamConfig, least, most int64,
+) (jetstream.Stream, error) {
 	stream, err := c.js.Stream(ctx, config.Name)
 	if !errors.Is(err, jetstream.ErrStreamNotFound) {
 		return stream, err
@@ -33,17 +35,21 @@ func (c *Client) provide(ctx context.Context, config jetstream.StreamConfig, lea
 		if _, refused := errors.AsType[*jetstream.APIError](err); !refused || hasCode(err, codeUnavailable) {
 			return stream, err
 		}
-		c.notify(fmt.Sprintf("%s has one copy, so the run will not outlive its node; %d were refused: %v", config.Name, replicas, err))
+		c.notify(fmt.Sprintf("%s has one copy, so the run will not outlive its node; %d were refused: %v",
+			config.Name, replicas, err))
 	}
 	stream, err = c.createSized(ctx, config, least, most)
 	refused, ok := errors.AsType[*jetstream.APIError](err)
 	if ok && (refused.Code == http.StatusBadRequest || refused.ErrorCode == codeNoRoom) {
-		return nil, lasting{fmt.Errorf("%w; a run needs two streams, and in %s room for %.1f MB", err, config.Name, float64(least)/1e6)}
+		return nil, lasting{fmt.Errorf("%w; a run needs two streams, and in %s room for %.1f MB",
+			err, config.Name, float64(least)/1e6)}
 	}
 	return stream, err
 }
 
-func (c *Client) createSized(ctx context.Context, config jetstream.StreamConfig, least, most int64) (jetstream.Stream, error) {
+func (c *Client) createSized(
+	ctx context.Context, config jetstream.StreamConfig, least, most int64,
+) (jetstream.Stream, error) {
 	for {
 		stream, err := c.js.CreateStream(ctx, config)
 		switch {

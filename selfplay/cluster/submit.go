@@ -91,7 +91,8 @@ func (s *submission) run(ctx context.Context, deliver func(*game.Record) error) 
 func (s *submission) open(ctx context.Context) error {
 	// Sweeping is a courtesy, and may not be permitted on a shared server.
 	_ = sweep(ctx, s.js, abandonedAfter)
-	if err := s.persist(ctx, func(ctx context.Context) error { return s.deleteStore(ctx, s.notice.ID, true) }); err != nil {
+	remove := func(ctx context.Context) error { return s.deleteStore(ctx, s.notice.ID, true) }
+	if err := s.persist(ctx, remove); err != nil {
 		return err
 	}
 	err := s.onStore(ctx, func(ctx context.Context) (err error) {
@@ -145,7 +146,8 @@ func (s *submission) collect(ctx context.Context) ([]game.Record, error) {
 	}
 	var records []game.Record
 	if flaw == nil {
-		if records, flaw = s.check(data, oldest.games); flaw == nil {
+		records, flaw = s.check(data, oldest.games)
+		if flaw == nil {
 			return records, nil
 		}
 	}
@@ -171,7 +173,8 @@ func (s *submission) check(data []byte, games job.Range) ([]game.Record, error) 
 // retry queues a failed job again, unless it has failed too often.
 func (s *submission) retry(ctx context.Context, failed *ticket, cause string) error {
 	name := fmt.Sprintf("the job of games %d to %d", failed.games.First, failed.games.End-1)
-	if failed.failures++; failed.failures >= maxFailures {
+	failed.failures++
+	if failed.failures >= maxFailures {
 		return fmt.Errorf("%s failed %d times: %s", name, failed.failures, cause)
 	}
 	s.notify(fmt.Sprintf("%s failed and will be played again: %s", name, cause))

@@ -94,7 +94,8 @@ func encodePlan(plan *job.Plan) (string, inputs, error) {
 		wire.Engines = append(wire.Engines, sent)
 	}
 	if size := in.bytes(); size > maxObjectBytes {
-		return "", nil, fmt.Errorf("the book and the weights take %d MiB, and a run on a server may have %d", size>>20, maxObjectBytes>>20)
+		return "", nil, fmt.Errorf("the book and the weights take %d MiB, and a run on a server may have %d",
+			size>>20, maxObjectBytes>>20)
 	}
 	data, err := json.Marshal(wire)
 	return in.add(data), in, err
@@ -152,19 +153,23 @@ func (r planReader) plan(hash string) (*job.Plan, error) {
 		return nil, err
 	}
 	plan := &job.Plan{Seed: wire.Seed, Round: wire.Round, Openings: &wire.Openings, Adjudication: wire.Adjudication}
-	if plan.Variant, err = wire.Restore(wire.Variant); err != nil {
+	plan.Variant, err = wire.Restore(wire.Variant)
+	if err != nil {
 		return nil, err
 	}
 	if book := wire.Openings.Book; book != nil {
-		if data, err = r.input(book.Digest()); err != nil {
+		data, err = r.input(book.Digest())
+		if err != nil {
 			return nil, err
 		}
-		if plan.Openings.Book, err = opening.ParseBook(data); err != nil {
+		plan.Openings.Book, err = opening.ParseBook(data)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if wire.Judge != "" {
-		if plan.Judge, err = r.weights(wire.Judge); err != nil {
+		plan.Judge, err = r.weights(wire.Judge)
+		if err != nil {
 			return nil, err
 		}
 	}

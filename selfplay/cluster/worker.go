@@ -50,7 +50,9 @@ func (c *Client) Work(ctx context.Context, settings WorkerSettings) error {
 		return err
 	}
 	defer stopRuns()
-	notice := workerNotice{ID: rand.Text(), WorkerStatus: WorkerStatus{Name: w.name, Build: w.build.String(), Cores: settings.Cores}}
+	notice := workerNotice{
+		ID: rand.Text(), WorkerStatus: WorkerStatus{Name: w.name, Build: w.build.String(), Cores: settings.Cores},
+	}
 	var games, nodes meter
 	withdraw, err := w.announce(workersSubject, func(last bool) any {
 		notice.Refusals, notice.Left = w.board.review(), last

@@ -110,7 +110,8 @@ const mostNamed = 5
 
 func (l *Ledger) omissions() (warnings []string) {
 	if l.skipped > 0 {
-		warnings = append(warnings, fmt.Sprintf("invalid games left out: %d; the first is %v", l.skipped, l.firstSkipped))
+		warnings = append(warnings, fmt.Sprintf("invalid games left out: %d; the first is %v",
+			l.skipped, l.firstSkipped))
 	}
 	if l.unfinished > 0 {
 		warnings = append(warnings, fmt.Sprintf("games left out for having no result: %d", l.unfinished))
@@ -123,7 +124,8 @@ func (l *Ledger) omissions() (warnings []string) {
 
 func (r roster) renamings() (warnings []string) {
 	for _, e := range r.aliases[:min(len(r.aliases), mostNamed)] {
-		warnings = append(warnings, fmt.Sprintf("%q also played as %q, and those games are rated as its own", r.name(e), e.label))
+		warnings = append(warnings, fmt.Sprintf("%q also played as %q, and those games are rated as its own",
+			r.name(e), e.label))
 	}
 	if more := len(r.aliases) - mostNamed; more > 0 {
 		warnings = append(warnings, fmt.Sprintf("more names that stand for a player who has another: %d", more))

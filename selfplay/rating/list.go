@@ -116,7 +116,9 @@ func enrol(pairings []Pairing, pairs []PairScore) (List, field) {
 	}
 	meetings := make([]meeting, len(pairings))
 	for i, p := range pairings {
-		m := meeting{a: credit(p.A, p.Tally), b: credit(p.B, p.Reversed()), games: float64(p.Games()), points: p.Points()}
+		m := meeting{
+			a: credit(p.A, p.Tally), b: credit(p.B, p.Reversed()), games: float64(p.Games()), points: p.Points(),
+		}
 		if s := p.sample(); s.hasSpread() {
 			spread := m.games * s.standardError()
 			if p.Stopped {

@@ -35,7 +35,8 @@ func openingOf(game *pgn.Game) opening {
 func (o opening) upTo(plies int) opening {
 	for i := 0; o.unmarked && i < len(o.moves); i++ {
 		if o.moves[i] == ' ' {
-			if plies--; plies == 0 {
+			plies--
+			if plies == 0 {
 				o.moves = o.moves[:i+1]
 			}
 		}

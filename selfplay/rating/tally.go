@@ -27,7 +27,8 @@ func ParsePentanomial(text string) (Pentanomial, error) {
 	var counts Pentanomial
 	fields := strings.Split(strings.Trim(text, "[] \t"), ",")
 	if len(fields) != len(counts) {
-		return counts, fmt.Errorf("%q has %d counts, want 5: the pairs that scored 0, ½, 1, 1½ and 2 points", text, len(fields))
+		return counts, fmt.Errorf("%q has %d counts, want 5: the pairs that scored 0, ½, 1, 1½ and 2 points",
+			text, len(fields))
 	}
 	for i, field := range fields {
 		n, err := strconv.Atoi(strings.TrimSpace(field))

@@ -81,7 +81,8 @@ type request struct {
 func parseRequest(text string) (request, error) {
 	parts := strings.Split(text, ",")
 	name, start, hasStart := strings.Cut(parts[0], "=")
-	if parts = parts[1:]; hasStart {
+	parts = parts[1:]
+	if hasStart {
 		parts = append(parts, "start="+start)
 	}
 	r := request{name: strings.TrimSpace(name), fields: map[string]float64{}}
@@ -108,7 +109,8 @@ func parseRequest(text string) (request, error) {
 // apply returns the engine's parameter with the request's fields set.
 func (r request) apply(offered Param) (Param, error) {
 	p := offered
-	for key, field := range map[string]*float64{"start": &p.Start, "min": &p.Min, "max": &p.Max, "step": &p.Step, "rate": &p.Rate} {
+	fields := map[string]*float64{"start": &p.Start, "min": &p.Min, "max": &p.Max, "step": &p.Step, "rate": &p.Rate}
+	for key, field := range fields {
 		if value, set := r.fields[key]; set {
 			*field = value
 		}
@@ -121,15 +123,18 @@ func (r request) apply(offered Param) (Param, error) {
 	case r.float && !offered.Float:
 		return p, fmt.Errorf("%s: the engine takes only whole numbers; a float needs an option of type string", p.Name)
 	case math.IsInf(p.Max-p.Min, 0) || math.IsNaN(p.Start):
-		return p, fmt.Errorf("%s is an option of type string, and only spin options can be tuned without a start, a min and a max", p.Name)
+		return p, fmt.Errorf("%s is an option of type string, and only spin options can be tuned without a start, "+
+			"a min and a max", p.Name)
 	case p.Min < offered.Min || p.Max > offered.Max:
-		return p, fmt.Errorf("%s: the engine takes only %s to %s", p.Name, formatValue(offered.Min), formatValue(offered.Max))
+		return p, fmt.Errorf("%s: the engine takes only %s to %s",
+			p.Name, formatValue(offered.Min), formatValue(offered.Max))
 	case p.Min >= p.Max:
 		return p, fmt.Errorf("%s: the range %s to %s leaves nothing to tune", p.Name, least, most)
 	case p.Start < p.Min || p.Start > p.Max:
 		return p, fmt.Errorf("%s: the start, %s, is outside %s to %s", p.Name, formatValue(p.Start), least, most)
 	case !p.Float && p.Start != math.Trunc(p.Start):
-		return p, fmt.Errorf("%s starts at %s, which is not a whole number; list it as a float in --params", p.Name, formatValue(p.Start))
+		return p, fmt.Errorf("%s starts at %s, which is not a whole number; list it as a float in --params",
+			p.Name, formatValue(p.Start))
 	}
 	return p, nil
 }
@@ -148,7 +153,9 @@ func (s Settings) requests() (requests []request, err error) {
 
 // resolve completes the requested parameters from what the spec offers. A
 // parameter that the spec sets as an option starts there.
-func resolve(ctx context.Context, requests []request, variant *rules.Variant, spec engine.Spec, pool *engine.Pool) ([]Param, error) {
+func resolve(
+	ctx context.Context, requests []request, variant *rules.Variant, spec engine.Spec, pool *engine.Pool,
+) ([]Param, error) {
 	offer := func(name string) (Param, error) { return searchParam(name, variant) }
 	switch {
 	case spec.Outside() && len(requests) == 0:
@@ -172,7 +179,8 @@ func resolve(ctx context.Context, requests []request, variant *rules.Variant, sp
 				p.Start = number
 			}
 		}
-		if p, err = r.apply(p); err != nil {
+		p, err = r.apply(p)
+		if err != nil {
 			return nil, fmt.Errorf("%s%w", r.place, err)
 		}
 		if slices.ContainsFunc(params, func(other Param) bool { return other.Name == p.Name }) {
@@ -187,14 +195,18 @@ func searchParam(name string, variant *rules.Variant) (Param, error) {
 	defaults := search.DefaultParams(variant)
 	for _, p := range defaults.List() {
 		if strings.EqualFold(p.Name, name) {
-			return Param{Name: p.Name, Start: float64(p.Value), Min: float64(p.Min), Max: float64(p.Max), Step: float64(p.Step)}, nil
+			return Param{
+				Name: p.Name, Start: float64(p.Value), Min: float64(p.Min), Max: float64(p.Max), Step: float64(p.Step),
+			}, nil
 		}
 	}
 	return Param{}, defaults.Set(name, 0) // which lists the names that there are
 }
 
 // engineOption takes a spin option, or a string, which is how engines offer a float.
-func engineOption(ctx context.Context, name string, variant *rules.Variant, spec engine.Spec, pool *engine.Pool) (Param, error) {
+func engineOption(
+	ctx context.Context, name string, variant *rules.Variant, spec engine.Spec, pool *engine.Pool,
+) (Param, error) {
 	option, err := pool.Option(ctx, variant, spec, name)
 	if err != nil {
 		return Param{}, err
@@ -207,7 +219,8 @@ func engineOption(ctx context.Context, name string, variant *rules.Variant, spec
 		}
 		return Param{Name: option.Name, Start: start, Min: math.Inf(-1), Max: math.Inf(1), Float: true}, nil
 	case option.Type != protocol.Spin || err != nil:
-		return Param{}, fmt.Errorf("option %s is a %s, and only spin options and numbers in strings can be tuned", option.Name, option.Type)
+		return Param{}, fmt.Errorf("option %s is a %s, and only spin options and numbers in strings can be tuned",
+			option.Name, option.Type)
 	}
 	return Param{Name: option.Name, Start: math.Trunc(start), Min: float64(option.Min), Max: float64(option.Max)}, nil
 }

@@ -28,7 +28,8 @@ func readParamFile(path string) (requests []request, err error) {
 		for lines.Scan() && rest.N > 0 && len(requests) <= maxParams {
 			if line := strings.Trim(lines.Text(), ", \t"); line != "" && line[0] != '#' {
 				r, err := parseParamLine(line)
-				if r.place = fmt.Sprintf("%s:%d: ", text.Name, lines.Number()); err != nil {
+				r.place = fmt.Sprintf("%s:%d: ", text.Name, lines.Number())
+				if err != nil {
 					return fmt.Errorf("%s%w", r.place, err)
 				}
 				requests = append(requests, r)
@@ -49,7 +50,8 @@ func parseParamLine(line string) (request, error) {
 	columns := []string{"name", "int|float", "value", "min", "max", "c_end", "r_end"}
 	fields := strings.Split(line, ",")
 	if len(fields) != len(columns) {
-		return request{}, fmt.Errorf("the line has %d fields, want %d: %s", len(fields), len(columns), strings.Join(columns, ", "))
+		return request{}, fmt.Errorf("the line has %d fields, want %d: %s",
+			len(fields), len(columns), strings.Join(columns, ", "))
 	}
 	kind := strings.ToLower(strings.TrimSpace(fields[1]))
 	r := request{name: strings.TrimSpace(fields[0]), float: kind == "float", fields: map[string]float64{}}

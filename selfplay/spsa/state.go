@@ -214,7 +214,8 @@ func (s *state) writeParams(w io.Writer) error {
 			file.Options[name], _ = strconv.ParseFloat(text, 64)
 		}
 	}
-	fmt.Fprintf(w, "# Tuned by SPSA over %d games at %s, seed %d.\n", s.games(), s.Setup.Engine.Limit.Describe(), s.Setup.Seed)
+	fmt.Fprintf(w, "# Tuned by SPSA over %d games at %s, seed %d.\n",
+		s.games(), s.Setup.Engine.Limit.Describe(), s.Setup.Seed)
 	return toml.NewEncoder(w).Encode(file)
 }
 

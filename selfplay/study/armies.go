@@ -114,5 +114,8 @@ func (o odds) thinned(start *rules.Position, random *rand.Rand) (rules.Position,
 		return rules.Position{}, false
 	}
 	position, err := start.Without(removed...)
-	return position, err == nil && position.Outcome().Result == rules.InPlay && imbalanceOf(&position) != imbalanceOf(start)
+	if err != nil {
+		return position, false
+	}
+	return position, position.Outcome().Result == rules.InPlay && imbalanceOf(&position) != imbalanceOf(start)
 }

@@ -53,7 +53,8 @@ func (p points) total() float64 { return float64(p.Wins) + float64(p.Draws)/2 }
 
 // squaredError sums the squared distance of each game's result from a score.
 func (p points) squaredError(score float64) float64 {
-	return float64(p.Wins)*(1-score)*(1-score) + float64(p.Draws)*(0.5-score)*(0.5-score) + float64(p.Losses)*score*score
+	win, draw, loss := 1-score, 0.5-score, score
+	return float64(p.Wins)*win*win + float64(p.Draws)*draw*draw + float64(p.Losses)*loss*loss
 }
 
 // score is the share of the points. The games' interval comes from the counts with

@@ -56,7 +56,9 @@ type run struct {
 
 func (s *study) openings(lines ...opening.Line) (*opening.Spec, error) {
 	book, err := opening.NewBook(lines...)
-	spec := opening.Spec{Book: book, Order: opening.Sequential, RandomPlies: *s.RandomPlies, MaxImbalance: s.MaxImbalance}
+	spec := opening.Spec{
+		Book: book, Order: opening.Sequential, RandomPlies: *s.RandomPlies, MaxImbalance: s.MaxImbalance,
+	}
 	return &spec, err
 }
 
@@ -75,7 +77,8 @@ func (s *study) runsOf(setup, player int) (runs []run) {
 		add(budgetRun(nodes), forBudgets+purpose(j), lines, nodes, shareOf(s.Games), tally.Budgets[j].add)
 	}
 	moves := firstMoveLines(start)
-	add(firstMovesRun, forFirstMoves, moves, s.Nodes[0], shareOf(s.FirstMoveGames)*int64(len(moves)), tally.FirstMoves.add)
+	afterAll := shareOf(s.FirstMoveGames) * int64(len(moves))
+	add(firstMovesRun, forFirstMoves, moves, s.Nodes[0], afterAll, tally.FirstMoves.add)
 	armies := s.oddsOf(setup).armies(start, s.seedFor(s.seat(setup, player), forArmies), shareOf(s.OddsGames))
 	add(oddsRun, forOdds, armies, s.Nodes[0], shareOf(s.OddsGames), tally.Odds.add)
 	return runs

@@ -72,7 +72,8 @@ func (s *study) rankFirstMoves(ctx context.Context, setup setup, tallies []seatT
 		slices.Sort(scores)
 		first := FirstMove{Move: move.String(), SAN: start.SAN(move), Centipawns: scores[len(scores)/2]}
 		results := each(tallies, func(t seatTally) points { return t.FirstMoves[first.Move] })
-		if first.Games = sumOf(results).games(); first.Games > 0 {
+		first.Games = sumOf(results).games()
+		if first.Games > 0 {
 			first.Score = new(score(results))
 		}
 		ranked = append(ranked, first)

@@ -32,13 +32,18 @@ func findForcedWins(ctx context.Context, setup setup) ([]ForcedWin, error) {
 			return nil, err
 		}
 		if outcome := game.Outcome(); outcome.Result == rules.FirstWins || outcome.Result == rules.SecondWins {
-			win := ForcedWin{Line: setup.start.Line(game.Moves()...), Result: outcome.Result.String(), Termination: outcome.Termination}
+			win := ForcedWin{
+				Line: setup.start.Line(game.Moves()...), Result: outcome.Result.String(),
+				Termination: outcome.Termination,
+			}
 			for _, move := range game.Moves() {
 				win.Moves = append(win.Moves, move.String())
 			}
 			wins = append(wins, win)
 		}
 	}
-	slices.SortFunc(wins, func(a, b ForcedWin) int { return cmp.Or(len(a.Moves)-len(b.Moves), cmp.Compare(a.Line, b.Line)) })
+	slices.SortFunc(wins, func(a, b ForcedWin) int {
+		return cmp.Or(len(a.Moves)-len(b.Moves), cmp.Compare(a.Line, b.Line))
+	})
 	return wins, nil
 }

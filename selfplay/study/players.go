@@ -59,7 +59,8 @@ func (s *study) seatPlayers(ctx context.Context) (err error) {
 	}
 	dir := s.Dir
 	if dir == "" {
-		if dir, err = os.MkdirTemp("", "spar-study-"); err != nil {
+		dir, err = os.MkdirTemp("", "spar-study-")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(dir)
@@ -86,7 +87,8 @@ func (s *study) trainedPlayer(ctx context.Context, setup *setup, seat int, path 
 	if seat < len(s.state.Trained) {
 		weights, err := eval.Load(file)
 		if err == nil && weights.Hash() != s.state.Trained[seat] {
-			return nil, fmt.Errorf("%s has changed since this study wrote it; restore it, or choose another folder", file)
+			return nil, fmt.Errorf("%s has changed since this study wrote it; restore it, or choose another folder",
+				file)
 		}
 		return weights, err
 	}
@@ -139,7 +141,9 @@ func (s *study) train(ctx context.Context, setup *setup, seat int, dir string) (
 
 // describePlayers says what played a set-up.
 func (s *study) describePlayers(setup setup) Players {
-	players := Players{Count: len(setup.players), Source: setup.source, Hashes: each(setup.players, (*eval.Weights).Hash)}
+	players := Players{
+		Count: len(setup.players), Source: setup.source, Hashes: each(setup.players, (*eval.Weights).Hash),
+	}
 	if s.Players > 0 {
 		plan := s.trainingPlan()
 		players.TrainingGames, players.TrainingNodes = plan.Train.Generations*plan.Selfplay.Games, plan.Selfplay.Nodes

@@ -58,7 +58,8 @@ func (s Settings) Validate() error {
 	case len(budgets) == 0 || budgets[0] < 1 || budgets[len(budgets)-1] > maxNodes:
 		return setting.Invalid("nodes", "must list budgets between 1 and %d, not %v", maxNodes, s.Nodes)
 	case s.RandomPlies != nil && *s.RandomPlies < 1:
-		return setting.Invalid("random_plies", "must be at least 1, not %d, or every game would be the same", *s.RandomPlies)
+		return setting.Invalid("random_plies", "must be at least 1, not %d, or every game would be the same",
+			*s.RandomPlies)
 	case s.TrainGames != 0 && (s.TrainGames < leastTrainGames || s.TrainGames > maxGames):
 		return setting.Invalid("train_games", "must be between %d and %d, or 0 to suit the study, not %d",
 			leastTrainGames, maxGames, s.TrainGames)

@@ -98,7 +98,8 @@ func resolve(given []Setup) ([]setup, error) {
 		case variant == nil:
 			return nil, errors.New("a set-up has neither weights nor a variant")
 		case (g.Weights == nil) != (given[0].Weights == nil):
-			return nil, errors.New("only some set-ups have weights; give them to all, or to none so that all are trained alike")
+			return nil, errors.New("only some set-ups have weights; " +
+				"give them to all, or to none so that all are trained alike")
 		}
 		s := setup{name: variant.String(), start: variant.Start(), source: g.Source}
 		if g.Weights != nil {
@@ -112,7 +113,8 @@ func resolve(given []Setup) ([]setup, error) {
 		}
 		if g.FEN != "" {
 			var err error
-			if s.start, err = variant.ParseFEN(g.FEN); err != nil {
+			s.start, err = variant.ParseFEN(g.FEN)
+			if err != nil {
 				return nil, err
 			}
 			if !slices.Contains(fens, g.FEN) {
@@ -156,10 +158,12 @@ func (s *study) concludeSetup(ctx context.Context, i int) (found SetupResult, er
 		Name: setup.name, Variant: variant.String(), Definition: variant.Definition(), FEN: setup.start.FEN(),
 		Players: s.describePlayers(setup), Warnings: []Warning{},
 	}
-	if found.FirstMoves, err = s.rankFirstMoves(ctx, setup, tallies); err != nil {
+	found.FirstMoves, err = s.rankFirstMoves(ctx, setup, tallies)
+	if err != nil {
 		return found, err
 	}
-	if found.ForcedWins, err = findForcedWins(ctx, setup); err != nil {
+	found.ForcedWins, err = findForcedWins(ctx, setup)
+	if err != nil {
 		return found, err
 	}
 	for j, nodes := range s.Nodes {

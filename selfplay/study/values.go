@@ -68,15 +68,18 @@ func (o oddsGames) values(pieces []rules.PieceInfo) (map[rules.Kind]*Estimate, r
 	var reasons []string
 	for _, piece := range pieces {
 		at := piece.Kind - rules.Pawn
-		if slices.ContainsFunc(cells, func(cell oddsCell) bool { return cell.Imbalance[at] != cells[0].Imbalance[at] }) {
+		differs := func(cell oddsCell) bool { return cell.Imbalance[at] != cells[0].Imbalance[at] }
+		if slices.ContainsFunc(cells, differs) {
 			varied = append(varied, piece)
 		} else {
-			reasons = append(reasons, fmt.Sprintf("the %s has no value, since the odds games never varied its number", piece.Name))
+			reasons = append(reasons, fmt.Sprintf("the %s has no value, since the odds games never varied its number",
+				piece.Name))
 		}
 	}
 	all := sumOf(each(cells, func(cell oddsCell) points { return cell.Points }))
 	if all.games() < leastOddsGames {
-		return nil, pieces[0], fmt.Sprintf("%d different odds games are under %d, so they value no piece; raise --odds-games",
+		return nil, pieces[0], fmt.Sprintf("%d different odds games are under %d, so they value no piece; "+
+			"raise --odds-games",
 			all.games(), leastOddsGames)
 	}
 	fit, converged := o.regress(varied)
@@ -95,7 +98,8 @@ func (o oddsGames) values(pieces []rules.PieceInfo) (map[rules.Kind]*Estimate, r
 		values[piece.Kind] = new(fit.ratio(i, cheapest, float64(unit.Value)))
 	}
 	if unit.Kind != pieces[0].Kind {
-		reasons = append(reasons, fmt.Sprintf("the odds games do not show what a %s is worth, so values are against a %s of %d",
+		reasons = append(reasons, fmt.Sprintf("the odds games do not show what a %s is worth, "+
+			"so values are against a %s of %d",
 			pieces[0].Name, unit.Name, unit.Value))
 	}
 	return values, unit, strings.Join(reasons, "; ")

@@ -39,7 +39,8 @@ func (m mark) read(ctx context.Context, path string, use func(io.Reader) error) 
 		return cmp.Or(ctx.Err(), readErr)
 	}
 	if rest.N > 0 || sum.Sum32() != m.CRC {
-		return fmt.Errorf("%s is %w: it was cut or edited after %s counted its games; restore it, or choose another folder",
+		return fmt.Errorf("%s is %w: it was cut or edited after %s counted its games; "+
+			"restore it, or choose another folder",
 			path, safefile.ErrDamaged, jobfolder.Tournament.State)
 	}
 	return cmp.Or(ctx.Err(), err)

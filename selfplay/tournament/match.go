@@ -61,7 +61,8 @@ func (m *match) add(first, second outcome, test *rating.SPRT) rating.Verdict {
 	}
 	if llr, without := test.Test(c.unforfeited); without != c.verdict {
 		pairs := m.pairs.Pentanomial.Pairs()
-		c.note = fmt.Sprintf("forfeits decided the verdict: %d of its %d pairs hold one, and the rest give an LLR of %.2f",
+		c.note = fmt.Sprintf("forfeits decided the verdict: "+
+			"%d of its %d pairs hold one, and the rest give an LLR of %.2f",
 			pairs-c.unforfeited.Pentanomial.Pairs(), pairs, llr)
 	}
 	return c.verdict

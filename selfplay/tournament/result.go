@@ -82,7 +82,8 @@ func (r Result) forfeitsWarning() string {
 	if r.Forfeits == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s of %s games were forfeited, and count as losses", units.Count(r.Forfeits), units.Count(r.Games))
+	return fmt.Sprintf("%s of %s games were forfeited, and count as losses",
+		units.Count(r.Forfeits), units.Count(r.Games))
 }
 
 func (s *state) result() Result {

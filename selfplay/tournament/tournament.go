@@ -174,7 +174,8 @@ func (t *tournament) count(record *game.Record) error {
 	_, seats := t.plan.Schedule(record.Index)
 	if forfeit := record.Forfeit; forfeit != nil && !t.state.Strict {
 		name := t.plan.Engines[seats[forfeit.Side]].Name
-		t.Warnings.Add(fmt.Sprintf("game %d: %s forfeits (%s): %s", record.Index+1, name, forfeit.Cause, forfeit.Detail))
+		t.Warnings.Add(fmt.Sprintf("game %d: %s forfeits (%s): %s",
+			record.Index+1, name, forfeit.Cause, forfeit.Detail))
 	}
 	// The same moves by other players are another game.
 	fingerprint := record.Fingerprint() ^ splitmix.Mix(uint64(record.Index%int64(len(t.plan.Round))))

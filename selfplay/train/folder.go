@@ -156,7 +156,8 @@ func Load(dir string) (*Summary, error) {
 	if s.Final != nil {
 		summary.FinalMatch = f.final(s.generations())
 	}
-	if summary.Start, err = s.loadWeights(f, 0); err != nil {
+	summary.Start, err = s.loadWeights(f, 0)
+	if err != nil {
 		return nil, err
 	}
 	summary.Best = summary.Start

@@ -28,7 +28,8 @@ func (r *run) advance(ctx context.Context) error {
 		}
 		// For an earlier generation this only replays what has been lost or damaged.
 		var err error
-		if played, err = r.play(ctx, g); err != nil {
+		played, err = r.play(ctx, g)
+		if err != nil {
 			return err
 		}
 		r.checked[g] = true
@@ -106,7 +107,8 @@ func (r *run) tune(ctx context.Context, g *Generation, folders []string) (*eval.
 	if err != nil {
 		return nil, err
 	}
-	candidate.Note = fmt.Sprintf("Generation %d of spar train with seed %d. %s", g.Number, r.Recipe.Seed, candidate.Note)
+	candidate.Note = fmt.Sprintf("Generation %d of spar train with seed %d. %s",
+		g.Number, r.Recipe.Seed, candidate.Note)
 	return candidate, r.saveCandidate(g.Number, candidate)
 }
 
@@ -123,7 +125,9 @@ func (r *run) saveCandidate(generation int64, candidate *eval.Weights) error {
 	return candidate.Save(path)
 }
 
-func (r *run) fitLinear(ctx context.Context, g *Generation, source *datasets.Source, options tune.Options) (*eval.Weights, error) {
+func (r *run) fitLinear(
+	ctx context.Context, g *Generation, source *datasets.Source, options tune.Options,
+) (*eval.Weights, error) {
 	start, err := r.playerOf(g.Number)
 	if err != nil {
 		return nil, err
@@ -138,7 +142,9 @@ func (r *run) fitLinear(ctx context.Context, g *Generation, source *datasets.Sou
 }
 
 // trainNetwork goes on from the last network, even a rejected one, which has still learnt the most.
-func (r *run) trainNetwork(ctx context.Context, g *Generation, source *datasets.Source, options tune.Options) (*eval.Weights, error) {
+func (r *run) trainNetwork(
+	ctx context.Context, g *Generation, source *datasets.Source, options tune.Options,
+) (*eval.Weights, error) {
 	from := r.bestAfter(g.Number - 1)
 	if r.extension(g.Number-1) == eval.NetworkExtension {
 		from = g.Number - 1

@@ -77,7 +77,9 @@ func (g Generation) truePieces(lambda float64) map[string]tune.PieceValue {
 	pieces := maps.Clone(g.Pieces)
 	for name, piece := range pieces {
 		if isUnit := piece.CI95 != nil && *piece.CI95 == 0; !isUnit {
-			pieces[name] = tune.PieceValue{Value: piece.Value, Reason: "an earlier release fitted it to the engine's own scores"}
+			pieces[name] = tune.PieceValue{
+				Value: piece.Value, Reason: "an earlier release fitted it to the engine's own scores",
+			}
 		}
 	}
 	return pieces

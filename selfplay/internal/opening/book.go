@@ -83,7 +83,8 @@ func (b *Book) line(variant *rules.Variant, i int) (Line, error) {
 	line := Line{Start: variant.Start()}
 	if fen != "" {
 		var err error
-		if line.Start, err = variant.ParseFEN(fen); err != nil {
+		line.Start, err = variant.ParseFEN(fen)
+		if err != nil {
 			return Line{}, fmt.Errorf("book opening %d: %w", i+1, err)
 		}
 	}

@@ -31,7 +31,8 @@ func shuffled(seed uint64, i, n int) int {
 			key = splitmix.Mix(key)
 			left, right = right, left^splitmix.Mix(key+right)&mask
 		}
-		if x = left<<half | right; x < uint64(n) {
+		x = left<<half | right
+		if x < uint64(n) {
 			return int(x)
 		}
 	}

@@ -71,7 +71,8 @@ func (s *Source) draw(ctx context.Context, number int64) (line Line, found bool,
 	// A book line may favour one side on purpose, so balance is measured from it.
 	var level eval.Score
 	if s.spec.Book != nil && s.judge != nil {
-		if level = s.score(ctx, game); level.IsDecisive() {
+		level = s.score(ctx, game)
+		if level.IsDecisive() {
 			return base, true, ctx.Err()
 		}
 	}
@@ -95,7 +96,11 @@ func (s *Source) draw(ctx context.Context, number int64) (line Line, found bool,
 func (s *Source) wander(game *rules.Game, random *rand.Rand) bool {
 	for range s.spec.RandomPlies {
 		moves := game.Position().LegalMoves()
-		if len(moves) == 0 || game.Play(moves[random.IntN(len(moves))]) != nil || game.Outcome().Result != rules.InPlay {
+		if len(moves) == 0 {
+			return false
+		}
+		err := game.Play(moves[random.IntN(len(moves))])
+		if err != nil || game.Outcome().Result != rules.InPlay {
 			return false
 		}
 	}

@@ -104,7 +104,8 @@ func (s *Spec) Base(variant *rules.Variant, seed uint64, number int64) (Line, er
 	if s.Starts > 0 {
 		i := shuffled(seed, int(number%int64(s.Starts)), s.Starts)
 		// Among the first 960 the two sides are alike.
-		return Line{Start: rules.Chess960Start(i%rules.Chess960Starts, (i+i/rules.Chess960Starts)%rules.Chess960Starts)}, nil
+		first, second := i%rules.Chess960Starts, (i+i/rules.Chess960Starts)%rules.Chess960Starts
+		return Line{Start: rules.Chess960Start(first, second)}, nil
 	}
 	if s.Book == nil {
 		return Line{Start: variant.Start()}, nil
@@ -127,7 +128,8 @@ func (s *Spec) RepeatWarning(openings int64) string {
 	case s.Starts == 0 && s.Book == nil && openings > 1:
 		return "with no book and no random plies, every game starts from the same position"
 	case s.Book != nil && openings > int64(s.Book.Len()):
-		return fmt.Sprintf("openings will repeat once the book's %d are used; --random-plies would vary them", s.Book.Len())
+		return fmt.Sprintf("openings will repeat once the book's %d are used; --random-plies would vary them",
+			s.Book.Len())
 	}
 	return ""
 }
