@@ -5,16 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
-	"github.com/sparchess/spar/cmd/spar/internal/words"
+	"github.com/sparchess/spar/cmd/spar/internal/standings"
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -23,33 +21,35 @@ import (
 func init() { register(groupMeasure, newRatingCommand) }
 
 type ratingCommand struct {
-	con      *console.Console
-	settings tournament.Settings
-	ledger   rating.Ledger
-	counts   string
-	player   string
-	files    []os.FileInfo // read so far
+	con            *console.Console
+	settings       tournament.Settings
+	options        standings.Options
+	counts, anchor string
 }
 
 func newRatingCommand(con *console.Console) *cobra.Command {
 	r := &ratingCommand{con: con, settings: tournament.DefaultSettings()}
 	cmd := &cobra.Command{
-		Use:   "rating PGN... | --pentanomial a,b,c,d,e",
+		Use:   "rating DIR|PGN... | --pentanomial a,b,c,d,e",
 		Short: "Work out Elo and an SPRT from games or counts",
 		Long: `Work out Elo with its interval, nElo, the likelihood of superiority and an SPRT.
 
-A PGN file may come from any match runner, and be plain or compressed. A
-tournament's folder stands for its games, and - for standard input.`,
+Give any number of tournaments' folders and PGN files, or - for standard input. A file
+may come from any match runner, and be plain or compressed. A player is known by what
+played, whatever its name, and the commits of an engine are listed in their order.`,
 		Example: `  spar rating games.pgn
+  spar rating tests/* --anchor 0a1b2c3=2800
   spar rating --pentanomial 120,441,787,516,166 --sprt 0,5`,
 		RunE: r.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&r.counts, "pentanomial", "", "`COUNTS` of the pairs of games that scored 0, ½, 1, 1½ and 2 points")
-	flags.StringVar(&r.player, "player", "", "give results from the side of `NAME` (default: whoever first has White)")
-	flags.BoolVar(&r.ledger.Unpaired, "unpaired", false, "rate single games instead of pairs, as cutechess does")
-	flags.BoolVar(&r.ledger.SkipInvalid, "skip-invalid", false, "leave out games that cannot be read, and count them")
+	flags.StringVar(&r.options.Player, "player", "", "give results from the side of `NAME` (default: whoever first has White)")
+	flags.BoolVar(&r.options.Unpaired, "unpaired", false, "rate single games instead of pairs, as cutechess does")
+	flags.BoolVar(&r.options.SkipInvalid, "skip-invalid", false, "leave out games that cannot be read, and count them")
+	addAnchorFlag(cmd, &r.anchor)
 	addSPRTFlags(cmd, &r.settings)
+	cmd.MarkFlagsMutuallyExclusive("pentanomial", "anchor")
 	return cmd
 }
 
@@ -67,7 +67,7 @@ func (r *ratingCommand) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (r *ratingCommand) rateCounts(test *rating.SPRT) error {
-	counts, err := rating.ParsePentanomial(r.counts)
+	counts, err := parsePentanomial(r.counts)
 	if err != nil {
 		return usagef("--pentanomial: %w", err)
 	}
@@ -88,76 +88,59 @@ func (r *ratingCommand) rateCounts(test *rating.SPRT) error {
 	return r.con.Print(result, func(w io.Writer) { report.PrintStandings(w, []rating.Pairing{pairing}, nil, test) })
 }
 
-func (r *ratingCommand) rateGames(ctx context.Context, paths []string, test *rating.SPRT) error {
-	for _, path := range paths {
-		if err := r.read(ctx, path); errors.As(err, new(*pgn.Error)) {
-			return fmt.Errorf("%w; --skip-invalid leaves such games out", err)
-		} else if err != nil {
-			return err
-		}
-	}
-	account := r.ledger.Account(r.player, test)
-	if err := r.checkPlayer(account.Pairings); err != nil {
+func (r *ratingCommand) rateGames(ctx context.Context, paths []string, test *rating.SPRT) (err error) {
+	r.options.Test, r.options.Stdin = test, r.con.Stdin
+	r.options.Anchor, err = optionalAnchor(r.anchor)
+	if err != nil {
 		return err
 	}
-	for _, warning := range account.Warnings {
+	result, err := standings.Rate(ctx, paths, r.options)
+	if errors.As(err, new(*pgn.Error)) {
+		return fmt.Errorf("%w; --skip-invalid leaves such games out", err)
+	}
+	if err != nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
 		r.con.Warn(warning)
 	}
-	result := struct {
-		Games    int              `json:"games"`
-		Repeats  int              `json:"repeated_games"`
-		Pairings []rating.Pairing `json:"pairings"`
-		Ratings  *rating.List     `json:"ratings"`
-	}{Pairings: account.Pairings}
-	for _, pairing := range result.Pairings {
-		result.Games += pairing.Games()
-		result.Repeats += pairing.Repeats
-	}
-	if result.Games == 0 {
-		return errors.New("no game has a result between two players")
-	}
-	if len(result.Pairings) > 1 {
-		list, err := account.List(ctx)
-		if err != nil {
-			return err
-		}
-		result.Ratings = &list
-	}
-	return r.con.Print(result, func(w io.Writer) { report.PrintStandings(w, result.Pairings, result.Ratings, test) })
+	return r.con.Print(result, func(w io.Writer) {
+		report.PrintConditions(w, result.Conditions)
+		report.PrintStandings(w, result.Pairings, result.Ratings, test)
+		report.PrintCommits(w, result.Commits)
+	})
 }
 
-// checkPlayer refuses a --player that names nobody, or several.
-func (r *ratingCommand) checkPlayer(pairings []rating.Pairing) error {
-	if r.player == "" || slices.ContainsFunc(pairings, func(p rating.Pairing) bool { return p.A == r.player }) {
-		return nil
-	}
-	for _, p := range pairings {
-		for _, name := range []string{p.A, p.B} {
-			if strings.HasPrefix(name, r.player+" (") {
-				return fmt.Errorf("several players were called %q; name one in full, as in --player %q", r.player, name)
-			}
-		}
-	}
-	return fmt.Errorf("no game has a player named %q", r.player)
+func addAnchorFlag(cmd *cobra.Command, anchor *string) {
+	cmd.Flags().StringVar(anchor, "anchor", "", "fix one rating, as `NAME=ELO`; the name may be the start of a commit's hash")
 }
 
-func (r *ratingCommand) read(ctx context.Context, path string) error {
-	if path == "-" {
-		return r.ledger.Read(ctx, "standard input", r.con.Stdin)
+func optionalAnchor(text string) (*standings.Anchor, error) {
+	if text == "" {
+		return nil, nil
 	}
-	file, isFolder := path, tournament.IsFolder(path)
-	if isFolder {
-		file = filepath.Join(path, "games.pgn")
+	anchor, err := standings.ParseAnchor(text)
+	if err != nil {
+		return nil, usagef("--anchor: %w", err)
 	}
-	if info, err := os.Stat(file); err == nil {
-		if slices.ContainsFunc(r.files, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-			r.con.Warn(words.Printable(file) + " is named more than once; its games count once")
-			return nil
+	return anchor, nil
+}
+
+// parsePentanomial reads five counts joined by commas, such as "1,2,4,2,1".
+// It allows the brackets and spaces with which match runners print them.
+func parsePentanomial(text string) (rating.Pentanomial, error) {
+	var counts rating.Pentanomial
+	fields := strings.Split(strings.Trim(text, "[] \t"), ",")
+	if len(fields) != len(counts) {
+		return counts, fmt.Errorf("%q has %d counts, want 5: the pairs that scored 0, ½, 1, 1½ and 2 points",
+			text, len(fields))
+	}
+	for i, field := range fields {
+		n, err := strconv.Atoi(strings.TrimSpace(field))
+		if err != nil || n < 0 || n > maxCount {
+			return counts, fmt.Errorf("count %q is not a whole number from 0 to %d", field, maxCount)
 		}
-		r.files = append(r.files, info)
+		counts[i] = n
 	}
-	if isFolder {
-		return tournament.AddTo(ctx, &r.ledger, path)
-	}
-	return r.ledger.ReadFile(ctx, file)
+	return counts, nil
 }

@@ -105,3 +105,14 @@ func TestRatingOfALargeFieldPrintsALineAPlayer(t *testing.T) {
 		t.Errorf("%d bytes of output, and these warnings:\n%s", len(got.stdout), got.stderr)
 	}
 }
+
+func TestParsePentanomial(t *testing.T) {
+	if got, err := parsePentanomial("[1, 2, 3, 4, 5]"); err != nil || got != (rating.Pentanomial{1, 2, 3, 4, 5}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, text := range []string{"", "1,2,3", "1,2,3,4,5,6", "1,2,x,4,5", "1,2,-3,4,5", "1,2,3.5,4,5", "1,2,3,4,99999999999"} {
+		if _, err := parsePentanomial(text); err == nil {
+			t.Errorf("%q was accepted", text)
+		}
+	}
+}

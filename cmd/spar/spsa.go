@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -86,12 +85,7 @@ func printSPSA(w io.Writer, result spsa.Result) {
 	fmt.Fprintf(w, "%s games of %s in %s, seed %d\n", units.Count(result.Games), result.Variant,
 		units.Seconds(result.Seconds), result.Seed)
 	report.PrintTerms(w, result.Terms)
-	table := report.NewTable("Parameter", "Start", "End", "Steps moved")
-	for _, p := range result.Params {
-		start, end := strconv.FormatFloat(p.Start, 'f', -1, 64), strconv.FormatFloat(p.Value, 'f', -1, 64)
-		table.Add(p.Name, start, end, fmt.Sprintf("%+.1f", (p.Value-p.Start)/p.Step))
-	}
-	fmt.Fprint(w, table)
+	fmt.Fprint(w, report.Params(result.Params))
 	if result.Exhausted {
 		fmt.Fprintln(w, "Tuning ended early: the openings give no new game.")
 	}

@@ -47,7 +47,7 @@ func TestSparseFitMatchesDenseAlgebra(t *testing.T) {
 		t.Fatal(err)
 	}
 	covariance.Product(&inverse, spread, &inverse)
-	variances := f.variances(t.Context(), strengths)
+	variances := f.variances(t.Context(), strengths, noAnchor)
 	for i, got := range variances {
 		if want := covariance.At(i, i); math.Abs(got/want-1) > 1e-6 || math.Abs(surplus[i]) > 1e-6 {
 			t.Errorf("player %d: variance %g, want %g; %g points are unexplained", i, got, want, surplus[i])
@@ -63,9 +63,9 @@ func TestSampledIntervalsAreWithinATenth(t *testing.T) {
 		for _, e := range information {
 			spreads = append(spreads, e.weight/2)
 		}
-		exact, squares := f.exactVariances(t.Context(), information, spreads), 0.0
-		for i, sampled := range f.sampledVariances(t.Context(), information, spreads) {
-			squares += math.Pow(math.Sqrt(sampled/exact[i])-1, 2)
+		squares := 0.0
+		for i, sampled := range f.sampledVariances(t.Context(), information, spreads, noAnchor) {
+			squares += math.Pow(math.Sqrt(sampled/f.variance(t.Context(), information, spreads, i, noAnchor))-1, 2)
 		}
 		if off := math.Sqrt(squares / float64(f.players)); off > 0.15 {
 			t.Errorf("%d pairings: intervals are typically off by %.2f", pairings, off)
@@ -93,5 +93,23 @@ func BenchmarkLargeList(b *testing.B) {
 	pairings := pool(25_000, 100_000)
 	for b.Loop() {
 		listOf(b, pairings)
+	}
+}
+
+func TestAlongALadderAnAnchorsErrorsAddUp(t *testing.T) {
+	step := played("1", "0", 60, 20, 20)
+	list := listOf(t, []Pairing{step, played("2", "1", 60, 20, 20), played("3", "2", 60, 20, 20), played("4", "3", 60, 20, 20)})
+	alone := step.Tally.Estimate()
+	elo, elo95 := list.Gap(t.Context(), "2", "1")
+	checkFigure(t, "a step", elo, *alone.Elo, 0.01)
+	checkFigure(t, "its interval", elo95, *alone.Elo95, 1.5)
+	if err := list.AnchorAt(t.Context(), "0", 2000); err != nil {
+		t.Fatal(err)
+	}
+	checkFigure(t, "the anchor", list.Standings[4].Elo, 2000, 0)
+	checkFigure(t, "the top", list.Standings[0].Elo, 2000+4**elo, 0.01)
+	checkFigure(t, "its interval", list.Standings[0].Elo95, 2**elo95, 0.01)
+	if err := list.AnchorAt(t.Context(), "5", 0); err == nil {
+		t.Error("a stranger was taken for an anchor")
 	}
 }

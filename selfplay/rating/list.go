@@ -10,7 +10,8 @@ import (
 // Standing is one line of a rating list.
 type Standing struct {
 	Name string `json:"name"`
-	// Elo is relative to the mean of the rated players, and Elo95 is the half-width of
+	// Elo is relative to the anchor, or else to the mean of the rated players,
+	// and Elo95 is the half-width of
 	// its 95% interval. Both are nil when the players cannot be compared.
 	Elo    *float64 `json:"elo"`
 	Elo95  *float64 `json:"elo95"`
@@ -22,8 +23,16 @@ type Standing struct {
 type List struct {
 	// Standings has the strongest player first.
 	Standings []Standing `json:"standings"`
+	// Anchor names the player whose rating was given, if any. The others' intervals are
+	// then those of their distance from it.
+	Anchor string `json:"anchor,omitempty"`
 	// Note says why a figure is missing.
 	Note string `json:"note,omitempty"`
+
+	// The fit of the players that have a rating, and their numbers in it by name.
+	field     field
+	strengths []float64
+	numbers   map[string]int
 }
 
 // A PairScore is the points that a pairing's player A took from one opening.
@@ -62,7 +71,8 @@ func NewList(ctx context.Context, pairings []Pairing, pairs []PairScore) (List, 
 // rate fills in the standings of a field's players, which stand at the given places.
 func (l *List) rate(ctx context.Context, f field, places []int) {
 	strengths := f.fit(ctx)
-	variances := f.variances(ctx, strengths)
+	variances := f.variances(ctx, strengths, noAnchor)
+	l.field, l.strengths, l.numbers = f, strengths, map[string]int{}
 	games := make([]float64, f.players)
 	for _, m := range f.meetings {
 		games[m.a] += m.games
@@ -70,6 +80,7 @@ func (l *List) rate(ctx context.Context, f field, places []int) {
 	}
 	for i, place := range places {
 		standing := &l.Standings[place]
+		l.numbers[standing.Name] = i
 		standing.Elo = figure(eloPerLogit * strengths[i])
 		if games[i] >= 2*minTrials {
 			standing.Elo95 = figure(eloPerLogit * z95 * math.Sqrt(variances[i]))

@@ -44,7 +44,8 @@ func TestAgreesWithFishtest(t *testing.T) {
 	for _, row := range rows[1:] {
 		name := strings.Join(row[:5], ",")
 		t.Run(name, func(t *testing.T) {
-			counts, err := ParsePentanomial(name)
+			var counts Pentanomial
+			err := json.Unmarshal([]byte("["+name+"]"), &counts)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -117,16 +118,5 @@ func TestTallyCountsPairsFromEitherSide(t *testing.T) {
 	want := Tally{Wins: 1, Draws: 2, Losses: 4, Pentanomial: Pentanomial{1, 1, 1, 0, 0}}
 	if got := tally.Reversed(); got != want {
 		t.Errorf("reversed tally is %+v, want %+v", got, want)
-	}
-}
-
-func TestParsePentanomial(t *testing.T) {
-	if got, err := ParsePentanomial("[1, 2, 3, 4, 5]"); err != nil || got != (Pentanomial{1, 2, 3, 4, 5}) {
-		t.Errorf("got %v, %v", got, err)
-	}
-	for _, text := range []string{"", "1,2,3", "1,2,3,4,5,6", "1,2,x,4,5", "1,2,-3,4,5", "1,2,3.5,4,5", "1,2,3,4,99999999999"} {
-		if _, err := ParsePentanomial(text); err == nil {
-			t.Errorf("%q was accepted", text)
-		}
 	}
 }

@@ -8,10 +8,7 @@
 package rating
 
 import (
-	"fmt"
 	"math"
-	"strconv"
-	"strings"
 )
 
 // Pentanomial counts pairs of games by the points that one player took from
@@ -20,25 +17,6 @@ type Pentanomial [5]int
 
 // maxCount keeps sums of counts within an int and exact in a float64.
 const maxCount = 200_000_000
-
-// ParsePentanomial reads five counts joined by commas, such as "1,2,4,2,1".
-// It allows the brackets and spaces with which match runners print them.
-func ParsePentanomial(text string) (Pentanomial, error) {
-	var counts Pentanomial
-	fields := strings.Split(strings.Trim(text, "[] \t"), ",")
-	if len(fields) != len(counts) {
-		return counts, fmt.Errorf("%q has %d counts, want 5: the pairs that scored 0, ½, 1, 1½ and 2 points",
-			text, len(fields))
-	}
-	for i, field := range fields {
-		n, err := strconv.Atoi(strings.TrimSpace(field))
-		if err != nil || n < 0 || n > maxCount {
-			return counts, fmt.Errorf("count %q is not a whole number from 0 to %d", field, maxCount)
-		}
-		counts[i] = n
-	}
-	return counts, nil
-}
 
 // Pairs returns the number of pairs counted.
 func (p Pentanomial) Pairs() int {

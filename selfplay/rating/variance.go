@@ -13,46 +13,67 @@ import (
 // meetings to be independent. The other takes only the openings to be, since
 // engines that are alike play much the same games from one opening. The larger stands.
 
-// variances returns that of each strength. A meeting that shows no spread is taken to
-// have the widest that it could, that of games without draws. An exact answer takes a
-// solution a player, so a large field's is sampled.
-func (f field) variances(ctx context.Context, strengths []float64) []float64 {
+// noAnchor measures strengths from their mean, and not from one player's.
+const noAnchor = -1
+
+// variances returns that of each strength's distance from the anchor's. An exact
+// answer takes a solution a player, so a large field's is sampled.
+func (f field) variances(ctx context.Context, strengths []float64, anchor int) []float64 {
 	const exactWork = 5_000_000 // players × meetings
 	information := f.information(strengths)
-	spreads := make([]float64, len(f.meetings))
-	for i, m := range f.meetings {
-		spreads[i] = cmp.Or(m.variance, information[i].weight)
-	}
+	spreads := f.spreads(information)
+	variances := make([]float64, f.players)
 	if f.players*len(f.meetings) <= exactWork {
-		return f.exactVariances(ctx, information, spreads)
+		for player := range variances {
+			variances[player] = f.variance(ctx, information, spreads, player, anchor)
+		}
+		return variances
 	}
-	variances := f.sampledVariances(ctx, information, spreads)
-	for player, byOpening := range f.sampledByOpening(ctx, information) {
+	variances = f.sampledVariances(ctx, information, spreads, anchor)
+	for player, byOpening := range f.sampledByOpening(ctx, information, anchor) {
 		variances[player] = max(variances[player], byOpening)
 	}
 	return variances
 }
 
-func (f field) exactVariances(ctx context.Context, information laplacian, spreads []float64) []float64 {
-	const tolerance = 1e-8
-	variances := make([]float64, f.players)
-	shifts := make([]float64, f.openings) // of one player's strength, by each opening's luck
-	for player := 0; player < f.players && ctx.Err() == nil; player++ {
-		unit := make([]float64, f.players)
-		unit[player] = 1
-		center(unit)
-		response := information.solve(ctx, unit, tolerance)
-		clear(shifts)
-		for i, m := range f.meetings {
-			gap := response[m.a] - response[m.b]
-			variances[player] += spreads[i] * gap * gap
-			for _, luck := range m.luck {
-				shifts[luck.opening] += gap * float64(luck.points)
-			}
-		}
-		variances[player] = max(variances[player], floats.Dot(shifts, shifts))
+// spreads returns the variance of each meeting's points. A meeting that shows no spread
+// is taken to have the widest that it could, that of games without draws.
+func (f field) spreads(information laplacian) []float64 {
+	spreads := make([]float64, len(f.meetings))
+	for i, m := range f.meetings {
+		spreads[i] = cmp.Or(m.variance, information[i].weight)
 	}
-	return variances
+	return spreads
+}
+
+// variance returns that of one player's distance from the anchor.
+func (f field) variance(ctx context.Context, information laplacian, spreads []float64, player, anchor int) float64 {
+	const tolerance = 1e-9
+	distance := make([]float64, f.players)
+	distance[player]++
+	if anchor != noAnchor {
+		distance[anchor]--
+	}
+	response := information.solve(ctx, distance, tolerance)
+	var byMeeting float64
+	byOpening := make([]float64, f.openings) // of the distance, by each opening's luck
+	for i, m := range f.meetings {
+		gap := response[m.a] - response[m.b]
+		byMeeting += spreads[i] * gap * gap
+		for _, luck := range m.luck {
+			byOpening[luck.opening] += gap * float64(luck.points)
+		}
+	}
+	return max(byMeeting, floats.Dot(byOpening, byOpening))
+}
+
+// shifts returns how far some luck moves each strength from the anchor's.
+func shifts(ctx context.Context, information laplacian, luck []float64, anchor int) []float64 {
+	moved := information.solve(ctx, luck, sampleTolerance)
+	if anchor != noAnchor {
+		floats.AddConst(-moved[anchor], moved)
+	}
+	return moved
 }
 
 const (
@@ -64,7 +85,7 @@ const (
 // sampledVariances shakes every meeting's points by their spread, and sees how far
 // the strengths move. A player moves mostly by its own luck, whose true variance is
 // known, so scaling by that takes out most of the sampling error.
-func (f field) sampledVariances(ctx context.Context, information laplacian, spreads []float64) []float64 {
+func (f field) sampledVariances(ctx context.Context, information laplacian, spreads []float64, anchor int) []float64 {
 	random := rand.New(rand.NewPCG(2, 2))
 	moved, luckSeen, luckKnown := make([]float64, f.players), make([]float64, f.players), make([]float64, f.players)
 	for sample := 0; sample < varianceSamples && ctx.Err() == nil; sample++ {
@@ -74,10 +95,14 @@ func (f field) sampledVariances(ctx context.Context, information laplacian, spre
 			luck[m.a] += points
 			luck[m.b] -= points
 		}
-		for player, shift := range information.solve(ctx, luck, sampleTolerance) {
+		for player, shift := range shifts(ctx, information, luck, anchor) {
 			moved[player] += shift * shift
 			luckSeen[player] += luck[player] * luck[player]
 		}
+	}
+	if anchor != noAnchor { // A distance moves by the luck of both its ends.
+		floats.Scale(1.0/varianceSamples, moved)
+		return moved
 	}
 	for i, m := range f.meetings {
 		luckKnown[m.a] += spreads[i]
@@ -89,7 +114,7 @@ func (f field) sampledVariances(ctx context.Context, information laplacian, spre
 }
 
 // sampledByOpening reverses the luck of openings at random, and sees how far the strengths move.
-func (f field) sampledByOpening(ctx context.Context, information laplacian) []float64 {
+func (f field) sampledByOpening(ctx context.Context, information laplacian, anchor int) []float64 {
 	if f.openings == 0 {
 		return nil
 	}
@@ -107,7 +132,7 @@ func (f field) sampledByOpening(ctx context.Context, information laplacian) []fl
 				surplus[m.b] -= points
 			}
 		}
-		for player, shift := range information.solve(ctx, surplus, sampleTolerance) {
+		for player, shift := range shifts(ctx, information, surplus, anchor) {
 			variances[player] += shift * shift / varianceSamples
 		}
 	}

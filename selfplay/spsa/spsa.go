@@ -208,19 +208,27 @@ func (t *tuner) closingMatch(ctx context.Context) (rating.Pairing, error) {
 		t.Progress(p)
 	}
 	if t.Dir != "" {
-		// A run that is extended ends elsewhere, and so has a match of its own.
-		options.Dir = filepath.Join(t.Dir, fmt.Sprintf("match-%d", s.games()))
+		options.Dir = s.matchDir(t.Dir)
 	}
 	result, err := tournament.Run(ctx, settings, options)
 	if err != nil {
 		return rating.Pairing{}, err
 	}
-	match := result.Pairings[0]
+	return s.judged(result.Pairings[0]), nil
+}
+
+// judged takes the estimate from a closing match that is no test.
+func (s *state) judged(match rating.Pairing) rating.Pairing {
 	// Where tuning met the same games often, so does this match, and it has the luck that chose the values.
 	const tolerableRepeats = 0.1
 	if float64(s.Repeats) > tolerableRepeats*float64(s.games()) {
 		match.Estimate = rating.Estimate{Note: "the values were tuned on these same few games, " +
 			"so the match is no test of them; play a tournament on other openings"}
 	}
-	return match, nil
+	return match
+}
+
+// matchDir names the closing match's folder. A run that is extended ends elsewhere, and so has a match of its own.
+func (s *state) matchDir(dir string) string {
+	return filepath.Join(dir, fmt.Sprintf("match-%d", s.games()))
 }

@@ -86,6 +86,14 @@ func (s *state) games() int64 { return s.Iterations * s.Setup.gamesPerIteration(
 
 func (s *state) snapshot() snapshot { return snapshot{s.Iterations, slices.Clone(s.Values)} }
 
+// path returns the history up to the present values.
+func (s *state) path() []snapshot {
+	if s.History[len(s.History)-1].Iterations == s.Iterations {
+		return s.History
+	}
+	return append(slices.Clip(s.History), s.snapshot())
+}
+
 func (s *state) rounded() (values []float64) {
 	for i, p := range s.Setup.Tuning {
 		values = append(values, p.round(s.Values[i]))
@@ -228,11 +236,7 @@ func (s *state) writeHistory(w io.Writer) error {
 		}
 		rows[0] = append(rows[0], name)
 	}
-	points := s.History
-	if points[len(points)-1].Iterations != s.Iterations {
-		points = append(slices.Clip(points), s.snapshot())
-	}
-	for _, point := range points {
+	for _, point := range s.path() {
 		row := []string{strconv.FormatInt(point.Iterations*s.Setup.gamesPerIteration(), 10)}
 		for i, value := range point.Values {
 			text := strconv.FormatFloat(value, 'f', 2, 64)

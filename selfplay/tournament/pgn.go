@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/ledger"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
-	"github.com/sparchess/spar/selfplay/rating"
 )
 
 // forfeitTags are the Termination tags that other runners give to forfeits.
@@ -57,8 +57,8 @@ func gameText(plan *job.Plan, identities map[string]string, record *game.Record)
 	text.Tags.Set("Round", strconv.FormatInt(opening+1, 10))
 	text.Tags.Set("White", white.Name)
 	text.Tags.Set("Black", black.Name)
-	text.Tags.Set(rating.WhiteIdentityTag, identities[white.Name])
-	text.Tags.Set(rating.BlackIdentityTag, identities[black.Name])
+	text.Tags.Set(ledger.WhiteIdentityTag, identities[white.Name])
+	text.Tags.Set(ledger.BlackIdentityTag, identities[black.Name])
 	text.Tags.Set("GameNumber", strconv.FormatInt(record.Index+1, 10))
 	if white.Limit.Control() == black.Limit.Control() {
 		text.Tags.Set("TimeControl", timeControlTag(white.Limit.Control()))

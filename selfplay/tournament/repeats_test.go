@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/ledger"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/rating"
 )
@@ -22,10 +23,14 @@ func onThreeOpenings(t *testing.T) *fixture {
 	return f
 }
 
-func (f *fixture) account() rating.Account {
+func (f *fixture) account() ledger.Account {
 	f.Helper()
-	var ledger rating.Ledger
-	if err := AddTo(f.Context(), &ledger, f.Dir); err != nil {
+	var ledger ledger.Ledger
+	summary, err := Load(f.Dir)
+	if err == nil {
+		err = ledger.ReadFileOf(f.Context(), summary.PGN, summary.Players)
+	}
+	if err != nil {
 		f.Fatal(err)
 	}
 	test, _ := f.Test()
@@ -99,7 +104,7 @@ func TestEqualEnginesMakeOneTrialOfEachOpening(t *testing.T) {
 	if got := f.account().Pairings; !reflect.DeepEqual(got, result.Pairings) {
 		t.Errorf("the PGN gives %+v", got)
 	}
-	if tag := f.games()[0].Tags.Get(rating.BlackIdentityTag); !strings.HasSuffix(tag, ", 30 nodes, copy 2") {
+	if tag := f.games()[0].Tags.Get(ledger.BlackIdentityTag); !strings.HasSuffix(tag, ", 30 nodes, copy 2") {
 		t.Errorf("the second engine is %q", tag)
 	}
 }

@@ -23,8 +23,10 @@ type Summary struct {
 	Caveats []string
 	// Repeats has the numbers, from zero and in order, of the games whose pair only repeats.
 	Repeats []int64
-	// PGN is the path of the games.
-	PGN string
+	// PGN is the path of the games. Players has, by name, what their identity tags say,
+	// even where the games are too old to have any.
+	PGN     string
+	Players map[string]string
 }
 
 // IsFolder reports whether dir holds a tournament.
@@ -47,20 +49,10 @@ func Load(dir string) (*Summary, error) {
 	}
 	summary := &Summary{
 		Settings: s.Settings, Engines: s.Engines, Result: s.result(), Test: s.test,
-		Caveats: saved.Caveats, Repeats: repeats, PGN: filepath.Join(dir, gamesFile),
+		Caveats: saved.Caveats, Repeats: repeats, PGN: filepath.Join(dir, gamesFile), Players: identityTags(s.Engines),
 	}
 	for _, m := range s.matches {
 		summary.Paths = append(summary.Paths, m.fullPath())
 	}
 	return summary, nil
-}
-
-// AddTo counts the games of the tournament in dir in a ledger. The folder says
-// who played, even where its games are too old to.
-func AddTo(ctx context.Context, ledger *rating.Ledger, dir string) error {
-	var saved checkpoint
-	if err := jobfolder.Tournament.Load(dir, &saved); err != nil {
-		return err
-	}
-	return ledger.ReadFileOf(ctx, filepath.Join(dir, gamesFile), identityTags(saved.Setup.Engines))
 }

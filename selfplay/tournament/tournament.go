@@ -17,11 +17,11 @@ import (
 
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/ledger"
 	"github.com/sparchess/spar/internal/splitmix"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
-	"github.com/sparchess/spar/selfplay/rating"
 )
 
 // ErrStrict ends a tournament under [Settings.Strict]. Its result then has the fault.
@@ -185,7 +185,7 @@ func (t *tournament) count(record *game.Record) error {
 		fresh = t.logConduct(record, seats)
 		_, verdict := t.state.add(outcomeOf(text, fingerprint))
 		if verdict.Decided() {
-			text.Tags.Set(rating.VerdictTag, string(verdict))
+			text.Tags.Set(ledger.VerdictTag, string(verdict))
 		}
 		t.state.Seconds += now.Sub(t.lastTick).Seconds()
 		t.state.checkOpenings(t.repeatable)

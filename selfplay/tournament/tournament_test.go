@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/ledger"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -68,7 +69,7 @@ func TestAllPairingsGetTheSameOpeningsFromBothSides(t *testing.T) {
 			t.Errorf("opening %s was played by %v", opening, got)
 		}
 	}
-	var ledger rating.Ledger
+	var ledger ledger.Ledger
 	if err := ledger.ReadFile(t.Context(), f.path(gamesFile)); err != nil {
 		t.Fatal(err)
 	}

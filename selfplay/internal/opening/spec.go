@@ -134,18 +134,22 @@ func (s *Spec) RepeatWarning(openings int64) string {
 	return ""
 }
 
+// Lines counts the openings that there are before any random plies.
+func (s *Spec) Lines() int64 {
+	if s.Book != nil {
+		return int64(s.Book.Len())
+	}
+	return int64(max(s.Starts, 1))
+}
+
 // Spent reports whether more openings would only give the same games again. Of
 // those dealt so far, the last stale gave nothing new. Repeatable is set for
 // players that are known to play an opening the same way each time.
 func (s *Spec) Spent(dealt, stale int64, repeatable bool) bool {
 	// How many stale openings show that the players do not vary, or that chance has little left to find.
 	const staleLines, staleDraws = 20, 200
-	lines := max(s.Starts, 1)
-	if s.Book != nil {
-		lines = s.Book.Len()
-	}
 	switch {
-	case dealt < int64(lines):
+	case dealt < s.Lines():
 		return false
 	case s.RandomPlies > 0:
 		return stale >= staleDraws

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"runtime"
 	"sync/atomic"
 
@@ -43,6 +44,23 @@ func (d Dataset) Deal() job.Deal {
 	return job.Deal{Seed: manifest.Seed, Openings: saved.Openings}
 }
 
+// worthPlaying cuts the games that are asked for to those that can differ, and warns of any that repeat.
+func (d Dataset) worthPlaying(plan *job.Plan, asked int64) (games int64, warning string) {
+	games = asked
+	if plan.Openings.RandomPlies == 0 && !plan.Engines[0].Outside() {
+		var stored int64 // An earlier release played on.
+		if manifest := d.Manifest; manifest != nil {
+			stored = manifest.Games
+		}
+		games = min(asked, max(plan.Openings.Lines(), stored))
+	}
+	if games == asked {
+		return games, plan.Openings.RepeatWarning(games)
+	}
+	return games, fmt.Sprintf("play ends after %d of %d games, since the openings give no new game; "+
+		"use a larger --book or more --random-plies", games, asked)
+}
+
 // missing joins the pending shards into the longest possible ranges.
 func (d Dataset) missing() []job.Range {
 	var missing []job.Range
@@ -67,6 +85,7 @@ func (d Dataset) missing() []job.Range {
 func (d Dataset) Play(
 	ctx context.Context, plan *job.Plan, games, shardGames int64, played func(*game.Record) error,
 ) (err error) {
+	games, aboutOpenings := d.worthPlaying(plan, games)
 	// A lost shard is played again, so the warning of it is not kept.
 	if err := d.Start(ctx, recipeOf(ctx, plan, shardGames), games, d.job.Warn); err != nil {
 		return err
@@ -75,7 +94,7 @@ func (d Dataset) Play(
 	if err := d.job.Begin(); err != nil {
 		return err
 	}
-	d.job.Warnings.Set("openings", plan.Openings.RepeatWarning(games))
+	d.job.Warnings.Set("openings", aboutOpenings)
 
 	missing, done := d.missing(), games
 	for _, lacking := range missing {

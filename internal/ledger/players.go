@@ -1,4 +1,4 @@
-package rating
+package ledger
 
 import (
 	"cmp"
@@ -81,7 +81,7 @@ func newRoster(entrants []entrant) roster {
 		bearers[e.label] = append(bearers[e.label], p)
 		if r.names[p] == "" {
 			r.names[p] = e.label
-		} else {
+		} else if !strings.HasPrefix(p.identity, "commit ") { // HEAD becomes HEAD~1 as a matter of course.
 			r.aliases = append(r.aliases, e)
 		}
 	}

@@ -1,37 +1,37 @@
-package rating
+package ledger
 
 import (
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/sparchess/spar/internal/distinct"
-	"github.com/sparchess/spar/internal/splitmix"
+	"github.com/sparchess/spar/selfplay/rating"
 )
 
 // An Account is what a Ledger's games come to, with each player under one name
 // and each game counted once.
 type Account struct {
 	// Pairings has every two players that met, in order of first appearance.
-	Pairings []Pairing
+	Pairings []rating.Pairing
 	// Warnings lists what was left out of the statistics, and whose names were changed.
 	Warnings []string
 
-	pairs []PairScore
+	pairs  []rating.PairScore
+	roster roster
 }
 
 // Account works out the statistics of the games read so far. The player named
 // first, if any, is A in its pairings; otherwise A is the one that had White in
 // their first game. The test may be nil.
-func (l *Ledger) Account(first string, test *SPRT) Account {
+func (l *Ledger) Account(first string, test *rating.SPRT) Account {
 	var entrants []entrant
 	for _, r := range l.records {
 		entrants = append(entrants, r.a, r.b)
 	}
 	roster := newRoster(entrants)
 
-	var account Account
-	places, seen := map[[2]string]int{}, distinct.Set{}
+	account := Account{roster: roster}
+	places, seen := map[[2]string]int{}, seenGames{}
 	for _, r := range l.records {
 		a, b := roster.name(r.a), roster.name(r.b)
 		key := [2]string{min(a, b), max(a, b)}
@@ -39,9 +39,9 @@ func (l *Ledger) Account(first string, test *SPRT) Account {
 		if !known {
 			place = len(places)
 			places[key] = place
-			pairing := Pairing{A: a, B: b}
+			pairing := rating.Pairing{A: a, B: b}
 			if b == first {
-				pairing = Pairing{A: b, B: a}
+				pairing = rating.Pairing{A: b, B: a}
 			}
 			account.Pairings = append(account.Pairings, pairing)
 		}
@@ -52,11 +52,23 @@ func (l *Ledger) Account(first string, test *SPRT) Account {
 	return account
 }
 
+// NameOf returns what the player with an identity tag is called, or "" if it has no game.
+func (a *Account) NameOf(identity string) string {
+	for player, name := range a.roster.names {
+		if player.identity == identity {
+			return name
+		}
+	}
+	return ""
+}
+
 // List rates all the players at once. It fails only if ctx ends first.
-func (a *Account) List(ctx context.Context) (List, error) { return NewList(ctx, a.Pairings, a.pairs) }
+func (a *Account) List(ctx context.Context) (rating.List, error) {
+	return rating.NewList(ctx, a.Pairings, a.pairs)
+}
 
 // add counts a record in the pairing at a place. Reversed is set if the record's b is the pairing's A.
-func (a *Account) add(place int, r *record, reversed bool, seen distinct.Set) {
+func (a *Account) add(place int, r *record, reversed bool, seen seenGames) {
 	p := &a.Pairings[place]
 	p.Forfeits += r.forfeits
 	p.Stopped = p.Stopped || r.stopped
@@ -68,7 +80,7 @@ func (a *Account) add(place int, r *record, reversed bool, seen distinct.Set) {
 			if game.movedFirst == reversed {
 				seating++
 			}
-			if game.fingerprint == 0 || seen.Add(game.fingerprint^splitmix.Mix(seating)) {
+			if seen.add(game.fingerprint, seating) {
 				anyNew = true
 			}
 			if reversed {
@@ -83,19 +95,21 @@ func (a *Account) add(place int, r *record, reversed bool, seen distinct.Set) {
 			p.AddGame(scores[0])
 		default:
 			p.AddPair(scores[0], scores[1])
-			a.pairs = append(a.pairs, PairScore{trial.opening, int32(place), float32(scores[0] + scores[1])})
+			a.pairs = append(a.pairs, rating.PairScore{
+				Opening: trial.opening, Pairing: int32(place), Points: float32(scores[0] + scores[1]),
+			})
 		}
 	}
 }
 
 // estimate fills in the figures that follow from each pairing's tally.
-func (a *Account) estimate(test *SPRT) {
-	known := map[Tally]Pairing{} // a large field has the same few scores over and over
+func (a *Account) estimate(test *rating.SPRT) {
+	known := map[rating.Tally]rating.Pairing{} // a large field has the same few scores over and over
 	for i := range a.Pairings {
 		p := &a.Pairings[i]
 		figures, seen := known[p.Tally]
 		if !seen {
-			figures = NewPairing(p.A, p.B, p.Tally, test)
+			figures = rating.NewPairing(p.A, p.B, p.Tally, test)
 			known[p.Tally] = figures
 		}
 		p.Estimate, p.LLR, p.Verdict = figures.Estimate, figures.LLR, figures.Verdict
@@ -115,6 +129,9 @@ func (l *Ledger) omissions() (warnings []string) {
 	}
 	if l.unfinished > 0 {
 		warnings = append(warnings, fmt.Sprintf("games left out for having no result: %d", l.unfinished))
+	}
+	if len(l.clocks) > 1 {
+		warnings = append(warnings, fmt.Sprintf("games at different time controls are rated together, such as %q", l.clocks))
 	}
 	if l.selfGames > 0 {
 		warnings = append(warnings, fmt.Sprintf("games left out for having one name on both sides: %d", l.selfGames))

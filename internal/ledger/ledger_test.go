@@ -1,4 +1,4 @@
-package rating
+package ledger
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/sparchess/spar/selfplay/rating"
 )
 
 // pgnOf writes games given as "round white black result [tag=value]".
@@ -26,29 +28,29 @@ func pgnOf(games ...string) string {
 func TestLedgerPairsGamesByOpening(t *testing.T) {
 	for name, c := range map[string]struct {
 		games   []string
-		want    Tally
+		want    rating.Tally
 		warning string
 	}{
 		"shared rounds, ending out of order": {
 			games: []string{"1 a b 1-0", "2 b a 1-0", "2 a b 0-1", "1 b a 0-1"},
-			want:  Tally{Wins: 2, Losses: 2, Pentanomial: Pentanomial{1, 0, 0, 0, 1}},
+			want:  rating.Tally{Wins: 2, Losses: 2, Pentanomial: rating.Pentanomial{1, 0, 0, 0, 1}},
 		},
 		"a round for each game": {
 			games: []string{"1 a b 1-0", "4 b a 1-0", "3 a b 0-1", "2 b a 0-1"},
-			want:  Tally{Wins: 2, Losses: 2, Pentanomial: Pentanomial{1, 0, 0, 0, 1}},
+			want:  rating.Tally{Wins: 2, Losses: 2, Pentanomial: rating.Pentanomial{1, 0, 0, 0, 1}},
 		},
 		"no rounds but FENs": {
 			games: []string{"? a b 1-0 FEN=x", "? b a 1-0 FEN=y", "? a b 1/2-1/2 FEN=y", "? b a 0-1 FEN=x"},
-			want:  Tally{Wins: 2, Draws: 1, Losses: 1, Pentanomial: Pentanomial{0, 1, 0, 0, 1}},
+			want:  rating.Tally{Wins: 2, Draws: 1, Losses: 1, Pentanomial: rating.Pentanomial{0, 1, 0, 0, 1}},
 		},
 		"stopped with two pairs half played": {
 			games:   []string{"1 a b 1-0", "1 b a 1-0", "2 a b 1-0", "3 b a 1-0", "3 a b *"},
-			want:    Tally{Wins: 2, Losses: 2, Pentanomial: Pentanomial{0, 0, 1, 0, 0}},
+			want:    rating.Tally{Wins: 2, Losses: 2, Pentanomial: rating.Pentanomial{0, 0, 1, 0, 0}},
 			warning: "no result: 1",
 		},
 		"every opening once": {
 			games:   []string{"1 a b 1-0 FEN=x", "2 b a 0-1 FEN=y", "3 a a 1-0"},
-			want:    Tally{Wins: 2},
+			want:    rating.Tally{Wins: 2},
 			warning: "each is rated on its own",
 		},
 	} {
@@ -70,7 +72,7 @@ func TestLedgerCountsForfeitsAndTakesEitherSide(t *testing.T) {
 	if err := ledger.Read(t.Context(), "games", strings.NewReader(games)); err != nil {
 		t.Fatal(err)
 	}
-	if got := ledger.Account("b", nil).Pairings[0]; got.A != "b" || got.Tally != (Tally{Losses: 2}) || got.Forfeits != 1 {
+	if got := ledger.Account("b", nil).Pairings[0]; got.A != "b" || got.Tally != (rating.Tally{Losses: 2}) || got.Forfeits != 1 {
 		t.Errorf("got %+v", got)
 	}
 }

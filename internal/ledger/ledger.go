@@ -1,4 +1,5 @@
-package rating
+// Package ledger counts the games of PGN files by who played them, each game once.
+package ledger
 
 import (
 	"cmp"
@@ -12,6 +13,7 @@ import (
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
+	"github.com/sparchess/spar/selfplay/rating"
 )
 
 // The tags in which a tournament tells a Ledger more than other runners do.
@@ -44,6 +46,7 @@ type Ledger struct {
 	unfinished   int
 	selfGames    int
 	skipped      int
+	clocks       []string // the time controls of games that do not say what played
 	firstSkipped error
 }
 
@@ -122,11 +125,14 @@ func (l *Ledger) enter(file string, game *pgn.Game, identities map[string]string
 		l.selfGames++
 		return nil
 	}
+	if clock := tag("TimeControl"); white.identity == "" && clock != "" && !slices.Contains(l.clocks, clock) {
+		l.clocks = append(l.clocks[:min(len(l.clocks), mostNamed)], clock)
+	}
 	r := l.record(white, black)
 	if slices.Contains(forfeitTerminations, strings.ToLower(tag("Termination"))) {
 		r.forfeits++
 	}
-	r.stopped = r.stopped || Verdict(tag(VerdictTag)).Decided()
+	r.stopped = r.stopped || rating.Verdict(tag(VerdictTag)).Decided()
 	entry := result{
 		opening: openingOf(game), round: tag("Round"), movedFirst: r.a == white, score: game.Result.Score(),
 		fingerprint: fingerprintOf(game, white.identity != ""),
@@ -143,7 +149,9 @@ func (l *Ledger) enter(file string, game *pgn.Game, identities map[string]string
 }
 
 // forfeitTerminations are what Spar, fastchess and cutechess call forfeits.
-var forfeitTerminations = []string{"time forfeit", "illegal move", "abandoned", "stalled connection", "rules infraction"}
+var forfeitTerminations = []string{
+	"time forfeit", "illegal move", "abandoned", "stalled connection", "rules infraction",
+}
 
 func (l *Ledger) record(white, black entrant) *record {
 	if r := cmp.Or(l.byEntrants[[2]entrant{white, black}], l.byEntrants[[2]entrant{black, white}]); r != nil {

@@ -1,4 +1,4 @@
-package rating
+package ledger
 
 import (
 	"fmt"
@@ -51,6 +51,8 @@ func TestAPairThatRepeatsCountsOnce(t *testing.T) {
 		"with other move counters": {files: []string{fromFEN("0 1") + fromFEN("3 40")}, games: 2, repeats: 2},
 		"as single games":          {files: []string{first + first}, unpaired: true, games: 2, repeats: 2},
 		"by other players":         {files: []string{first + strings.ReplaceAll(first, `"b"`, `"c"`)}, games: 4},
+		"cut at another ply":       {files: []string{first, strings.ReplaceAll(first, " 1-0", "a3 a6 1/2-1/2")}, games: 2, repeats: 2},
+		"gone another way":         {files: []string{strings.ReplaceAll(first, " 1-0", "h3 1-0"), strings.ReplaceAll(first, " 1-0", "a3 a6 1-0")}, games: 4},
 		"stubs":                    {files: []string{stub + stub}, games: 4},
 	} {
 		games, repeats := 0, 0
@@ -94,5 +96,15 @@ func TestPlayersAreKnownByWhatPlayed(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestTimeControlsAreNotPooledInSilence(t *testing.T) {
+	at := func(clock, move string) string { return pairText("a", "b", "[TimeControl \""+clock+"\"]\n", move) }
+	if got := accountOf(t, &Ledger{}, at("8+0.08", "e4"), at("8+0.08", "d4")).Warnings; len(got) > 0 {
+		t.Errorf("one time control gave %q", got)
+	}
+	if got := accountOf(t, &Ledger{}, at("8+0.08", "e4"), at("60", "d4")).Warnings; len(got) != 1 || !strings.Contains(got[0], `"60"`) {
+		t.Errorf("two gave %q", got)
 	}
 }

@@ -1,4 +1,4 @@
-package rating
+package ledger
 
 import (
 	"cmp"
@@ -46,17 +46,16 @@ func (o opening) upTo(plies int) opening {
 
 // result is one game, for its record's player a.
 type result struct {
-	opening    opening
-	round      string
-	movedFirst bool
-	score      float64
-	// fingerprint is zero if the file holds too little of the game to know it again.
-	fingerprint uint64
+	opening     opening
+	round       string
+	movedFirst  bool
+	score       float64
+	fingerprint fingerprint
 }
 
 // outcome is what a trial keeps of a result.
 type outcome struct {
-	fingerprint uint64
+	fingerprint fingerprint
 	score       float64
 	movedFirst  bool
 }
