@@ -2,6 +2,7 @@ package configs
 
 import (
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/train"
 )
@@ -15,7 +16,7 @@ const fileGamePreset = "chess"
 // the start's game, for linear weights or for a network.
 func ForRun(dir string, start *eval.Weights, network bool) (Config, error) {
 	c := Default()
-	if train.IsFolder(dir) {
+	if jobfolder.Run.In(dir) {
 		run, err := train.Load(dir)
 		if err != nil {
 			return c, err

@@ -41,3 +41,16 @@ func TestSPSATunesAnOutsideEngineWithoutRestartingIt(t *testing.T) {
 	spar(t, append(args, "--param", "Weights")...).wantError(t, exitFailed, "only spin options")
 	spar(t, append(args, "--param", "Hash,step=x")...).wantError(t, exitUsage, "step")
 }
+
+func TestAnSPSARunHasAPage(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	mustSpar(t, strings.Fields("spsa --param razor_margin --games 32 --match-games 10 --nodes 30 --max-plies 30 --seed 1 --out "+dir)...)
+	mustSpar(t, "report", dir, "--out", dir+"/page.html")
+	page := readFileText(t, dir+"/page.html")
+	for _, want := range []string{"razor_margin", "Steps moved", "<svg viewBox", "Closing match", "30 nodes"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/report/page"
 	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/selfplay/train"
 )
 
@@ -168,7 +169,7 @@ func (t *trainCommand) findRun(cmd *cobra.Command) (err error) {
 			t.options.Dir += networkSuffix
 		}
 	}
-	if !train.IsFolder(t.options.Dir) {
+	if !jobfolder.Run.In(t.options.Dir) {
 		return nil
 	}
 	run, err := train.Load(t.options.Dir)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/jobfolder"
 )
 
 // newOutsideFixture seats a scripted engine against one in process, for two short games.
@@ -106,7 +107,7 @@ func TestAnEngineThatCannotPlayIsAnErrorBeforeGameOne(t *testing.T) {
 		f := newOutsideFixture(t, "none", Limit{Nodes: 1})
 		change(f)
 		f.wantRefusal(want)
-		if IsFolder(f.Dir) {
+		if jobfolder.Tournament.In(f.Dir) {
 			t.Errorf("%s: the folder was started", want)
 		}
 	}

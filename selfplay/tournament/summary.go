@@ -29,9 +29,6 @@ type Summary struct {
 	Players map[string]string
 }
 
-// IsFolder reports whether dir holds a tournament.
-func IsFolder(dir string) bool { return jobfolder.Tournament.In(dir) }
-
 // Load reads and checks the tournament in dir, finished or not, and changes nothing.
 func Load(dir string) (*Summary, error) {
 	var saved checkpoint

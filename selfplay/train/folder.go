@@ -120,9 +120,6 @@ func (s *state) loadWeights(f folder, generation int64) (*eval.Weights, error) {
 	return w, err
 }
 
-// IsFolder reports whether dir holds a run.
-func IsFolder(dir string) bool { return jobfolder.Run.In(dir) }
-
 // Summary is a run as its folder holds it.
 type Summary struct {
 	Plan   Plan

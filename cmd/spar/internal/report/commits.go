@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/cmd/spar/internal/standings"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 )
 
 // PrintConditions writes what each group of tournaments was played under.
 func PrintConditions(w io.Writer, groups []standings.Conditions) {
 	for _, group := range groups {
 		if len(groups) > 1 {
-			fmt.Fprintf(w, "%s, in %s\n", Printable(And(group.Folders)), group.Variant)
+			fmt.Fprintf(w, "%s, in %s\n", words.Printable(words.And(group.Folders)), group.Variant)
 		}
 		PrintTerms(w, group.Terms)
 	}
@@ -62,6 +63,6 @@ func Falls(commits []standings.Commit) string {
 // PrintCommits writes an engine's history, if there is one.
 func PrintCommits(w io.Writer, commits []standings.Commit) {
 	if len(commits) > 0 {
-		fmt.Fprintf(w, "\n%s\n%s\n", Commits(commits), Printable(Falls(commits)))
+		fmt.Fprintf(w, "\n%s\n%s\n", Commits(commits), words.Printable(Falls(commits)))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
@@ -80,9 +81,9 @@ func PrintFaults(w io.Writer, engines []tournament.Conduct) {
 	for _, c := range engines {
 		for _, first := range c.FirstFaults {
 			heading := fmt.Sprintf("First %s of %s, in game %d: %s", first.Cause, c.Name, first.Game, first.Detail)
-			fmt.Fprintf(w, "\n%s\n", Printable(heading))
+			fmt.Fprintf(w, "\n%s\n", words.Printable(heading))
 			for _, command := range first.Commands {
-				fmt.Fprintf(w, "    %s\n", Printable(command))
+				fmt.Fprintf(w, "    %s\n", words.Printable(command))
 			}
 		}
 	}

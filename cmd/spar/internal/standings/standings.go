@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/ledger"
 	"github.com/sparchess/spar/selfplay/rating"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -113,7 +114,7 @@ func (r *reader) read(ctx context.Context, path string) error {
 	if path == "-" {
 		return r.ledger.Read(ctx, "standard input", r.options.Stdin)
 	}
-	if !tournament.IsFolder(path) {
+	if !jobfolder.Tournament.In(path) {
 		if r.hasRead(path) {
 			return nil
 		}

@@ -49,9 +49,6 @@ func datasetPage(ctx context.Context, path string, options Options) (*Page, erro
 			planned := units.Count(manifest.Games)
 			p.Answer = fmt.Sprintf("The dataset is unfinished: it is to have %s games. %s", planned, p.Answer)
 		}
-		if err := p.warnOfBuilds(path); err != nil {
-			return nil, err
-		}
 	}
 	quiet := units.Percent(stats.QuietShare) + " are quiet, with no check or capture, and serve for tuning"
 	p.headline("Positions", units.Count(stats.Positions), quiet)

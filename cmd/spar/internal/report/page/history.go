@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 
 	"gonum.org/v1/plot"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/standings"
+	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/selfplay/tournament"
@@ -124,7 +124,7 @@ func commitCards(field *standings.Standings) []card {
 
 	scale := "Elo above the first commit that has a rating."
 	if field.Ratings != nil && field.Ratings.Anchor != "" {
-		scale = "Elo on the scale of " + field.Ratings.Anchor + "."
+		scale = "Elo " + scaleOf(*field.Ratings) + "."
 	}
 	return []card{
 		{
@@ -137,25 +137,4 @@ func commitCards(field *standings.Standings) []card {
 		},
 		{Title: "Oldest first", Size: wholeRow, Stacked: true, Table: report.Commits(field.Commits)},
 	}
-}
-
-// conductCards show how the engines searched, and their first fault of each kind.
-func conductCards(engines []tournament.Conduct) []card {
-	var cards []card
-	if slices.ContainsFunc(engines, func(c tournament.Conduct) bool { return c.Moves > 0 }) {
-		cards = []card{{Title: "Means over all moves", Size: wholeRow, Stacked: true, Table: report.Conduct(engines)}}
-	}
-	for _, c := range engines {
-		for _, first := range c.FirstFaults {
-			commands := report.NewTable()
-			for _, command := range first.Commands {
-				commands.Add(folders.ReplaceAllString(command, "$1"))
-			}
-			cards = append(cards, card{
-				Title: fmt.Sprintf("First %s of %s, in game %d", first.Cause, c.Name, first.Game), Size: wholeRow,
-				Table: commands, Caption: first.Detail,
-			})
-		}
-	}
-	return cards
 }

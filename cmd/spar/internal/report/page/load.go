@@ -14,8 +14,6 @@ import (
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/study"
-	"github.com/sparchess/spar/selfplay/tournament"
-	"github.com/sparchess/spar/selfplay/train"
 )
 
 // Options adjust Load. The zero value serves.
@@ -29,7 +27,7 @@ type Options struct {
 }
 
 // Load makes the page for what is at path, and changes nothing there. It takes the
-// folder of a train run, a dataset, a tournament or a study; a weights file or name;
+// folder of a train run, a dataset, a tournament, an SPSA run or a study; a weights file or name;
 // or any file that [datasets.Open] reads.
 func Load(ctx context.Context, path string, options Options) (*Page, error) {
 	noticed := jobfolder.NewWarnings(options.Warn)
@@ -47,6 +45,9 @@ func Load(ctx context.Context, path string, options Options) (*Page, error) {
 			return nil, err
 		}
 		p.warn(kept)
+		if err := p.warnOfBuilds(path, kept); err != nil {
+			return nil, err
+		}
 	}
 	p.warn(noticed.List())
 	return p, nil
@@ -54,10 +55,12 @@ func Load(ctx context.Context, path string, options Options) (*Page, error) {
 
 func load(ctx context.Context, path string, options Options) (*Page, error) {
 	switch extension := strings.ToLower(filepath.Ext(path)); {
-	case train.IsFolder(path):
+	case jobfolder.Run.In(path):
 		return trainPage(ctx, path)
-	case tournament.IsFolder(path):
+	case jobfolder.Tournament.In(path):
 		return tournamentPage(ctx, path)
+	case jobfolder.SPSA.In(path):
+		return spsaPage(path)
 	case exists(filepath.Join(path, study.ResultFile)), filepath.Base(path) == study.ResultFile:
 		return studyPage(path)
 	case extension == eval.LinearExtension, extension == eval.NetworkExtension, !exists(path) && configs.IsNamed(path):
@@ -67,7 +70,7 @@ func load(ctx context.Context, path string, options Options) (*Page, error) {
 		}
 		return weightsPage(baseName(path), weights), nil
 	case isOtherFolder(path):
-		return nil, fmt.Errorf("%s holds no train run, dataset, tournament or finished study", path)
+		return nil, fmt.Errorf("%s holds no train run, dataset, tournament, SPSA run or finished study", path)
 	}
 	p, refusal := datasetPage(ctx, path, options)
 	if refusal == nil {

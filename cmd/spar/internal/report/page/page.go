@@ -3,7 +3,6 @@ package page
 
 import (
 	"embed"
-	"fmt"
 	"html/template"
 	"io"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/report/diagram"
-	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/rules"
 )
@@ -26,6 +24,8 @@ const (
 	WeightsKind    Kind = "weights"
 	TournamentKind Kind = "tournament"
 	StudyKind      Kind = "study"
+	SPSAKind       Kind = "spsa"
+	HistoryKind    Kind = "history"
 )
 
 // A Page is a report that is ready to be written.
@@ -117,16 +117,6 @@ func (p *Page) Write(w io.Writer) error {
 func script(name string) (template.JS, error) {
 	source, err := assets.ReadFile("assets/" + name)
 	return template.JS(source), err
-}
-
-// warnOfBuilds says so if a folder's games were not all played alike.
-func (p *Page) warnOfBuilds(dir string) error {
-	builds, err := jobfolder.Builds(dir)
-	if len(builds) > 1 {
-		const mixed = "The run was resumed with a changed program or engine, so it mixes the games of %d builds."
-		p.Warnings = append(p.Warnings, fmt.Sprintf(mixed, len(builds)))
-	}
-	return err
 }
 
 // gameTitle names a variant in prose, with its options.

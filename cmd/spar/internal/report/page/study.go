@@ -61,7 +61,7 @@ func studyPage(path string) (*Page, error) {
 	if filepath.Base(path) == study.ResultFile {
 		path = filepath.Dir(path)
 	}
-	return p, p.warnOfBuilds(path)
+	return p, nil
 }
 
 func warningsOf(setup study.SetupResult, subjects ...study.Subject) (texts []string) {

@@ -42,12 +42,13 @@ func tournamentPage(ctx context.Context, dir string) (*Page, error) {
 			"about the difference in strength. " + report.SPRT(*summary.Test) + "."
 		p.add("Sequential test", text, testCards(summary)...)
 	}
+	p.add("How the engines searched", "", conductCards(result.Engines)...)
 	p.add("How games go", "", record.cards(variant, result.Terminations)...)
 	p.add("Sample games", "", gamesCard(record.samples))
 	p.add("Conditions", "", card{Title: "For every game", Size: wholeRow, Table: report.Terms(result.Terms)})
 	p.add("Engines", "Programs and weights are identified by the first digits of their SHA-256.",
 		engineCards(summary.Engines)...)
-	return p, p.warnOfBuilds(dir)
+	return p, nil
 }
 
 func (p *Page) addTournamentAnswer(summary *tournament.Summary) {
@@ -88,7 +89,7 @@ func (p *Page) addLeaders(list rating.List, warnings []string) {
 	case 1:
 		merit := "won every game"
 		if top.Elo != nil {
-			merit = report.Elo(top.Elo, top.Elo95) + " Elo against the mean"
+			merit = report.Elo(top.Elo, top.Elo95) + " Elo " + scaleOf(list)
 		}
 		p.headline("Leader", top.Name, merit, warnings...)
 	default:
@@ -119,13 +120,17 @@ func standingsCards(result tournament.Result) []card {
 
 	pairings.Warnings = report.PairingNotes(result.Pairings)
 	var points []namedPoint
+	guide := new(0.0)
 	for _, player := range result.Ratings.Standings {
+		if player.Name == result.Ratings.Anchor {
+			guide = player.Elo
+		}
 		text := report.Elo(player.Elo, player.Elo95)
 		points = append(points, namedPoint{player.Name, text, eloPoint(player.Elo, player.Elo95)})
 	}
 	ratings := card{
-		Title: "Ratings", Size: halfRow, Ranges: newRangeChart(points, new(0.0)),
-		Caption: "Elo against the mean, which is the line.",
+		Title: "Ratings", Size: halfRow, Ranges: newRangeChart(points, guide),
+		Caption: "Elo " + scaleOf(*result.Ratings) + ", which is the line.",
 	}
 	if result.Ratings.Note != "" {
 		ratings.Warnings = []string{result.Ratings.Note}
@@ -138,6 +143,13 @@ func standingsCards(result tournament.Result) []card {
 		ratings.Size, cross.Size = wholeRow, wholeRow
 	}
 	return []card{ratings, cross, pairings}
+}
+
+func scaleOf(list rating.List) string {
+	if list.Anchor != "" {
+		return "on the scale of " + list.Anchor
+	}
+	return "against the mean"
 }
 
 // matchCard gives a match's results by engine.

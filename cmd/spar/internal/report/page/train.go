@@ -49,7 +49,7 @@ func trainPage(ctx context.Context, dir string) (*Page, error) {
 			return nil, err
 		}
 	}
-	return p, p.warnOfBuilds(dir)
+	return p, nil
 }
 
 func (p *Page) addClosingMatch(ctx context.Context, run *train.Summary) error {

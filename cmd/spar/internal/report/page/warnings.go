@@ -1,9 +1,12 @@
 package page
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sparchess/spar/internal/jobfolder"
 )
 
 // folders matches all of an absolute path but its last name.
@@ -27,4 +30,15 @@ func (p *Page) warn(warnings []string) {
 			p.Warnings = append(p.Warnings, folders.ReplaceAllString(warning, "$1"))
 		}
 	}
+}
+
+// warnOfBuilds says so if a folder's games were not all played alike. An earlier release kept no warning of that.
+func (p *Page) warnOfBuilds(dir string, kept []string) error {
+	builds, err := jobfolder.Builds(dir)
+	isAboutBuilds := func(warning string) bool { return strings.Contains(warning, "plays differently") }
+	if len(builds) > 1 && !slices.ContainsFunc(kept, isAboutBuilds) {
+		const mixed = "The run was resumed with a changed program or engine, so it mixes the games of %d builds."
+		p.Warnings = append(p.Warnings, fmt.Sprintf(mixed, len(builds)))
+	}
+	return err
 }
