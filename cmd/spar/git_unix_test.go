@@ -153,7 +153,7 @@ func TestCommitsAreBuiltOnceAndTheWorkTreeIsLeftAlone(t *testing.T) {
 	git("add", ".")
 	git("commit", "-m", "Play badly")
 	git("checkout", "-b", "patch")
-	putFile(t, "src/engine.sh", knightEngine(":"))
+	putFile(t, "src/engine.sh", knightEngine(reportsItsSearch))
 	git("commit", "-am", "Play legally")
 	putFile(t, "src/engine.sh", "exit 1\n")
 	repository, _ := filepath.Abs(".git")
@@ -180,7 +180,7 @@ func TestCommitsAreBuiltOnceAndTheWorkTreeIsLeftAlone(t *testing.T) {
 		"build=sh -c 'echo a.c:3: error: oops; exit 2'": `exit status 2, after "a.c:3: error: oops"`,
 		"build=make && make":                            "without a shell",
 	} {
-		got := spar(t, fromTheStart("tournament", "--strict", "--games", "2", "--engine", "cmd="+knightScript(t, ":"), "--engine", "git=patch,dir=src,"+spec)...)
+		got := spar(t, fromTheStart("tournament", "--strict", "--games", "2", "--engine", "cmd="+knightScript(t, reportsItsSearch), "--engine", "git=patch,dir=src,"+spec)...)
 		if (got.code == exitDone) != (want == "") || !strings.Contains(got.stderr, want) {
 			t.Errorf("%s: got %+v", spec, got)
 		}

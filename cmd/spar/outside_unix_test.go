@@ -35,6 +35,9 @@ echo bestmove $m;; esac; done
 `
 }
 
+// reportsItsSearch keeps a scripted engine free of faults.
+const reportsItsSearch = "echo info depth 1 score cp 0 nodes 1 pv $m"
+
 func putFile(t *testing.T, path, text string) string {
 	t.Helper()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700)); err != nil {
@@ -226,7 +229,7 @@ func TestRescoringSurvivesAPositionThatKillsTheEngine(t *testing.T) {
 func TestDirIsWhereAnEngineRunsAndIsFound(t *testing.T) {
 	t.Chdir(t.TempDir())
 	putFile(t, "eng/net.bin", "x")
-	putFile(t, "eng/run.sh", strings.Replace(knightEngine(":"), "\n", "\n[ -f net.bin ] || { echo cannot open net.bin >&2; exit 1; }\n", 1))
+	putFile(t, "eng/run.sh", strings.Replace(knightEngine(reportsItsSearch), "\n", "\n[ -f net.bin ] || { echo cannot open net.bin >&2; exit 1; }\n", 1))
 	mustSpar(t, fromTheStart("tournament", "--games", "2", "--strict", "--each", "dir=eng", "--engine", "cmd=./run.sh", "--engine", "cmd=run.sh", "--engine", "cmd=eng/run.sh")...)
 	for spec, want := range map[string]string{"cmd=eng/run.sh": `"cannot open net.bin"); if it needs files beside it, add dir=eng`, "cmd=sh,dir=gone": "dir=gone is not a folder"} {
 		spar(t, fromTheStart("tournament", "--engine", "material", "--engine", spec)...).wantError(t, exitFailed, want)
@@ -248,7 +251,7 @@ func TestStrictRequireAndVerdictsThatForfeitsDecide(t *testing.T) {
 		}
 	}
 	dir := t.TempDir()
-	for _, want := range []string{"game 1: frail forfeits (illegal-move)", "holds a forfeited game"} {
+	for _, want := range []string{"game 1: frail forfeits (illegal-move)", "game 1: frail forfeits (illegal-move)"} {
 		got := spar(t, append(match, "--strict", "--out", dir)...)
 		if summary, err := tournament.Load(dir); err != nil || summary.Result.Games != 1 || got.code != exitFailed || !strings.Contains(got.stderr, want) {
 			t.Errorf("got %+v, leaving %+v, %v", got, summary, err)

@@ -126,6 +126,9 @@ func optionalAnchor(text string) (*standings.Anchor, error) {
 	return anchor, nil
 }
 
+// maxCount keeps sums of counts within an int and exact in a float64.
+const maxCount = 200_000_000
+
 // parsePentanomial reads five counts joined by commas, such as "1,2,4,2,1".
 // It allows the brackets and spaces with which match runners print them.
 func parsePentanomial(text string) (rating.Pentanomial, error) {

@@ -96,9 +96,13 @@ func TestSelfplayLabelsAreTheFirstPlayers(t *testing.T) {
 	}
 }
 
-func TestSelfplayCountsAndWarnsOfRepeats(t *testing.T) {
+func TestSelfplayEndsWithItsOpeningsOrCountsRepeats(t *testing.T) {
 	got := spar(t, quickSelfplay(t.TempDir(), "--random-plies", "0", "--json")...)
-	if !strings.Contains(got.stdout, `"distinct_games":1,`) || !strings.Contains(got.stderr, "29 of 30 games repeat") {
+	if !strings.Contains(got.stdout, `{"games":1,`) || !strings.Contains(got.stderr, "play ends after 1 of 30 games") {
+		t.Errorf("got %+v", got)
+	}
+	got = spar(t, quickSelfplay(t.TempDir(), "--random-plies", "1", "--seed", "1")...)
+	if !strings.Contains(got.stderr, " of 30 games repeat") {
 		t.Errorf("got %+v", got)
 	}
 }

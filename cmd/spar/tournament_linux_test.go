@@ -106,7 +106,11 @@ func TestTournamentKilledAgainAndAgainEndsAsAnUnbrokenOne(t *testing.T) {
 		text, _ := os.ReadFile(filepath.Join(dir, "games.pgn"))
 		return regexp.MustCompile(`\s+|\{[^}]*\}|\[Date.*`).ReplaceAllString(string(text), "")
 	}
-	if got.Seconds = want.Seconds; !reflect.DeepEqual(got, want) || moves(broken) != moves(unbroken) {
+	got.Seconds = want.Seconds
+	for i, e := range want.Engines {
+		got.Engines[i].NodesPerSecond, got.Engines[i].SecondsPerMove = e.NodesPerSecond, e.SecondsPerMove
+	}
+	if !reflect.DeepEqual(got, want) || moves(broken) != moves(unbroken) {
 		t.Errorf("got %+v, want %+v and the same games", got, want)
 	}
 }

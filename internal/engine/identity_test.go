@@ -94,7 +94,7 @@ func TestAWrapperScriptHidesNoChange(t *testing.T) {
 }
 
 func TestABuildFileNamesItsInputs(t *testing.T) {
-	const makefile = "NET ?= /nets/a.nnue\nFLAGS = -DBOOK=\\\"/books/b\\\" $(DIR)/c\nall:\n\tdate > /tmp/stamp\n"
+	const makefile = "NET ?= /nets/a.nnue\nFLAGS = -DBOOK=\\\"/books/b\\\" $(DIR)/c\nall:\n\tdate > /tmp/stamp >> '/tmp/count'\n"
 	var got []string
 	for _, match := range absolutePath.FindAllStringSubmatch(makefile, -1) {
 		got = append(got, match[1])

@@ -83,7 +83,7 @@ func outsideFiles(ctx context.Context, words []string) files {
 }
 
 // absolutePath matches one in a Makefile or a script, unless output goes to it.
-var absolutePath = regexp.MustCompile(`(?m)(?:^|[^>\s]\s+|[="'])(/[^\s"'\\;)]+)`)
+var absolutePath = regexp.MustCompile(`(?m)(?:^|=|[^>\s]\s+)[\\"']*(/[^\s"'\\;)]+)`)
 
 var variableName = regexp.MustCompile(`\w+`)
 

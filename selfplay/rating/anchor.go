@@ -10,6 +10,7 @@ import (
 
 // AnchorAt gives one player a rating, and puts the others on its scale.
 func (l *List) AnchorAt(ctx context.Context, name string, elo float64) error {
+	l.rateGroupOf(ctx, name)
 	anchor, rated := l.numbers[name]
 	if !rated {
 		return fmt.Errorf("%s has no rating, so it can be no anchor: %s", name, cmp.Or(l.Note, "it did not play"))
@@ -31,6 +32,28 @@ func (l *List) AnchorAt(ctx context.Context, name string, elo float64) error {
 	}
 	l.Anchor = name
 	return ctx.Err()
+}
+
+// rateGroupOf rates the players that share a scale with one who has no rating, in place of those that had.
+func (l *List) rateGroupOf(ctx context.Context, name string) {
+	if _, rated := l.numbers[name]; rated {
+		return
+	}
+	for _, group := range l.all.boundedGroups() {
+		if len(group) < 2 || !slices.Contains(group, slices.Index(l.names, name)) {
+			continue
+		}
+		byName := map[string]Standing{}
+		for _, standing := range l.Standings {
+			standing.Elo, standing.Elo95 = nil, nil
+			byName[standing.Name] = standing
+		}
+		for number, name := range l.names {
+			l.Standings[number] = byName[name]
+		}
+		l.rate(ctx, l.all.among(group), group)
+		l.rank(l.all, group)
+	}
 }
 
 // Gap returns by how much Elo player a is above b, by all the games, and the

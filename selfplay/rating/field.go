@@ -36,9 +36,9 @@ func (f field) isConnected() bool {
 	return !slices.Contains(f.reachable(0, func(_, _ float64) bool { return true }), false)
 }
 
-// largestBoundedGroup returns, in order, the most players that finite ratings fit
-// best. That needs every part of the group to have dropped a point to the rest of it.
-func (f field) largestBoundedGroup() (largest []int) {
+// boundedGroups returns the sets of players, each in order, that finite ratings fit
+// best. That needs every part of a set to have dropped a point to the rest of it.
+func (f field) boundedGroups() (groups [][]int) {
 	tookPointsFrom := simple.NewDirectedGraph()
 	for _, m := range f.meetings {
 		if m.points > 0 {
@@ -54,12 +54,9 @@ func (f field) largestBoundedGroup() (largest []int) {
 			group = append(group, int(player.ID()))
 		}
 		slices.Sort(group)
-		// The components come in no fixed order, so a tie goes to the first player.
-		if len(group) > len(largest) || len(group) == len(largest) && group[0] < largest[0] {
-			largest = group
-		}
+		groups = append(groups, group)
 	}
-	return largest
+	return groups
 }
 
 // among returns the field of only some players, who are given in order.

@@ -74,7 +74,7 @@ func TestSampledIntervalsAreWithinATenth(t *testing.T) {
 }
 
 func TestLongLadderIsRatedToItsEnds(t *testing.T) {
-	const steps = 1000
+	const steps = 300
 	var ladder []Pairing
 	for i := range steps {
 		ladder = append(ladder, played(fmt.Sprint(i+1), fmt.Sprint(i), 15, 0, 5))

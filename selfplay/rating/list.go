@@ -29,6 +29,9 @@ type List struct {
 	// Note says why a figure is missing.
 	Note string `json:"note,omitempty"`
 
+	// all is every player, and names are theirs by number.
+	all   field
+	names []string
 	// The fit of the players that have a rating, and their numbers in it by name.
 	field     field
 	strengths []float64
@@ -49,6 +52,10 @@ type PairScore struct {
 // their openings. It fails only if ctx ends first.
 func NewList(ctx context.Context, pairings []Pairing, pairs []PairScore) (List, error) {
 	list, all := enrol(pairings, pairs)
+	list.all = all
+	for _, standing := range list.Standings {
+		list.names = append(list.names, standing.Name)
+	}
 	switch {
 	case len(all.meetings) == 0:
 		list.Note = "too few games for ratings"
@@ -57,7 +64,8 @@ func NewList(ctx context.Context, pairings []Pairing, pairs []PairScore) (List, 
 		list.Note = "some players are not linked to the others by any games, so they share no scale"
 		return list, nil
 	}
-	rated := all.largestBoundedGroup()
+	groups := all.boundedGroups()
+	rated := slices.MaxFunc(groups, func(a, b []int) int { return cmp.Or(len(a)-len(b), b[0]-a[0]) })
 	if len(rated) < all.players {
 		list.Note = "a player or group that won or lost every game against the rest has no finite rating"
 	}

@@ -15,9 +15,6 @@ import (
 // them: 0, ½, 1, 1½ and 2.
 type Pentanomial [5]int
 
-// maxCount keeps sums of counts within an int and exact in a float64.
-const maxCount = 200_000_000
-
 // Pairs returns the number of pairs counted.
 func (p Pentanomial) Pairs() int {
 	return p[0] + p[1] + p[2] + p[3] + p[4]

@@ -31,12 +31,17 @@ type Conduct struct {
 
 // An incident is a fault and the game that it happened in.
 type incident struct { //nolint:errname // It has an Error method only by embedding.
-	Game int64 `json:"game"` // from 1
+	Game      int64 `json:"game"` // from 1
+	Forfeited bool  `json:"forfeited"`
 	engine.Fault
 }
 
 func (i incident) describe(name string) string {
-	return fmt.Sprintf("game %d: %s has a fault (%s): %s", i.Game, name, i.Cause, i.Detail)
+	verb := "has a fault"
+	if i.Forfeited {
+		verb = "forfeits"
+	}
+	return fmt.Sprintf("game %d: %s %s (%s): %s", i.Game, name, verb, i.Cause, i.Detail)
 }
 
 // A mean sums a quantity over the moves that have it.
@@ -89,11 +94,11 @@ func (l *logbook) addGame(record *game.Record, side rules.Side, limit engine.Lim
 	known := len(l.FirstFaults)
 	for _, lapse := range record.Lapses {
 		if record.Mover(lapse.Ply) == side {
-			l.addFault(incident{record.Index + 1, lapse.Fault})
+			l.addFault(incident{Game: record.Index + 1, Fault: lapse.Fault})
 		}
 	}
 	if forfeit := record.Forfeit; forfeit != nil && forfeit.Side == side {
-		l.addFault(incident{record.Index + 1, forfeit.Fault})
+		l.addFault(incident{Game: record.Index + 1, Forfeited: true, Fault: forfeit.Fault})
 	}
 	return l.FirstFaults[known:]
 }

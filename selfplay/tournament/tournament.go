@@ -174,8 +174,7 @@ func (t *tournament) count(record *game.Record) error {
 	_, seats := t.plan.Schedule(record.Index)
 	if forfeit := record.Forfeit; forfeit != nil && !t.state.Strict {
 		name := t.plan.Engines[seats[forfeit.Side]].Name
-		t.Warnings.Add(fmt.Sprintf("game %d: %s forfeits (%s): %s",
-			record.Index+1, name, forfeit.Cause, forfeit.Detail))
+		t.Warnings.Add(incident{record.Index + 1, true, forfeit.Fault}.describe(name))
 	}
 	// The same moves by other players are another game.
 	fingerprint := record.Fingerprint() ^ splitmix.Mix(uint64(record.Index%int64(len(t.plan.Round))))
@@ -215,8 +214,7 @@ func (t *tournament) logConduct(record *game.Record, seats [2]int) (warnings []s
 	for side, place := range seats {
 		spec := t.plan.Engines[place]
 		for _, first := range t.state.Logbooks[place].addGame(record, rules.Side(side), spec.Limit) {
-			forfeited := record.Forfeit != nil && record.Forfeit.Cause == first.Cause
-			if !forfeited && !t.state.Strict {
+			if !first.Forfeited && !t.state.Strict {
 				warnings = append(warnings, first.describe(spec.Name))
 			}
 		}

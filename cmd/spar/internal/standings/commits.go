@@ -76,8 +76,12 @@ func follow(ctx context.Context, series []builtPlayer, list rating.List, pairing
 		return nil, nil
 	}
 	list.Standings = slices.Clone(list.Standings)
-	for i := 0; list.Anchor == "" && i < len(series); i++ {
-		_ = list.AnchorAt(ctx, series[i].name, 0) // One without a rating gives way to the next.
+	standingOf := func(p builtPlayer) rating.Standing {
+		return list.Standings[slices.IndexFunc(list.Standings, func(s rating.Standing) bool { return s.Name == p.name })]
+	}
+	if list.Anchor == "" {
+		first := slices.IndexFunc(series, func(p builtPlayer) bool { return standingOf(p).Elo != nil })
+		_ = list.AnchorAt(ctx, series[max(first, 0)].name, 0) // If that fails, no commit has an Elo.
 	}
 	// The steps share the chance of a false alarm, after Bonferroni.
 	alarmRate := falseAlarms / float64(len(series)-1)
@@ -85,7 +89,7 @@ func follow(ctx context.Context, series []builtPlayer, list rating.List, pairing
 
 	commits := make([]Commit, len(series))
 	for i, p := range series {
-		standing := list.Standings[slices.IndexFunc(list.Standings, func(s rating.Standing) bool { return s.Name == p.name })]
+		standing := standingOf(p)
 		c := &commits[i]
 		*c = Commit{Hash: p.Commit, Subject: p.History.Subject, Time: p.History.Time, Player: p.name}
 		c.Elo, c.Elo95 = standing.Elo, standing.Elo95

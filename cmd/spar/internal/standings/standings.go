@@ -40,7 +40,7 @@ type Standings struct {
 	Conditions []Conditions `json:"conditions,omitempty"`
 	// Commits is the history of the engine that played from most commits, oldest first.
 	Commits  []Commit `json:"commits,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	Warnings []string `json:"-"`
 }
 
 // Rate reads tournaments' folders and PGN files.
