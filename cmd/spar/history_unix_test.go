@@ -60,6 +60,6 @@ func TestSeparateTournamentsMakeOneHistory(t *testing.T) {
 	}
 
 	commitSearcher(t, git, 3, "Claim more\n\nBench: 43")
-	spar(t, "tournament", "--variant", "chess", "--engine", "git=HEAD", "--engine", "tuned", "--check-bench").
-		wantError(t, exitFailed, "counts 42 nodes", "states 43")
+	claim := spar(t, "tournament", "--variant", "chess", "--engine", "git=HEAD", "--engine", "tuned", "--check-bench")
+	wantFailure(t, claim, "counts 42 nodes, and commit")
 }
