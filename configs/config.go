@@ -37,8 +37,8 @@ type Config struct {
 	Network    tune.NetworkSettings `toml:"network"`
 	Tournament tournament.Settings  `toml:"tournament"`
 	SPSA       spsa.Settings        `toml:"spsa"`
-	Search     Search               `toml:"search"`
-	Options    Options              `toml:"options"`
+	Search     map[string]int       `toml:"search"`
+	Options    map[string]any       `toml:"options"`
 	Selfplay   selfplay.Settings    `toml:"selfplay"`
 	Study      study.Settings       `toml:"study"`
 	Train      train.Settings       `toml:"train"`
@@ -106,8 +106,8 @@ func (c *Config) Locate(table string, err error) error {
 	return err
 }
 
-// Presets lists the names of the presets.
-func Presets() []string {
+// presets lists the names of the presets.
+func presets() []string {
 	files, _ := fs.Glob(shipped, "presets/*.toml") // only a bad pattern fails
 	for i, file := range files {
 		files[i] = strings.TrimSuffix(path.Base(file), ".toml")
@@ -122,7 +122,7 @@ func open(source string) (*tomlfile.File, error) {
 	}
 	file, err := tomlfile.Read(source)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w; the presets are %s", err, strings.Join(Presets(), ", "))
+		return nil, fmt.Errorf("%w; the presets are %s", err, strings.Join(presets(), ", "))
 	}
 	return file, err
 }
@@ -133,6 +133,12 @@ func (c *Config) validate() error {
 		if _, err := rules.LoadVariant(c.Variant); err != nil {
 			return setting.Invalid("variant", "is not valid: %v", err)
 		}
+	}
+	if err := validateSearch(c.Search); err != nil {
+		return setting.Under("search", err)
+	}
+	if err := validateOptions(c.Options); err != nil {
+		return setting.Under("options", err)
 	}
 	for field, value := range reflect.ValueOf(c).Elem().Fields() {
 		if !field.IsExported() {

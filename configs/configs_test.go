@@ -38,10 +38,10 @@ func TestDefaultsAndEveryPresetAreValid(t *testing.T) {
 	if err := defaults.validate(); err != nil {
 		t.Error(err)
 	}
-	if !slices.Contains(Presets(), DefaultVariant) {
-		t.Errorf("no preset for the default game among %v", Presets())
+	if !slices.Contains(presets(), DefaultVariant) {
+		t.Errorf("no preset for the default game among %v", presets())
 	}
-	for _, preset := range Presets() {
+	for _, preset := range presets() {
 		if _, err := Load(preset); err != nil {
 			t.Error(err)
 		}
@@ -49,7 +49,7 @@ func TestDefaultsAndEveryPresetAreValid(t *testing.T) {
 }
 
 func TestAWholeRunsPresetTakesNoScheduleFromTheQuickOnes(t *testing.T) {
-	for _, preset := range Presets() {
+	for _, preset := range presets() {
 		if preset != "long" && !strings.Contains(preset, "-") {
 			continue
 		}

@@ -39,8 +39,7 @@ func TestManualHasEveryKeyAndNoOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	keys := defaultsByKey(reflect.ValueOf(Default()), "")
-	params := search.DefaultParams(variant(t, DefaultVariant))
-	for _, param := range params.List() {
+	for _, param := range search.Params() {
 		keys["search."+param.Name] = reflect.ValueOf(0)
 	}
 

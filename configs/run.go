@@ -3,7 +3,6 @@ package configs
 import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/jobfolder"
-	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/train"
 )
 
@@ -40,17 +39,4 @@ func ForRun(dir string, start *eval.Weights, network bool) (Config, error) {
 		c.Network.Hidden = start.Network.Hidden()
 	}
 	return c, err
-}
-
-// Shipped returns, by name, the weights that ship for a variant: the linear ones
-// and, if asked, the network. It leaves out any that would be stand-ins.
-func Shipped(v *rules.Variant, network bool) map[string]*eval.Weights {
-	found := map[string]*eval.Weights{}
-	for name, wanted := range map[string]bool{Tuned: true, Network: network} {
-		w, err := shippedWeights(shipped, name, v, func(string) { wanted = false })
-		if err == nil && wanted {
-			found[name] = w
-		}
-	}
-	return found
 }

@@ -43,16 +43,6 @@ func Weights(source string, v *rules.Variant, notice func(string)) (*eval.Weight
 	return shippedWeights(shipped, source, v, notice)
 }
 
-// RefuseStandIn returns an error if source names weights that do not ship for a game.
-// [Weights] would give others in their place, which must not play under that name.
-func RefuseStandIn(source string, v *rules.Variant) error {
-	if source != Tuned && source != Network || v.Info().BuiltIn {
-		return nil
-	}
-	return fmt.Errorf("no %s weights ship for %s; name %s, or a file that \"spar train\" has made for it",
-		source, v, Material)
-}
-
 func weightsFile(path string, v *rules.Variant, notice func(string)) (*eval.Weights, error) {
 	if path == "" {
 		return nil, fmt.Errorf("no weights named; give a file, %s, %s or %s", Network, Tuned, Material)

@@ -6,7 +6,7 @@ import (
 	"github.com/sparchess/spar/rules"
 )
 
-// Neutral names a switch, 0 or 1, that [Params.Set] takes beside the adjustable numbers.
+// Neutral names a switch, 0 or 1, that [ParseOptions] takes beside the adjustable numbers.
 // It makes a search depend on the rules alone, and not on how they are written, so
 // that games can be compared. Otherwise the order in which moves are generated and
 // pieces are numbered decides between moves that look equal.

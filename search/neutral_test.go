@@ -10,15 +10,15 @@ import (
 
 // searchesThatDiffer counts the positions of a random game in which two spellings of it are searched differently.
 func searchesThatDiffer(t *testing.T, games [2]*rules.Variant, neutral int) (differ, all int) {
-	params := DefaultParams(games[0])
-	if err := params.Set(Neutral, neutral); err != nil {
+	params := newParams()
+	if err := params.set(Neutral, neutral); err != nil {
 		t.Fatal(err)
 	}
 	random, played := rand.New(rand.NewPCG(1, 1)), [2]*rules.Game{}
 	var searchers [2]*Searcher
 	for i, game := range games {
 		played[i] = rules.NewGame(game.Start())
-		searchers[i] = New(eval.Material(game), Options{TableBytes: 1 << 18, Params: &params})
+		searchers[i] = New(eval.Material(game), Options{TableBytes: 1 << 18, params: &params})
 	}
 	for ; all < 60 && played[0].Outcome().Result == rules.InPlay; all++ {
 		moves := played[0].Position().LegalMoves()

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/sparchess/spar/rules"
 )
 
 // MaxHashMegabytes is the largest table that the option Hash may ask for.
@@ -15,15 +13,15 @@ const MaxHashMegabytes = 1 << 16
 
 // ParseOptions reads an engine's options: search parameters by name, and Hash in
 // megabytes. Without Hash, TableBytes is 0.
-func ParseOptions(variant *rules.Variant, texts map[string]string) (Options, error) {
-	options := Options{Params: new(DefaultParams(variant))}
+func ParseOptions(texts map[string]string) (Options, error) {
+	options := Options{params: new(newParams())}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
 		value, err := strconv.Atoi(texts[name])
 		switch {
 		case err != nil:
 			err = fmt.Errorf("option %s: %q is not a whole number", name, texts[name])
 		case !strings.EqualFold(name, "Hash"):
-			err = options.Params.Set(name, value)
+			err = options.params.set(name, value)
 		case value < 1 || value > MaxHashMegabytes:
 			err = fmt.Errorf("option Hash: %d is not between 1 and %d megabytes", value, MaxHashMegabytes)
 		default:

@@ -2,9 +2,8 @@ package search
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/sparchess/spar/rules"
 )
 
 type paramID uint8
@@ -57,33 +56,25 @@ var defaultParams = [paramCount]Param{
 // retiredParam has no effect, but files that releases wrote name it.
 const retiredParam = "measured_share"
 
-// Params holds a value for each adjustable number. Start from [DefaultParams].
-type Params struct {
+// Params lists the adjustable numbers with their defaults. [ParseOptions] sets them.
+func Params() []Param { return slices.Clone(defaultParams[:]) }
+
+// params holds a value for each adjustable number.
+type params struct {
 	values  [paramCount]int
 	neutral bool
 }
 
-// DefaultParams returns the parameters that a variant is searched with unless
-// others are given.
-func DefaultParams(*rules.Variant) Params {
-	var p Params
+func newParams() params {
+	var p params
 	for id, param := range defaultParams {
 		p.values[id] = param.Value
 	}
 	return p
 }
 
-// List returns the parameters with their current values.
-func (p *Params) List() []Param {
-	list := defaultParams
-	for id := range list {
-		list[id].Value = p.values[id]
-	}
-	return list[:]
-}
-
-// Set changes the parameter with the given name, in any letter case.
-func (p *Params) Set(name string, value int) error {
+// set changes the parameter with the given name, in any letter case.
+func (p *params) set(name string, value int) error {
 	if name == Neutral {
 		p.neutral = value != 0
 		return nil

@@ -109,7 +109,7 @@ func (s *Searcher) losesTooMuch(n *node, v *visit, m rules.Move, from stage) boo
 // reductionTable holds the plies to take off, by depth and by the move's place in the order.
 type reductionTable [64][64]int8
 
-func newReductionTable(p *Params) (table reductionTable) {
+func newReductionTable(p *params) (table reductionTable) {
 	// Whole-number logarithms keep the table the same on every processor.
 	var logs [64]int
 	for i := 1; i < len(logs); i++ {

@@ -220,15 +220,17 @@ func TestResolvePlaysOutAnExchange(t *testing.T) {
 
 func TestParams(t *testing.T) {
 	game := newGame(t, "chess", "", "")
-	params := search.DefaultParams(game.Position().Variant())
-	if params.Set("no_such", 1) == nil || params.Set("razor_margin", -1) == nil {
-		t.Error("a bad name or value was taken")
+	for name, value := range map[string]string{"no_such": "1", "razor_margin": "-1", "Hash": "0", "delta_margin": "1.5"} {
+		if _, err := search.ParseOptions(map[string]string{name: value}); err == nil {
+			t.Errorf("%s = %s was taken", name, value)
+		}
 	}
 	usual := searcherFor(game).Search(t.Context(), game, search.Limits{Depth: 8}, nil)
-	if err := params.Set("Reduction_Divisor", 1000); err != nil {
+	options, err := search.ParseOptions(map[string]string{"Reduction_Divisor": "1000", "measured_share": "50"})
+	if err != nil {
 		t.Fatal(err)
 	}
-	timid := search.New(eval.Material(game.Position().Variant()), search.Options{Params: &params})
+	timid := search.New(eval.Material(game.Position().Variant()), options)
 	if got := timid.Search(t.Context(), game, search.Limits{Depth: 8}, nil); got.Nodes <= usual.Nodes {
 		t.Errorf("smaller reductions took %d nodes, against %d", got.Nodes, usual.Nodes)
 	}

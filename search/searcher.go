@@ -12,7 +12,7 @@ import (
 // Options configures a Searcher. The zero value is a good default.
 type Options struct {
 	TableBytes int     // the transposition table's size; 16 MiB if 0
-	Params     *Params // the variant's defaults if nil
+	params     *params // the defaults if nil
 }
 
 // Line is a sequence of best moves with its score for the side to move.
@@ -43,7 +43,7 @@ const (
 // learns from one search to the next.
 type Searcher struct {
 	scores     *eval.Stack
-	params     Params
+	params     params
 	reductions reductionTable
 	table      table
 	history    *history
@@ -74,14 +74,14 @@ func New(weights *eval.Weights, options Options) *Searcher {
 	}
 	s := &Searcher{
 		scores:    eval.NewStack(weights, maxHeight),
-		params:    DefaultParams(weights.Variant),
+		params:    newParams(),
 		table:     newTable(options.TableBytes),
 		history:   &memory.NewTable[history](1)[0],
 		stack:     newStack(),
 		rootState: newRootState(),
 	}
-	if options.Params != nil {
-		s.params = *options.Params
+	if options.params != nil {
+		s.params = *options.params
 	}
 	s.reductions = newReductionTable(&s.params)
 	return s

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/analysis"
 	"github.com/sparchess/spar/cmd/spar/internal/console"
+	"github.com/sparchess/spar/cmd/spar/internal/lineup"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/textin"
@@ -76,7 +77,7 @@ func (f *analystFlags) newAnalyst(ctx context.Context, variant *rules.Variant, d
 	} else if f.engine.Outside() {
 		config.Variant = cmp.Or(config.Variant, "chess")
 	}
-	variant, err := config.Equip(engines, f.weights, f.con.Warn)
+	variant, err := lineup.Equip(&config, engines, f.weights, f.con.Warn)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
+	"github.com/sparchess/spar/cmd/spar/internal/lineup"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
@@ -55,7 +56,7 @@ func (r *runFlags) loadEngines(cmd *cobra.Command, con *console.Console, texts, 
 			con.Warn(message)
 		}
 	}
-	r.options.Variant, err = r.config.Equip(engines, r.weights, warnOnce)
+	r.options.Variant, err = lineup.Equip(&r.config, engines, r.weights, warnOnce)
 	if err != nil || cmd.Flags().Changed("server") {
 		return engines, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
 )
@@ -81,7 +82,7 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	settings.Engine = play.Opponent(settings.Engine.Weights, config.Search.Options())
+	settings.Engine = play.Opponent(settings.Engine.Weights, engine.OptionsOf(config.Search))
 	if p.side != "" {
 		if settings.Human, err = parseSide(settings.Engine.Weights.Variant, p.side); err != nil {
 			return err

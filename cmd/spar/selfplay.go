@@ -46,7 +46,7 @@ or damaged, and with more games extends the dataset.
 		"put `N` games in each file (default: at most about a minute's work)")
 	cmd.MarkFlagsMutuallyExclusive("nodes", "depth")
 	addOpeningFlags(cmd, &settings.Openings)
-	settings.Adjudication.WinScore = selfplay.DataWinScore
+	settings.Adjudication.WinScore = dataWinScore
 	addAdjudicationFlags(cmd, &settings.Adjudication)
 	addVariantFlag(cmd, &s.config.Variant)
 	s.engine.add(cmd)
@@ -88,7 +88,7 @@ func (s *selfplayCommand) load(cmd *cobra.Command, settings *selfplay.Settings) 
 		return err
 	}
 	if !cmd.Flags().Changed("win-score") && !s.config.Has("selfplay.adjudication.win_score") {
-		settings.Adjudication.WinScore = selfplay.WinScoreFor(s.options.Dir)
+		settings.Adjudication.WinScore = winScoreFor(s.options.Dir)
 	}
 	return s.engine.load(cmd, s.con, &s.runFlags)
 }

@@ -83,14 +83,14 @@ Unless you give --weights, it first trains players for each set-up, all in the s
 		if err != nil {
 			return err
 		}
-		origin, err := study.OriginOf(run.options.Dir)
+		nodes, earlier, err := study.OriginOf(run.options.Dir)
 		if err != nil {
 			return err
 		}
-		if origin.Nodes != nil && !flags.Changed("nodes") && !config.Has("study.nodes") {
-			settings.Nodes = origin.Nodes
+		if nodes != nil && !flags.Changed("nodes") && !config.Has("study.nodes") {
+			settings.Nodes = nodes
 		}
-		source := studyWeights(con, run.weights, games, origin)
+		source := studyWeights(con, run.weights, games, earlier)
 		if source != "" && (flags.Changed("players") || flags.Changed("train-games")) {
 			return usagef("--players and --train-games are for a study that trains, and this one plays by %s", source)
 		}
@@ -138,10 +138,10 @@ func studiedGames(sources []string, withParent bool) (games []*rules.Variant, er
 }
 
 // studyWeights returns the source of the weights that play every set-up, or "" to train players.
-func studyWeights(con *console.Console, given string, games []*rules.Variant, origin study.Origin) string {
+func studyWeights(con *console.Console, given string, games []*rules.Variant, earlier bool) string {
 	// Earlier releases played by tuned weights, or by material where some set-up had none.
 	source, standIn, instead := given, "", "training players for every set-up"
-	if origin.Earlier {
+	if earlier {
 		source, standIn, instead = cmp.Or(given, configs.Tuned), configs.Material, "using material in every set-up"
 	}
 	fromFile := slices.IndexFunc(games, func(game *rules.Variant) bool { return game != nil && !game.Info().BuiltIn })

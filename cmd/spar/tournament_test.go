@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/cmd/spar/internal/lineup"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
@@ -147,7 +148,7 @@ func TestAnOutsideEnginesWeightsChooseTheGameAndMayNotChange(t *testing.T) {
 
 func TestAProgramsForeignWeightsChooseNoGame(t *testing.T) {
 	foreign := engine.Spec{Command: []string{"lc0"}, Options: map[string]string{"Weights": "testdata/fastchess.pgn.gz"}}
-	if got, err := new(configs.Config).Equip([]engine.Spec{foreign}, configs.Material, nil); err != nil || got.String() != "quangtrung" {
+	if got, err := lineup.Equip(new(configs.Config), []engine.Spec{foreign}, configs.Material, nil); err != nil || got.String() != "quangtrung" {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

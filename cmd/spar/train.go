@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
+	"github.com/sparchess/spar/cmd/spar/internal/lineup"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/cmd/spar/internal/report/page"
 	"github.com/sparchess/spar/configs"
@@ -79,7 +80,7 @@ func (t *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	defer done()
 	result, err := train.Run(cmd.Context(), plan, train.Options{
 		Options:  t.options,
-		Rivals:   configs.Shipped(t.options.Weights.Variant, plan.Train.Network),
+		Rivals:   lineup.Shipped(t.options.Weights.Variant, plan.Train.Network),
 		Finished: func(g train.Generation) { t.con.Note(report.Generation(g)) },
 	})
 	t.con.EndProgress()

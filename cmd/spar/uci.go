@@ -7,8 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
+	"github.com/sparchess/spar/cmd/spar/internal/lineup"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search/uci"
 )
@@ -60,7 +62,7 @@ func serveUCI(ctx context.Context, con *console.Console, variantName, configSour
 		return err
 	}
 	return uci.Serve(ctx, con.Stdin, con.Stdout, uci.Config{
-		Name: "Spar " + version(), Variant: first.Variant, Search: config.Search.Options(), Weights: weights,
+		Name: "Spar " + version(), Variant: first.Variant, Search: engine.OptionsOf(config.Search), Weights: weights,
 		LoadWeights: func(name string, variant *rules.Variant) (*eval.Weights, error) {
 			return uciWeights(name, variant, con.Warn)
 		},
@@ -70,7 +72,7 @@ func serveUCI(ctx context.Context, con *console.Console, variantName, configSour
 // uciWeights loads the weights that are named, and no others.
 func uciWeights(name string, variant *rules.Variant, notice func(string)) (*eval.Weights, error) {
 	if name != defaultUCIWeights {
-		if err := configs.RefuseStandIn(name, variant); err != nil {
+		if err := lineup.RefuseStandIn(name, variant); err != nil {
 			return nil, err
 		}
 	}

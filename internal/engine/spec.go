@@ -90,7 +90,7 @@ func (s Spec) Check(variant *rules.Variant) error {
 
 // SearchOptions returns the table size and parameters of a search in this process.
 func (s Spec) SearchOptions() (search.Options, error) {
-	options, err := search.ParseOptions(s.Weights.Variant, s.Options)
+	options, err := search.ParseOptions(s.Options)
 	options.TableBytes = cmp.Or(options.TableBytes, search.TableBytesFor(s.Limit.First()))
 	return options, err
 }

@@ -87,8 +87,7 @@ func (s *settings) options() []protocol.Option {
 			Default: strconv.FormatBool(s.config.Variant.Info().Chess960)},
 		{Name: weightsOption, Type: protocol.Text, Default: s.config.Weights},
 	}
-	defaults := search.DefaultParams(s.variant)
-	for _, param := range defaults.List() {
+	for _, param := range search.Params() {
 		option := spin(param.Name, param.Value, param.Min, param.Max)
 		option.Default = cmp.Or(s.config.Search[param.Name], option.Default)
 		options = append(options, option)
@@ -220,7 +219,7 @@ func (s *settings) prepare() (err error) {
 		}
 	}
 	if s.searcher == nil {
-		options, err := search.ParseOptions(s.variant, s.search)
+		options, err := search.ParseOptions(s.search)
 		if err != nil {
 			return err
 		}

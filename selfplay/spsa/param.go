@@ -156,15 +156,14 @@ func (s Settings) requests() (requests []request, err error) {
 func resolve(
 	ctx context.Context, requests []request, variant *rules.Variant, spec engine.Spec, pool *engine.Pool,
 ) ([]Param, error) {
-	offer := func(name string) (Param, error) { return searchParam(name, variant) }
+	offer := searchParam
 	switch {
 	case spec.Outside() && len(requests) == 0:
 		return nil, errors.New("name the spin options to tune with --param or --params")
 	case spec.Outside():
 		offer = func(name string) (Param, error) { return engineOption(ctx, name, variant, spec, pool) }
 	case len(requests) == 0:
-		defaults := search.DefaultParams(variant)
-		for _, p := range defaults.List() {
+		for _, p := range search.Params() {
 			requests = append(requests, request{name: p.Name})
 		}
 	}
@@ -191,16 +190,19 @@ func resolve(
 	return params, nil
 }
 
-func searchParam(name string, variant *rules.Variant) (Param, error) {
-	defaults := search.DefaultParams(variant)
-	for _, p := range defaults.List() {
+func searchParam(name string) (Param, error) {
+	for _, p := range search.Params() {
 		if strings.EqualFold(p.Name, name) {
 			return Param{
 				Name: p.Name, Start: float64(p.Value), Min: float64(p.Min), Max: float64(p.Max), Step: float64(p.Step),
 			}, nil
 		}
 	}
-	return Param{}, defaults.Set(name, 0) // which lists the names that there are
+	var names []string
+	for _, p := range search.Params() {
+		names = append(names, p.Name)
+	}
+	return Param{}, fmt.Errorf("no search parameter %q; there are %s", name, strings.Join(names, ", "))
 }
 
 // engineOption takes a spin option, or a string, which is how engines offer a float.

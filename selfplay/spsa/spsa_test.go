@@ -86,7 +86,7 @@ func TestAnInterruptedRunEndsAsAnUnbrokenOne(t *testing.T) {
 	settings, options := cheapRun(t, 24)
 	options.Workers = 1
 	want := mustRun(t, settings, options)
-	if defaults := search.DefaultParams(options.Variant); len(want.Params) != len(defaults.List()) {
+	if len(want.Params) != len(search.Params()) {
 		t.Errorf("tuned %d parameters, want all", len(want.Params))
 	}
 

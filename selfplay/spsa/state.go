@@ -210,10 +210,10 @@ func (s *state) writeParams(w io.Writer) error {
 	if !s.variant.Info().BuiltIn {
 		file.Variant = "" // its name would not find its file
 	}
-	params := search.DefaultParams(s.variant)
 	for name, text := range s.optionsWith(s.rounded()) {
+		_, refusal := search.ParseOptions(map[string]string{name: text})
 		switch value, err := strconv.Atoi(text); {
-		case err == nil && params.Set(name, value) == nil:
+		case refusal == nil && !strings.EqualFold(name, "Hash"):
 			file.Search[strings.ToLower(name)] = value
 		case !slices.ContainsFunc(s.Setup.Tuning, func(p Param) bool { return p.Name == name }):
 		case err == nil:

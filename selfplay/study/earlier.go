@@ -11,26 +11,20 @@ import (
 // This file reads the work of earlier releases. They counted a repeated game again,
 // kept no logs, and did not search neutrally.
 
-// Origin is how the study in a folder began.
-type Origin struct {
-	Nodes []int64
-	// Earlier is set if that was in a release that trained no players.
-	Earlier bool
-}
-
-// OriginOf returns the zero Origin if dir holds no study.
-func OriginOf(dir string) (Origin, error) {
+// OriginOf returns the budgets with which the study in dir began, or nil if there is none,
+// and whether that was in a release that trained no players.
+func OriginOf(dir string) (nodes []int64, earlier bool, err error) {
 	if dir == "" {
-		return Origin{}, nil
+		return nil, false, nil
 	}
 	var saved struct {
 		Recipe recipe `json:"recipe"`
 	}
-	err := jobfolder.Study.Load(dir, &saved)
+	err = jobfolder.Study.Load(dir, &saved)
 	if errors.Is(err, os.ErrNotExist) {
-		return Origin{}, nil
+		return nil, false, nil
 	}
-	return Origin{saved.Recipe.Nodes, !saved.Recipe.isNeutral()}, err
+	return saved.Recipe.Nodes, !saved.Recipe.isNeutral(), err
 }
 
 // beginLogs gives each set-up its logs, with the games that its tallies hold. A

@@ -44,7 +44,7 @@ func TestATestOnThreeOpeningsEndsWithoutAVerdict(t *testing.T) {
 		t.Errorf("got %+v", result)
 	}
 	f.wantWarning("the openings give no new game")
-	if kept, err := jobfolder.ReadWarnings(f.Dir); err != nil || !slices.Equal(kept, result.Warnings()) {
+	if kept, err := jobfolder.ReadWarnings(f.Dir); err != nil || !slices.Equal(kept, result.warnings()) {
 		t.Errorf("the folder keeps %q (%v)", kept, err)
 	}
 	if again := f.run(); !reflect.DeepEqual(again, result) {

@@ -52,8 +52,8 @@ const (
 	aboutForfeits = "forfeits"
 )
 
-// Warnings sums up what a reader of the result should know.
-func (r Result) Warnings() (warnings []string) {
+// warnings sums up what a reader of the result should know.
+func (r Result) warnings() (warnings []string) {
 	for _, text := range []string{r.openingsWarning(), r.repeatsWarning(), r.forfeitsWarning()} {
 		if text != "" {
 			warnings = append(warnings, text)

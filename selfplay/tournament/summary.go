@@ -19,7 +19,7 @@ type Summary struct {
 	// 512 points.
 	Test  *rating.SPRT
 	Paths [][]LLRPoint
-	// Caveats are the warnings of a folder from an earlier release, which has no others.
+	// Caveats are what a reader of the result should know. A folder from an earlier release has no other warnings.
 	Caveats []string
 	// Repeats has the numbers, from zero and in order, of the games whose pair only repeats.
 	Repeats []int64
@@ -48,6 +48,7 @@ func Load(dir string) (*Summary, error) {
 		Settings: s.Settings, Engines: s.Engines, Result: s.result(), Test: s.test,
 		Caveats: saved.Caveats, Repeats: repeats, PGN: filepath.Join(dir, gamesFile), Players: identityTags(s.Engines),
 	}
+	summary.Caveats = append(summary.Caveats, summary.Result.warnings()...)
 	for _, m := range s.matches {
 		summary.Paths = append(summary.Paths, m.fullPath())
 	}

@@ -99,7 +99,7 @@ func (p Plan) check(start *eval.Weights) error {
 	if err := p.Validate(); err != nil {
 		return err
 	}
-	if _, err := search.ParseOptions(start.Variant, engine.OptionsOf(p.Search)); err != nil {
+	if _, err := search.ParseOptions(engine.OptionsOf(p.Search)); err != nil {
 		return err
 	}
 	if p.trainsNetwork(start, 1) {

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
@@ -38,15 +39,14 @@ var deepSearches = []struct {
 // signature hashes the search's parameters and what it finds in each game, by
 // linear weights and by a network. Every job computes it, so it must be quick.
 func signature() string {
-	params := search.DefaultParams(rules.Variants()[0])
 	hash := sha256.New()
-	fmt.Fprintln(hash, params.List())
-	signSearches(hash, &params)
+	fmt.Fprintln(hash, search.Params())
+	signSearches(hash, nil)
 	signPruning(hash, must(rules.LoadVariant("chess")))
 	return fmt.Sprintf("%.6x", hash.Sum(nil))
 }
 
-func signSearches(hash io.Writer, params *search.Params) {
+func signSearches(hash io.Writer, params map[string]int) {
 	for _, name := range signatureGames {
 		variant := must(rules.LoadVariant(name))
 		signGame(hash, unevenWeights(variant), params)
@@ -63,16 +63,16 @@ func signSearches(hash io.Writer, params *search.Params) {
 // small though deep, and in which each rule prunes up to the last depth that it may.
 func signPruning(hash io.Writer, chess *rules.Variant) {
 	const depth = 11
-	params := search.DefaultParams(chess)
-	for _, param := range params.List() {
-		_ = params.Set(param.Name, param.Min) // It is within the range.
+	least := map[string]int{}
+	for _, param := range search.Params() {
+		least[param.Name] = param.Min
 	}
-	searcher := newSigner(unevenWeights(chess), &params)
+	searcher := newSigner(unevenWeights(chess), least)
 	signSearch(hash, searcher, rules.NewGame(must(chess.ParseFEN(middlegame))), search.Limits{Depth: depth})
 }
 
 // signGame searches positions from the opening to the end of a random game.
-func signGame(hash io.Writer, weights *eval.Weights, params *search.Params) {
+func signGame(hash io.Writer, weights *eval.Weights, params map[string]int) {
 	const plies, pliesApart, nodes = 120, 24, 150
 	random := rand.NewPCG(0, 0)
 	searcher, game := newSigner(weights, params), rules.NewGame(weights.Variant.Start())
@@ -85,8 +85,10 @@ func signGame(hash io.Writer, weights *eval.Weights, params *search.Params) {
 	}
 }
 
-func newSigner(weights *eval.Weights, params *search.Params) *search.Searcher {
-	return search.New(weights, search.Options{TableBytes: signerTableBytes, Params: params})
+func newSigner(weights *eval.Weights, params map[string]int) *search.Searcher {
+	options := must(search.ParseOptions(engine.OptionsOf(params)))
+	options.TableBytes = signerTableBytes
+	return search.New(weights, options)
 }
 
 func signSearch(hash io.Writer, searcher *search.Searcher, game *rules.Game, limits search.Limits) {

@@ -52,7 +52,7 @@ func tournamentPage(ctx context.Context, dir string) (*Page, error) {
 }
 
 func (p *Page) addTournamentAnswer(summary *tournament.Summary) {
-	result, warnings := summary.Result, matchWarnings(summary)
+	result, warnings := summary.Result, summary.Caveats
 	games, progress := units.Count(result.Games), units.Count(result.DistinctGames)+" distinct"
 	if result.Ratings != nil {
 		p.Answer = report.Field(*result.Ratings)
@@ -95,12 +95,6 @@ func (p *Page) addLeaders(list rating.List, warnings []string) {
 	default:
 		p.headline("First place", "A tie", words.And(leaders), warnings...)
 	}
-}
-
-// matchWarnings lists what stands beside a tournament's ratings. A folder from an
-// earlier release has kept none of it as warnings.
-func matchWarnings(summary *tournament.Summary) []string {
-	return slices.Concat(summary.Caveats, summary.Result.Warnings())
 }
 
 func standingsCards(result tournament.Result) []card {

@@ -69,7 +69,7 @@ func (p *Page) addClosingMatch(ctx context.Context, run *train.Summary) error {
 	nodes := units.Count(run.Plan.Train.MatchNodes)
 	text := fmt.Sprintf("The best weights against the start, on new openings, at %s nodes a move.", nodes)
 	p.add("Closing match", text, append(cards, gamesCard(record.samples))...)
-	for _, warning := range matchWarnings(match) {
+	for _, warning := range match.Caveats {
 		p.warn([]string{"closing match: " + warning})
 	}
 	return nil
