@@ -16,6 +16,7 @@ linters:
     - gocognit
     - gocritic
     - intrange
+    - lll
     - makezero
     - mirror
     - nilnesserr
@@ -37,6 +38,9 @@ linters:
         - fmt.Fprintln
     gocognit:
       min-complexity: 40
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -45,6 +49,9 @@ linters:
       # Only the seam must name every game in every switch.
       - linters: [exhaustive]
         path-except: rules/seam\.go
+      # A test's table reads best with a case to a line.
+      - linters: [lll]
+        path: _test\.go
       # Closing what was only read can lose nothing. Written files go through internal/safefile.
       - linters: [errcheck]
         source: '^\s*defer .*\.Close\(\)$'

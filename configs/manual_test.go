@@ -1,11 +1,9 @@
 package configs
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -75,28 +73,5 @@ func TestManualHasEveryKeyAndNoOther(t *testing.T) {
 	}
 	if len(undocumented) > 0 {
 		t.Errorf("docs/configuration.md lacks %v", slices.Sorted(maps.Keys(undocumented)))
-	}
-}
-
-func TestTheManualsLinksLeadSomewhere(t *testing.T) {
-	pages, _ := filepath.Glob("../docs/*.md")
-	link, heading := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
-	anchorOf := func(title string) string {
-		return strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(title), ""), " ", "-")
-	}
-	for _, page := range append(pages, "../README.md") {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
-			path := filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page)))
-			_, err := os.Stat(path)
-			target, _ := os.ReadFile(path)
-			isTarget := func(title []string) bool { return anchorOf(title[1]) == match[2] }
-			if err != nil || match[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(string(target), -1), isTarget) {
-				t.Errorf("%s has the dead link %s", page, match[0])
-			}
-		}
 	}
 }

@@ -48,7 +48,7 @@ func Generate(ctx context.Context, settings Settings, options Options) (Result, 
 		result.Nodes += record.Nodes()
 		if untried && slices.ContainsFunc(record.Plies, func(ply engine.Ply) bool { return ply.Scored }) {
 			untried = false
-			return job.TryScores(ctx, plan.Variant, player)
+			return player.TryScores(ctx, plan.Variant)
 		}
 		return nil
 	})

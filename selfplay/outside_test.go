@@ -15,7 +15,6 @@ import (
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
-	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
 
@@ -109,7 +108,7 @@ func TestControlTrialOfScores(t *testing.T) {
 			for habit, want := range map[string]error{"none": nil, "white-view": datasets.ErrWrongView} {
 				spec := withHabit(t, habit)
 				spec.Limit.Nodes = nodes
-				err := job.TryScores(t.Context(), variantNamed(t, name), spec)
+				err := spec.TryScores(t.Context(), variantNamed(t, name))
 				if !errors.Is(err, want) {
 					t.Errorf("%s at %d nodes, with the habit %s: got %v", name, nodes, habit, err)
 				}

@@ -166,14 +166,14 @@ func (r *rescorer) checkView(ctx context.Context, rows []datasets.Row) error {
 	}
 	if r.untried {
 		r.untried = false
-		if err := job.TryScores(ctx, r.Variant, r.spec); err != nil {
+		if err := r.spec.TryScores(ctx, r.Variant); err != nil {
 			return err
 		}
 	}
 	for i := range rows {
 		r.view.Add(&rows[i])
 	}
-	return job.ViewError(r.spec, &r.view)
+	return r.spec.ViewError(&r.view)
 }
 
 // resumed reports whether an earlier run has scored some positions.

@@ -70,7 +70,9 @@ func (f *analystFlags) load(cmd *cobra.Command, variant string) (err error) {
 
 // newAnalyst returns the engine for a game. Without one it is that of the flags or
 // the weights, and chess for an outside engine.
-func (f *analystFlags) newAnalyst(ctx context.Context, variant *rules.Variant, defaultNodes int64) (*analysis.Analyst, error) {
+func (f *analystFlags) newAnalyst(
+	ctx context.Context, variant *rules.Variant, defaultNodes int64,
+) (*analysis.Analyst, error) {
 	config, engines := f.config, []engine.Spec{f.engine}
 	if variant != nil {
 		config.Variant = variant.ID()
@@ -89,7 +91,9 @@ func (f *analystFlags) newAnalyst(ctx context.Context, variant *rules.Variant, d
 
 // analystFor returns the engine for a file of positions, whose game is guessed
 // if neither the flags nor a weights file name it.
-func (f *analystFlags) analystFor(ctx context.Context, text *textin.Text, defaultNodes int64) (*analysis.Analyst, error) {
+func (f *analystFlags) analystFor(
+	ctx context.Context, text *textin.Text, defaultNodes int64,
+) (*analysis.Analyst, error) {
 	anyGame := f.engine.Outside() || configs.IsNamed(cmp.Or(f.engine.Source, f.weights))
 	if f.config.Variant != "" || !anyGame {
 		return f.newAnalyst(ctx, nil, defaultNodes)

@@ -52,11 +52,13 @@ func newPlayCommand(con *console.Console) *cobra.Command {
 	addConfigFlag(cmd, &p.configSource)
 	addSeedFlag(cmd, &p.seed)
 	flags := cmd.Flags()
-	flags.StringVar(&p.side, "side", "", "the `SIDE` that you play: first, second or its colour (default: the side to move)")
+	flags.StringVar(&p.side, "side", "",
+		"the `SIDE` that you play: first, second or its colour (default: the side to move)")
 	flags.IntVar(&p.level, "level", play.DefaultLevel, "the engine's strength, `N` from 1 to 8")
 	flags.Var(inputFile(&p.load), "load", "continue the game in a PGN `FILE`")
 	flags.BoolVar(&p.web, "web", false, "serve a board for the browser, and print its address")
-	flags.StringVar(&p.listen, "listen", "", "with --web, the loopback `HOST:PORT` (default: "+board.UsualAddress+", or else a free port)")
+	flags.StringVar(&p.listen, "listen", "",
+		"with --web, the loopback `HOST:PORT` (default: "+board.UsualAddress+", or else a free port)")
 	flags.StringVar(&p.recent, "recent", "",
 		"with --web, keep recent games in `DIR` (default: spar/recent in your settings folder)")
 	cmd.MarkFlagsMutuallyExclusive("load", "fen")

@@ -44,7 +44,8 @@ played, whatever its name, and the commits of an engine are listed in their orde
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&r.counts, "pentanomial", "", "`COUNTS` of the pairs of games that scored 0, ½, 1, 1½ and 2 points")
-	flags.StringVar(&r.options.Player, "player", "", "give results from the side of `NAME` (default: whoever first has White)")
+	flags.StringVar(&r.options.Player, "player", "",
+		"give results from the side of `NAME` (default: whoever first has White)")
 	flags.BoolVar(&r.options.Unpaired, "unpaired", false, "rate single games instead of pairs, as cutechess does")
 	flags.BoolVar(&r.options.SkipInvalid, "skip-invalid", false, "leave out games that cannot be read, and count them")
 	addAnchorFlag(cmd, &r.anchor)
@@ -112,7 +113,8 @@ func (r *ratingCommand) rateGames(ctx context.Context, paths []string, test *rat
 }
 
 func addAnchorFlag(cmd *cobra.Command, anchor *string) {
-	cmd.Flags().StringVar(anchor, "anchor", "", "fix one rating, as `NAME=ELO`; the name may be the start of a commit's hash")
+	cmd.Flags().StringVar(anchor, "anchor", "",
+		"fix one rating, as `NAME=ELO`; the name may be the start of a commit's hash")
 }
 
 func optionalAnchor(text string) (*standings.Anchor, error) {

@@ -118,3 +118,12 @@ func TestAnalyzeWithAnOutsideEngine(t *testing.T) {
 	wantText(t, sparWithInput(t, "1. f3 e5 2. g4 Qh4# 0-1", "analyze", "-", engine, "--depth=3").stdout, "2. g4 $4 {-M2/", "{+M1/")
 	spar(t, "analyze", engine, "--explain").wantError(t, exitUsage, "--explain")
 }
+
+func TestOnePositionIsEnoughToRefuseScoresFromTheWrongSide(t *testing.T) {
+	t.Parallel()
+	const mate = "r3k3/8/8/8/8/8/5PPP/6K1 b - -"
+	misdeclared := "cmd=" + sparPath(t) + ",arg=uci,scores=first-player"
+	spar(t, "analyze", "--fen", mate, "--engine", misdeclared, "--nodes", "200").wantError(t, exitFailed, "drop scores=first-player")
+	sparWithInput(t, mate+" dm 1;\n", "suite", "-", "--engine", misdeclared, "--nodes", "200").
+		wantError(t, exitFailed, "drop scores=first-player")
+}

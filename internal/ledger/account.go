@@ -131,7 +131,8 @@ func (l *Ledger) omissions() (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("games left out for having no result: %d", l.unfinished))
 	}
 	if len(l.clocks) > 1 {
-		warnings = append(warnings, fmt.Sprintf("games at different time controls are rated together, such as %q", l.clocks))
+		warnings = append(warnings, fmt.Sprintf("games at different time controls are rated together, such as %q",
+			l.clocks))
 	}
 	if l.selfGames > 0 {
 		warnings = append(warnings, fmt.Sprintf("games left out for having one name on both sides: %d", l.selfGames))

@@ -64,7 +64,9 @@ func newSettings(config Config) *settings {
 
 func (s *settings) options() []protocol.Option {
 	spin := func(name string, value, least, most int) protocol.Option {
-		return protocol.Option{Name: name, Type: protocol.Spin, Default: strconv.Itoa(value), Min: int64(least), Max: int64(most)}
+		return protocol.Option{
+			Name: name, Type: protocol.Spin, Default: strconv.Itoa(value), Min: int64(least), Max: int64(most),
+		}
 	}
 	variants := protocol.Option{Name: protocol.VariantOption, Type: protocol.Combo, Default: s.config.Variant.String()}
 	for _, variant := range rules.Variants() {

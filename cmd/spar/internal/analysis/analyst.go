@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
-	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 )
@@ -19,7 +19,9 @@ type Analyst struct {
 	// Lines is how many lines to find, if more than one.
 	Lines int
 
-	pool engine.Pool
+	pool    engine.Pool
+	trial   sync.Once // of the side that a program scores for
+	misread error
 }
 
 // Close ends the engine's processes, once nobody is asking any more.
@@ -27,6 +29,14 @@ func (a *Analyst) Close() { a.pool.Close() }
 
 // consult lends use an engine with empty tables, so that no answer depends on what came before.
 func (a *Analyst) consult(ctx context.Context, game *rules.Game, use func(engine.Engine, engine.Query) error) error {
+	a.trial.Do(func() {
+		if a.Engine.Outside() {
+			a.misread = a.Engine.TryScores(ctx, a.Variant)
+		}
+	})
+	if a.misread != nil {
+		return a.misread
+	}
 	borrowed, err := a.pool.Borrow(ctx, a.Variant, a.Engine)
 	if err != nil {
 		return err
@@ -40,17 +50,4 @@ func (a *Analyst) consult(ctx context.Context, game *rules.Game, use func(engine
 		return fmt.Errorf("engine %s, asked about %s: %s", a.Engine.Label(), game.Position().FEN(), fault.Detail)
 	}
 	return err
-}
-
-// checkView refuses an outside engine whose scores have proved to be for the wrong player.
-func (a *Analyst) checkView(view *labelled.ViewCheck) error {
-	err := view.Err()
-	if err == nil || !a.Engine.Outside() {
-		return nil
-	}
-	cure := "mend it to give every score for the side to move"
-	if errors.Is(err, labelled.ErrWrongView) {
-		cure = "an engine needs scores=first-player if, and only if, it scores for White"
-	}
-	return fmt.Errorf("engine %s: %w; %s", a.Engine.Label(), err, cure)
 }

@@ -9,9 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/eval"
-	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -73,10 +71,6 @@ func (a *Annotator) annotateGame(ctx context.Context, game *pgn.Game) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	a.watchView(game, verdicts)
-	if err := analyst.checkView(&a.view); err != nil {
-		return err
-	}
 	annotatedBefore := game.Tags.Get(annotatorTag) == annotatorName || game.Tags.Get(analyzerTag) == annotatorName
 	for ply, v := range verdicts {
 		if annotatedBefore {
@@ -91,16 +85,6 @@ func (a *Annotator) annotateGame(ctx context.Context, game *pgn.Game) error {
 		game.Tags.Set(analyzerTag, annotatorName)
 	}
 	return nil
-}
-
-// watchView shows a game's scores to the check of their point of view.
-func (a *Annotator) watchView(game *pgn.Game, verdicts []verdict) {
-	row := labelled.Row{Game: int64(a.Summary.Games), Position: game.Start, Result: float32(game.Result.Score())}
-	for ply, v := range verdicts {
-		row.Score, row.HasScore = words.ForFirstPlayer(v.best, row.Position.Turn()), v.line != nil
-		a.view.Add(&row)
-		row.Position.Play(game.Moves[ply].Move)
-	}
 }
 
 func judge(ctx context.Context, e engine.Engine, query engine.Query, played rules.Move) (verdict, error) {

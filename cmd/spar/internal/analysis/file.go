@@ -6,7 +6,6 @@ import (
 	"io"
 	"sync/atomic"
 
-	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
@@ -28,7 +27,6 @@ type Annotator struct {
 	Summary Summary
 
 	judged atomic.Int64
-	view   labelled.ViewCheck
 }
 
 // A Summary counts games, their moves, and the moves that were marked.

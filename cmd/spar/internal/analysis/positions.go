@@ -10,7 +10,6 @@ import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/data/epd"
 	"github.com/sparchess/spar/internal/data/guess"
-	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/ordered"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
@@ -38,7 +37,9 @@ func GuessVariant(text *textin.Text, favourite *rules.Variant) (*rules.Variant, 
 
 // SearchFile analyses every position of an EPD or FEN file, and hands use the
 // results in the file's order, each with its line as the analysis rewrites it.
-func (a *Analyst) SearchFile(ctx context.Context, text *textin.Text, workers int, use func(found *Position, line string) error) error {
+func (a *Analyst) SearchFile(
+	ctx context.Context, text *textin.Text, workers int, use func(found *Position, line string) error,
+) error {
 	type result struct {
 		found *Position
 		line  string
@@ -67,19 +68,7 @@ func (a *Analyst) SearchFile(ctx context.Context, text *textin.Text, workers int
 		found.annotate(&record)
 		return result{found, record.String()}, nil
 	}
-	var view labelled.ViewCheck
-	row := labelled.Row{HasScore: true, Result: float32(rules.InPlay.Score())}
-	return ordered.Run(ctx, workers, produce, work, func(r result) error {
-		if lines := r.found.Lines; len(lines) > 0 && lines[0].Score != nil {
-			row.Game++
-			row.Position, row.Score = *r.found.game.Position(), *lines[0].Score
-			view.Add(&row)
-		}
-		if err := a.checkView(&view); err != nil {
-			return err
-		}
-		return use(r.found, r.line)
-	})
+	return ordered.Run(ctx, workers, produce, work, func(r result) error { return use(r.found, r.line) })
 }
 
 // annotate writes the best line into the operations that EPD has for it. A test's

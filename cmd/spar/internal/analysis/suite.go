@@ -47,7 +47,9 @@ func newTest(file string, record epd.Record) (t test, err error) {
 			}
 			continue
 		}
-		operands := strings.FieldsFunc(strings.Join(operation.Operands, " "), func(r rune) bool { return r == ' ' || r == ',' })
+		operands := strings.FieldsFunc(strings.Join(operation.Operands, " "), func(r rune) bool {
+			return r == ' ' || r == ','
+		})
 		if len(operands) == 0 {
 			return t, fmt.Errorf("%s has nothing to test", code)
 		}
@@ -78,7 +80,8 @@ func (t *test) refuseHiddenTest(operation epd.Operation) error {
 		return fmt.Errorf("%.20q looks like a test; want the code, a space and its operands", operation.Code)
 	}
 	if _, err := t.position.ParseSAN(operation.Code); err == nil && len(operation.Operands) == 0 {
-		return fmt.Errorf("the move %s belongs to no operation; list a test's moves before its semicolon", operation.Code)
+		return fmt.Errorf("the move %s belongs to no operation; list a test's moves before its semicolon",
+			operation.Code)
 	}
 	for _, operand := range operation.Operands {
 		if strings.Contains(operand, `"`) {
@@ -119,7 +122,11 @@ func (t *test) isSolvedBy(line Line) bool {
 	}
 	score := words.ForFirstPlayer(*line.Score, t.position.Turn())
 	// A mate in no plies cannot be true of a position in play.
-	return score.IsDecisive() && score.Plies() > 0 && (score > 0) == (t.mate > 0) && (score.Plies()+1)/2 <= max(t.mate, -t.mate)
+	if !score.IsDecisive() || score.Plies() == 0 {
+		return false
+	}
+	moves := (score.Plies() + 1) / 2
+	return (score > 0) == (t.mate > 0) && moves <= max(t.mate, -t.mate)
 }
 
 // A Suite is the tests of some EPD files. All are checked before any is searched.
@@ -199,8 +206,12 @@ type Answer struct {
 }
 
 // Run searches every test.
-func (s *Suite) Run(ctx context.Context, analyst *Analyst, workers int, progress func(done, total int64)) (SuiteResult, error) {
-	result, started := SuiteResult{Variant: analyst.Variant.String(), Failed: []string{}, Skipped: s.skipped}, time.Now()
+func (s *Suite) Run(
+	ctx context.Context, analyst *Analyst, workers int, progress func(done, total int64),
+) (SuiteResult, error) {
+	result, started := SuiteResult{
+		Variant: analyst.Variant.String(), Failed: []string{}, Skipped: s.skipped,
+	}, time.Now()
 	produce := func(emit func(test) error) error { return ordered.EmitAll(slices.Values(s.tests), emit) }
 	work := func(t test) (Answer, error) {
 		found, err := analyst.Search(ctx, rules.NewGame(t.position), nil)
@@ -210,7 +221,8 @@ func (s *Suite) Run(ctx context.Context, analyst *Analyst, workers int, progress
 		line := found.Lines[0]
 		return Answer{
 			ID: t.id, FEN: found.FEN, Wanted: t.wanted, Solved: t.isSolvedBy(line),
-			Move: line.Move, SAN: t.position.SAN(line.moves[0]), Score: line.Score, Depth: found.Depth, Nodes: found.Nodes,
+			Move: line.Move, SAN: t.position.SAN(line.moves[0]), Score: line.Score, Depth: found.Depth,
+			Nodes: found.Nodes,
 		}, nil
 	}
 	err := ordered.Run(ctx, workers, produce, work, func(answer Answer) error {

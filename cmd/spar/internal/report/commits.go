@@ -55,7 +55,8 @@ func Falls(commits []standings.Commit) string {
 		if c.Subject != "" {
 			name += " (“" + c.Subject + "”)"
 		}
-		sentences = append(sentences, fmt.Sprintf("Strength fell from %s to %s: %s.", ShortHash(commits[i-1]), name, loss))
+		sentences = append(sentences, fmt.Sprintf("Strength fell from %s to %s: %s.",
+			ShortHash(commits[i-1]), name, loss))
 	}
 	return cmp.Or(strings.Join(sentences, " "), "No step is a clear loss of strength.")
 }

@@ -77,7 +77,9 @@ func follow(ctx context.Context, series []builtPlayer, list rating.List, pairing
 	}
 	list.Standings = slices.Clone(list.Standings)
 	standingOf := func(p builtPlayer) rating.Standing {
-		return list.Standings[slices.IndexFunc(list.Standings, func(s rating.Standing) bool { return s.Name == p.name })]
+		return list.Standings[slices.IndexFunc(list.Standings, func(s rating.Standing) bool {
+			return s.Name == p.name
+		})]
 	}
 	if list.Anchor == "" {
 		first := slices.IndexFunc(series, func(p builtPlayer) bool { return standingOf(p).Elo != nil })
@@ -110,7 +112,9 @@ func follow(ctx context.Context, series []builtPlayer, list rating.List, pairing
 const falseAlarms = 0.025
 
 // directStep judges by the two players' own match, where the list cannot link them.
-func directStep(pairings []rating.Pairing, later, earlier string, stretch, alarmRate float64) (elo, elo95 *float64, fell bool) {
+func directStep(
+	pairings []rating.Pairing, later, earlier string, stretch, alarmRate float64,
+) (elo, elo95 *float64, fell bool) {
 	for _, p := range pairings {
 		tally, sign := p.Tally, 1.0
 		switch {
