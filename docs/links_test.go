@@ -12,7 +12,7 @@ import (
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob("*.md")
-	link, heading := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
+	link, heading := regexp.MustCompile(`\]\(([^):# ]*)#?([^):]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
 	anchorOf := func(title string) string {
 		return strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(title), ""), " ", "-")
 	}
@@ -21,7 +21,8 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
+		prose := regexp.MustCompile("(?s)```.*?```").ReplaceAllString(string(text), "")
+		for _, match := range link.FindAllStringSubmatch(prose, -1) {
 			path := filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page)))
 			_, err := os.Stat(path)
 			target, _ := os.ReadFile(path)
