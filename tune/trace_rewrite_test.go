@@ -13,9 +13,9 @@ const (
 	tempoSource  = "int tempo = 0;\n"
 )
 
-func writeSources(t *testing.T, values, tempo string) {
+func writeSources(t *testing.T, tempo string) {
 	t.Helper()
-	for name, text := range map[string]string{"values.c": values, "tempo.c": tempo} {
+	for name, text := range map[string]string{"values.c": valuesSource, "tempo.c": tempo} {
 		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -43,21 +43,21 @@ func traceForRewriting(t *testing.T, options Options, freeze ...string) (TraceRe
 
 func TestARewriteChangesEveryFileOrNone(t *testing.T) {
 	t.Chdir(t.TempDir())
-	writeSources(t, valuesSource, tempoSource)
+	writeSources(t, tempoSource)
 	result, err := traceForRewriting(t, Options{}, "knight", "value[0]")
 	if err != nil {
 		t.Fatal(err)
 	}
 	wantSources(t, valuesSource, tempoSource)
 
-	writeSources(t, valuesSource, "int tempo = 1;\n")
+	writeSources(t, "int tempo = 1;\n")
 	if _, err := result.Rewrite(); err == nil || !strings.Contains(err.Error(), "tempo.c:1: tempo is 1") {
 		t.Errorf("an edited number gave %v", err)
 	}
 	wantSources(t, valuesSource, "int tempo = 1;\n")
 
 	const edit = "// added during the tuning\n"
-	writeSources(t, valuesSource, edit+tempoSource)
+	writeSources(t, edit+tempoSource)
 	changes, err := result.Rewrite()
 	tempo := result.Terms[5].Endgame
 	if err != nil || changes[len(changes)-1] != (Change{"tempo.c", 2, "tempo", "", 0, float64(tempo)}) {
@@ -82,7 +82,7 @@ func TestASourceThatDoesNotMatchIsRefusedBeforeTheFit(t *testing.T) {
 		"int knight[64] = {S(0, 1)};":    "tempo.c:2: the endgame weight of knight[0] is 1",
 		"int knight[64] = {S(0, 0), 0};": "tempo.c:2: knight[1] counts in",
 	} {
-		writeSources(t, valuesSource, tempoSource+knight)
+		writeSources(t, tempoSource+knight)
 		if _, err := traceForRewriting(t, options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -126,7 +126,8 @@ func TestControlErrorsMatchTheMisses(t *testing.T) {
 	for seed := range uint64(seeds) {
 		weights, standard := fitGames(t, seed, byChance, RidgeOf(1), 1)
 		for term, want := range truth {
-			mean += math.Pow((weights[term]-want)/standard[term], 2) / float64(seeds*len(truth))
+			miss := (weights[term] - want) / standard[term]
+			mean += miss * miss / float64(seeds*len(truth))
 		}
 	}
 	if mean < 0.7 || mean > 1.4 {

@@ -94,7 +94,8 @@ func (f *file) assigned(name, after int, mayHaveType bool) *value {
 	for ; !f.tokens[at].is("=", ":=", "=>"); at = f.next(at) {
 		t := &f.tokens[at]
 		inType := t.kind == word || t.is(":") || at > after && t.is("(", "::", ".", "*", "&")
-		if t.beginsLine || !t.is("[") && !(mayHaveType && inType) {
+		inDeclaration := t.is("[") || mayHaveType && inType
+		if t.beginsLine || !inDeclaration {
 			return nil
 		}
 	}
