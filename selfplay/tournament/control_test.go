@@ -31,20 +31,28 @@ func overSeeds(t *testing.T, quick, full int, prepare func(*fixture)) (results [
 	return results
 }
 
-// checkRare fails if more than one result in twenty is wrong, by more than chance explains.
-func checkRare[T any](t *testing.T, what string, results []T, wrong func(T) bool) {
+// countRare counts the wrong results. It fails if they are more than one in twenty, by more than chance explains.
+func countRare[T any](t *testing.T, what string, results []T, wrong func(T) bool) (events float64) {
 	t.Helper()
 	const rate = 0.05
-	events, runs := 0.0, float64(len(results))
+	runs := float64(len(results))
 	for _, result := range results {
 		if wrong(result) {
 			events++
 		}
 	}
 	t.Logf("%s: %g of %g", what, events, runs)
-	// A full run without a single one would mean that the games test nothing.
-	if events > 1+rate*runs+2.5*math.Sqrt(rate*(1-rate)*runs) || events == 0 && testenv.Full() {
-		t.Errorf("%s: %g of %g", what, events, runs)
+	if events > 1+rate*runs+2.5*math.Sqrt(rate*(1-rate)*runs) {
+		t.Errorf("%s: too often", what)
+	}
+	return events
+}
+
+// checkRare also fails if a full run has no wrong result, since its games would then test nothing.
+func checkRare[T any](t *testing.T, what string, results []T, wrong func(T) bool) {
+	t.Helper()
+	if countRare(t, what, results, wrong) == 0 && testenv.Full() {
+		t.Errorf("%s: never", what)
 	}
 }
 
@@ -118,6 +126,12 @@ func TestControlIntervalsCoverWhatAllSeedsFind(t *testing.T) {
 				}
 			}
 		}
-		checkRare(t, "the rating of "+all.Name+" missed", standings, func(s rating.Standing) bool { return misses(s.Elo, s.Elo95, *all.Elo) })
+		missed := func(s rating.Standing) bool { return misses(s.Elo, s.Elo95, *all.Elo) }
+		if all.Name == "strong" {
+			checkRare(t, "the rating of strong missed", standings, missed)
+		} else {
+			// The twins' luck cancels between them, so their intervals are wider than they need be.
+			countRare(t, "the rating of "+all.Name+" missed", standings, missed)
+		}
 	}
 }
