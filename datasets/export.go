@@ -53,6 +53,9 @@ func (f ExportFormat) validate() error {
 	for _, codec := range foreign.Codecs() {
 		names = append(names, string(codec.Format))
 	}
+	if f == "" {
+		return setting.Invalid("format", "is needed, unless the file's ending tells it: %s", strings.Join(names, ", "))
+	}
 	return setting.Invalid("format", "is %q, want one of %s", f, strings.Join(names, ", "))
 }
 

@@ -107,6 +107,8 @@ func (w *habitWriter) Write(text []byte) (int, error) {
 			return fmt.Sprint(unit, " ", -value)
 		case w.habit == "false-mate" && !w.black.Load():
 			return "mate 2"
+		case w.habit == "boasts":
+			return "cp 900"
 		case w.habit == "no-cp" && unit == "cp":
 			return number
 		case w.habit == "mute-as-black" && w.black.Load():

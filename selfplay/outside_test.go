@@ -79,6 +79,14 @@ func TestScoresFromTheWrongSideAreRefusedBeforeAnyIsStored(t *testing.T) {
 	}
 }
 
+func TestAnEngineThatDisagreesWithItsOpponentIsNotBlamedForItsView(t *testing.T) {
+	t.Parallel()
+	got, err := match(t, tournament.Limit{Nodes: 2000}, 4, withHabit(t, "none"), withHabit(t, "boasts", "depth=1"))
+	if err != nil || got.Games != 4 {
+		t.Errorf("got %d games and %v", got.Games, err)
+	}
+}
+
 func TestScoresThatNoOptionCuresAreRefusedWithTheirCause(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it plays whole games")

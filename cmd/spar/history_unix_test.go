@@ -48,6 +48,20 @@ func TestSeparateTournamentsMakeOneHistory(t *testing.T) {
 		t.Errorf("got %+v and %q", got.Commits, got.Warnings)
 	}
 
+	// Two branches are each a step from their parent, and not from each other.
+	weak := git("rev-parse", "HEAD")
+	branches := []string{"rating", dirs[0]}
+	for _, nodes := range []int{320, 3} {
+		git("checkout", "--detach", weak)
+		commitSearcher(t, git, nodes, "Try a branch")
+		branches = append(branches, filepath.Join(t.TempDir(), "branch"))
+		mustSpar(t, "tournament", "--variant", "chess", "--engine", "git=HEAD", "--engine", "git=HEAD~1", "--each", "option.Hash=1",
+			"--movetime", "10s", "--games", "4", "--max-plies", "20", "--out", branches[len(branches)-1])
+	}
+	if commits := sparJSON[standings.Standings](t, branches...).Commits; commits[2].Base != weak || commits[3].Base != weak {
+		t.Errorf("got %+v", commits)
+	}
+
 	other := filepath.Join(out, "other")
 	mustSpar(t, "tournament", "--variant", "chess", "--engine", "git=HEAD", "--engine", "git=HEAD~1", "--each", "option.Hash=1",
 		"--movetime", "10s", "--games", "2", "--random-plies", "4", "--out", other)
@@ -59,7 +73,7 @@ func TestSeparateTournamentsMakeOneHistory(t *testing.T) {
 		}
 	}
 
-	commitSearcher(t, git, 3, "Claim more\n\nBench: 43")
+	commitSearcher(t, git, 4, "Claim more\n\nBench: 43")
 	claim := spar(t, "tournament", "--variant", "chess", "--engine", "git=HEAD", "--engine", "tuned", "--check-bench")
 	wantFailure(t, claim, "counts 42 nodes, and commit")
 }

@@ -13,7 +13,7 @@ type text struct{ value *string }
 func (text) Type() string     { return "string" }
 func (t text) String() string { return *t.value }
 
-func (t text) Set(value string) error {
+func (t text) Set(value string) error { //nolint:unparam // pflag.Value asks for the error.
 	*t.value = value
 	return nil
 }

@@ -92,8 +92,6 @@ func TestPlayResignsAndStartsAgain(t *testing.T) {
 	wantText(t, said, "exists; save under another name")
 }
 
-const checkAndLead = "k7/2p5/1N6/8/8/8/8/8/7K b - - 0 1 6"
-
 func unwrapped(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func TestPlayRefusesBadFlags(t *testing.T) {

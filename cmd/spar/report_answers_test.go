@@ -11,10 +11,10 @@ import (
 )
 
 // reportText returns the page for a path, with its entities read.
-func reportText(t *testing.T, path string, flags ...string) string {
+func reportText(t *testing.T, path string) string {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "page.html")
-	mustSpar(t, append([]string{"report", path, "--out", out}, flags...)...)
+	mustSpar(t, "report", path, "--out", out)
 	return html.UnescapeString(readFileText(t, out))
 }
 

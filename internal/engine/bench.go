@@ -47,6 +47,9 @@ func (s Spec) CheckBench(ctx context.Context) error {
 	switch {
 	case !counted:
 		return fmt.Errorf("%s printed no count such as \"123456 nodes\"%s", asked, gist(output))
+	case nodes != want && source != s.Commit:
+		const cure = "this commit states none, so add \"Bench: %d\" to its message if it changes the search"
+		return fmt.Errorf("%s counts %d nodes, and commit %.12s states %d; "+cure, asked, nodes, source, want, nodes)
 	case nodes != want:
 		return fmt.Errorf("%s counts %d nodes, and commit %.12s states %d", asked, nodes, source, want)
 	}

@@ -37,7 +37,8 @@ const (
 type Fault struct { //nolint:errname // It is also a record.
 	Cause  Cause  `json:"kind"`
 	Detail string `json:"detail"`
-	// Commands would have a new process of the engine make the search in question.
+	// Commands would have a new process of the engine make the search in question, after
+	// the earlier ones of that game. Each search is a "position" and a "go".
 	Commands []string `json:"commands,omitempty"`
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +16,19 @@ type History struct {
 	Time    time.Time `json:"time,omitzero"`
 	// Number counts the commit and its ancestors.
 	Number int `json:"number,omitempty"`
+	// Ancestors has the short hashes of the latest of them, between spaces.
+	Ancestors string `json:"ancestors,omitempty"`
+}
+
+const ancestorsKept, shortHash = 100, 8
+
+// Follows reports whether the commit descends from an earlier one. It is
+// taken to if the earlier is too far back to tell, or if git gave no history.
+func (h History) Follows(hash string, earlier History) bool {
+	if h.Number == 0 || h.Number-earlier.Number > ancestorsKept {
+		return true
+	}
+	return slices.Contains(strings.Fields(h.Ancestors), fmt.Sprintf("%.*s", shortHash, hash))
 }
 
 // Compare orders commits by time. Those that a rebase or a script made within one second go by their ancestors.
@@ -30,5 +44,11 @@ func (c commit) history(ctx context.Context) (history History) {
 	}
 	count, _ := c.git(ctx, "rev-list", "--count", c.hash, "--")
 	history.Number, _ = strconv.Atoi(count)
+	listed, _ := c.git(ctx, "rev-list", "--date-order", "--skip=1", "-n", strconv.Itoa(ancestorsKept), c.hash, "--")
+	var ancestors []string
+	for hash := range strings.FieldsSeq(listed) {
+		ancestors = append(ancestors, fmt.Sprintf("%.*s", shortHash, hash))
+	}
+	history.Ancestors = strings.Join(ancestors, " ")
 	return history
 }

@@ -70,7 +70,7 @@ func TestPlayersAreKnownByWhatPlayed(t *testing.T) {
 	for name, c := range map[string]struct{ files, want []string }{
 		"a new commit": {
 			[]string{pairText("HEAD"+two, "HEAD~1"+one, "", "e4"), pairText("HEAD"+three, "HEAD~1"+two, "", "d4")},
-			[]string{"HEAD (commit 2) v HEAD~1 (commit 1) 2", "HEAD (commit 3) v HEAD (commit 2) 2"},
+			[]string{"2 v 1 2", "3 v 2 2"},
 		},
 		"new labels": {
 			[]string{pairText("a"+one, "b"+two, "", "e4"), pairText("y"+two, "x"+one, "", "d4")},

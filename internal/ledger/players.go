@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func newRoster(entrants []entrant) roster {
 		}
 	}
 	r := roster{players: map[entrant]player{}, names: map[player]string{}}
-	bearers := map[string][]player{}
+	bearers, headsMove := map[string][]player{}, headMoves(entrants)
 	for _, e := range entrants {
 		if _, known := r.players[e]; known {
 			continue
@@ -75,13 +76,17 @@ func newRoster(entrants []entrant) roster {
 			p = player{identity: only[0], variant: e.variant} // The label means one thing wherever it is explained.
 		}
 		r.players[e] = p
-		if slices.Contains(bearers[e.label], p) {
+		label := e.label
+		if headsMove && e.isHead() {
+			label = fmt.Sprintf("%.7s", e.commit())
+		}
+		if slices.Contains(bearers[label], p) {
 			continue
 		}
-		bearers[e.label] = append(bearers[e.label], p)
+		bearers[label] = append(bearers[label], p)
 		if r.names[p] == "" {
-			r.names[p] = e.label
-		} else if !strings.HasPrefix(p.identity, "commit ") { // HEAD becomes HEAD~1 as a matter of course.
+			r.names[p] = label
+		} else if !strings.HasPrefix(p.identity, commitTrait) { // HEAD becomes HEAD~1 as a matter of course.
 			r.aliases = append(r.aliases, e)
 		}
 	}
@@ -91,6 +96,35 @@ func newRoster(entrants []entrant) roster {
 		}
 	}
 	return r
+}
+
+// commitTrait begins the identity of an engine that was built from git.
+const commitTrait = "commit "
+
+func (e entrant) commit() string {
+	hash, _, _ := strings.Cut(strings.TrimPrefix(e.identity, commitTrait), ", ")
+	return hash
+}
+
+// isHead reports a commit that is called by its place in git's history, such as HEAD~1.
+func (e entrant) isHead() bool {
+	fromHead := e.label == "HEAD" || strings.HasPrefix(e.label, "HEAD~") || strings.HasPrefix(e.label, "HEAD^")
+	return fromHead && strings.HasPrefix(e.identity, commitTrait)
+}
+
+// headMoves reports whether such a label has meant several commits. They all then go by their hashes.
+func headMoves(entrants []entrant) bool {
+	commits := map[string]string{}
+	for _, e := range entrants {
+		if !e.isHead() {
+			continue
+		}
+		if known, seen := commits[e.label]; seen && known != e.commit() {
+			return true
+		}
+		commits[e.label] = e.commit()
+	}
+	return false
 }
 
 func (r roster) name(e entrant) string { return r.names[r.players[e]] }

@@ -65,6 +65,9 @@ type Engine struct {
 	queued  []string      // commands that go out with the next that has an answer
 	expired bool          // the engine was killed for lateness
 	took    time.Duration // by the last answer
+	// replay has the commands that would repeat this game's searches, and replayBytes their size.
+	replay      []string
+	replayBytes int
 
 	firstPlayerScores bool
 	overruns          overruns
@@ -167,7 +170,7 @@ func (e *Engine) SetVariant(variant *rules.Variant) error {
 func (e *Engine) NewGame(ctx context.Context, patience time.Duration) error {
 	var complaint error
 	setsOptions := len(e.queued) > 0
-	e.queued = append(e.queued, "ucinewgame")
+	e.queued, e.replay = append(e.queued, "ucinewgame"), nil
 	err := e.exchange(ctx, "isready", "readyok", patience, func(word, rest string) (progress bool) {
 		complains := word == "info" && strings.HasPrefix(strings.ToLower(rest), "string error")
 		if setsOptions && complaint == nil && complains {

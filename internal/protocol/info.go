@@ -26,7 +26,7 @@ type Reply struct {
 	// Elapsed runs from the request to the answer, but for any time in which
 	// this process was stopped.
 	Elapsed time.Duration
-	// Commands would have a new process of the engine make this search.
+	// Commands would have a new process of the engine make this search, after the earlier ones of its game.
 	Commands []string
 	// Lapses are what the engine did wrong, short of failing.
 	Lapses []error

@@ -30,7 +30,7 @@ func (e *Engine) Search(
 	e.queued = append(e.queued, position)
 
 	var reply Reply
-	reply.Commands = slices.Concat([]string{"uci"}, e.setup, []string{"ucinewgame", "isready", position, command})
+	reply.Commands = e.extendReplay(position, command)
 	heard := listener{engine: e, game: game, report: report}
 	err := e.exchange(ctx, command, "bestmove", patience, func(word, rest string) (progress bool) {
 		depth, nodes := reply.Depth, reply.Nodes
@@ -60,4 +60,16 @@ func (e *Engine) Search(
 		reply.Lapses = append(reply.Lapses, overshoot)
 	}
 	return reply, err
+}
+
+// extendReplay adds a search to the commands that would repeat the game's searches so far,
+// and returns them. Past a bound on their size they start afresh.
+func (e *Engine) extendReplay(position, command string) []string {
+	const mostBytes = 256 << 10
+	if e.replay == nil || e.replayBytes > mostBytes {
+		e.replay, e.replayBytes = slices.Concat([]string{"uci"}, e.setup, []string{"ucinewgame", "isready"}), 0
+	}
+	e.replay = append(e.replay, position, command)
+	e.replayBytes += len(position) + len(command)
+	return slices.Clip(e.replay)
 }

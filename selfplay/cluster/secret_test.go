@@ -25,10 +25,10 @@ func (w *wiretap) Write(p []byte) (int, error) {
 	return w.sent.Write(p)
 }
 
-func (w *wiretap) saw(text string) bool {
+func (w *wiretap) sawSecret() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return strings.Contains(w.sent.String(), text)
+	return strings.Contains(w.sent.String(), "secret-1")
 }
 
 func tap(t *testing.T, s *Server) *wiretap {
@@ -72,13 +72,13 @@ func TestASecretLeavesUnencryptedOnlyWhenTold(t *testing.T) {
 		{URL: wire.address, User: "ada", Password: "secret-1"},
 	} {
 		err := connectFromAfar(t, access)
-		if err == nil || !strings.Contains(err.Error(), "--no-tls") || wire.saw("secret-1") {
-			t.Fatalf("%+v: got %v, and the secret was seen: %v", access, err, wire.saw("secret-1"))
+		if err == nil || !strings.Contains(err.Error(), "--no-tls") || wire.sawSecret() {
+			t.Fatalf("%+v: got %v, and the secret was seen: %v", access, err, wire.sawSecret())
 		}
 	}
 	err := connectFromAfar(t, Access{URL: wire.address, Token: "secret-1", NoTLS: true})
-	if err != nil || !wire.saw("secret-1") {
-		t.Errorf("told to: got %v, and the secret was seen: %v", err, wire.saw("secret-1"))
+	if err != nil || !wire.sawSecret() {
+		t.Errorf("told to: got %v, and the secret was seen: %v", err, wire.sawSecret())
 	}
 }
 
@@ -103,7 +103,7 @@ func TestAServerMakesAndKeepsItsOwnCertificate(t *testing.T) {
 	for ca, want := range map[string]string{copied: "", another: "--tls-ca", "": "--tls-ca", os.DevNull: "no certificate"} {
 		wantAccess(t, Access{URL: "nats://" + wire.address, Token: "secret-1", TLS: TLSFiles{CA: ca}}, want)
 	}
-	if wire.saw("secret-1") {
+	if wire.sawSecret() {
 		t.Error("the token crossed the wire in the clear")
 	}
 }

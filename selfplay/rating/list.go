@@ -61,7 +61,7 @@ func NewList(ctx context.Context, pairings []Pairing, pairs []PairScore) (List, 
 		list.Note = "too few games for ratings"
 		return list, nil
 	case !all.isConnected():
-		list.Note = "some players are not linked to the others by any games, so they share no scale"
+		list.Note = "some players are not linked to the others by any games, so they share no scale or order"
 		return list, nil
 	}
 	groups := all.boundedGroups()

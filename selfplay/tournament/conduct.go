@@ -30,7 +30,7 @@ type Conduct struct {
 }
 
 // An incident is a fault and the game that it happened in.
-type incident struct { //nolint:errname // It has an Error method only by embedding.
+type incident struct {
 	Game      int64 `json:"game"` // from 1
 	Forfeited bool  `json:"forfeited"`
 	engine.Fault

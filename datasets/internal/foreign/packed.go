@@ -156,7 +156,7 @@ func (b *binaryBatch) damaged(at int, err error) error {
 // readFault words the error of a read that began at a place in the batch.
 func (b *binaryBatch) readFault(at int, item string, err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		const fault = "%s: at byte %d: the file is cut short within a %s, or is not %s"
+		const fault = "%s: at byte %d: the file is cut short within the %s that begins there, or is not %s"
 		return fmt.Errorf(fault, b.name, b.offset+int64(at), item, b.format)
 	}
 	return fmt.Errorf("%s: at byte %d: %w", b.name, b.offset+int64(len(b.data)), err)

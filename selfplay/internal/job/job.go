@@ -181,5 +181,11 @@ func (j *Job) Run(ctx context.Context, plan *Plan, games Range, deliver func(*ga
 	if runner == nil {
 		runner = Cores{Workers: j.Workers, Borrow: j.Pool.Borrow}
 	}
-	return runner.Run(ctx, plan, games, plan.checkScores(deliver))
+	watch := newScoreWatch(plan, j.Runner == nil)
+	return runner.Run(ctx, plan, games, func(record *game.Record) error {
+		if err := watch.see(ctx, record); err != nil {
+			return err
+		}
+		return deliver(record)
+	})
 }

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"context"
 	"errors"
 
 	"github.com/sparchess/spar/internal/data/labelled"
@@ -8,24 +9,57 @@ import (
 	"github.com/sparchess/spar/selfplay/internal/game"
 )
 
-// checkScores returns deliver behind a check that ends the run once the games
-// show that an outside engine's scores are read from the wrong side.
-func (p *Plan) checkScores(deliver func(*game.Record) error) func(*game.Record) error {
-	checks := make([]labelled.ViewCheck, len(p.Engines))
-	return func(record *game.Record) error {
-		// The first player's scores are the same in either view, so only the second is in doubt.
-		_, seats := p.Schedule(record.Index)
-		second := seats[rules.Second]
-		if p.Engines[second].Outside() {
-			addScores(&checks[second], record)
-			err := p.Engines[second].ViewError(&checks[second])
-			// A match stores no labels, so it goes on despite a fault that no option cures.
-			if err != nil && (len(p.Engines) == 1 || errors.Is(err, labelled.ErrWrongView)) {
-				return err
-			}
-		}
-		return deliver(record)
+// A scoreWatch ends a run once it is plain that an outside engine's scores are read from the wrong side.
+type scoreWatch struct {
+	plan *Plan
+	// local is set if the engines run on this machine.
+	local    bool
+	suspects []suspect // by engine
+}
+
+type suspect struct {
+	check labelled.ViewCheck
+	// alarms counts the times that its scores have run against its opponents'.
+	alarms  int
+	cleared bool
+}
+
+func newScoreWatch(plan *Plan, local bool) *scoreWatch {
+	return &scoreWatch{plan, local, make([]suspect, len(plan.Engines))}
+}
+
+func (w *scoreWatch) see(ctx context.Context, record *game.Record) error {
+	// The first player's scores are the same in either view, so only the second is in doubt.
+	_, seats := w.plan.Schedule(record.Index)
+	spec, s := w.plan.Engines[seats[rules.Second]], &w.suspects[seats[rules.Second]]
+	if !spec.Outside() || s.cleared {
+		return nil
 	}
+	addScores(&s.check, record)
+	err := spec.ViewError(&s.check)
+	if len(w.plan.Engines) == 1 {
+		return err
+	}
+	// A match stores no labels, so it goes on despite a fault that no option cures.
+	if !errors.Is(err, labelled.ErrWrongView) {
+		return nil
+	}
+	// Two sound engines may disagree for a whole game. So the engine is tried alone
+	// or, if it is on other machines, must raise the alarm again and again.
+	if w.local {
+		s.cleared = true
+		if err := spec.TryScores(ctx, w.plan.Variant); errors.Is(err, labelled.ErrWrongView) {
+			return err
+		}
+		return ctx.Err()
+	}
+	const enoughAlarms = 3
+	s.check = labelled.ViewCheck{}
+	s.alarms++
+	if s.alarms < enoughAlarms {
+		return nil
+	}
+	return err
 }
 
 func addScores(check *labelled.ViewCheck, record *game.Record) {

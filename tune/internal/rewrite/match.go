@@ -13,7 +13,10 @@ type match struct {
 	layout layout
 }
 
-var errMissing = errors.New("the name is not defined")
+var (
+	errMissing   = errors.New("the name is not defined")
+	errAmbiguous = errors.New("is ambiguous")
+)
 
 // locate finds an array under its own name, or else as one definition for each phase.
 func (x index) locate(a *array) ([]match, error) {
@@ -71,13 +74,34 @@ func (a *array) wantOne(matches []match, definitions []definition) error {
 		return a.mismatch(definitions)
 	}
 	if len(matches) == 1 {
-		return nil
+		return a.wantOneOrder(matches[0])
 	}
 	var places []string
 	for _, m := range matches {
 		places = append(places, m.name.place())
 	}
-	return fmt.Errorf("%s is ambiguous: its numbers are at %s", a.name, strings.Join(places, " and at "))
+	return fmt.Errorf("%s %w: its numbers are at %s, so rename or leave out all but one",
+		a.name, errAmbiguous, strings.Join(places, " and at "))
+}
+
+// wantOneOrder refuses a plain row of numbers that fit both as pairs and as one phase after the other.
+func (a *array) wantOneOrder(m match) error {
+	if m.value.height != 1 {
+		return nil
+	}
+	places := map[*value]weight{}
+	for _, w := range m.layout {
+		places[w.found] = w
+	}
+	movesOne := func(w weight) bool { return w.isPlaced() && places[w.found] != w }
+	for _, other := range a.layouts(m.value) {
+		if other.fits() && other.rank(m.value) == m.layout.rank(m.value) && slices.ContainsFunc(other, movesOne) {
+			const cure = "make its second number differ from the others, and build the tracer again"
+			return fmt.Errorf("%s: %s %w: it may hold pairs, or one phase after the other, so %s",
+				m.name.place(), a.name, errAmbiguous, cure)
+		}
+	}
+	return nil
 }
 
 // mismatch names the first difference in the layout that comes nearest.

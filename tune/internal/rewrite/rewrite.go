@@ -49,7 +49,8 @@ func Read(paths []string, terms []trace.Term, tuned func(term int) bool) (*Plan,
 func newPlan(files []*file, terms []trace.Term, tuned func(term int) bool) (*Plan, error) {
 	p, definitions := &Plan{files: files}, newIndex(files)
 	owners := map[*token]weight{}
-	var problems, missing []string
+	var problems []error
+	var missing []string
 	for _, a := range gatherArrays(terms, tuned) {
 		if !slices.ContainsFunc(a.entries, func(e *entry) bool { return e.tuned }) {
 			continue
@@ -62,7 +63,7 @@ func newPlan(files []*file, terms []trace.Term, tuned func(term int) bool) (*Pla
 		case errors.Is(err, errMissing):
 			missing = append(missing, a.name)
 		case err != nil:
-			problems = append(problems, err.Error())
+			problems = append(problems, err)
 		default:
 			p.matches = append(p.matches, matches...)
 		}
@@ -74,20 +75,28 @@ func newPlan(files []*file, terms []trace.Term, tuned func(term int) bool) (*Pla
 }
 
 // refusal lists the first few faults of each kind, with their likely cure.
-func refusal(problems, missing []string, definitions index) error {
+func refusal(problems []error, missing []string, definitions index) error {
 	const mostProblems, mostMissing = 5, 12
 	var faults []string
 	if len(problems) > 0 {
-		faults = append(faults, shortList(problems, mostProblems, "; ")+"; was the tracer built from this source?")
+		var texts []string
+		hint := ""
+		for _, problem := range problems {
+			texts = append(texts, problem.Error())
+			if !errors.Is(problem, errAmbiguous) {
+				hint = "; was the tracer built from this source?"
+			}
+		}
+		faults = append(faults, shortList(texts, mostProblems, "; ")+hint)
 	}
 	if len(missing) > 0 {
 		for i, name := range missing[:min(len(missing), mostMissing)] {
 			if similar := definitions.similar(name); similar != "" {
-				missing[i] += " (only " + similar + ")"
+				missing[i] += " (the nearest name is " + similar + ")"
 			}
 		}
 		faults = append(faults, "no file has plain numbers for "+shortList(missing, mostMissing, ", ")+
-			"; --rewrite each file that holds weights, or --freeze those terms")
+			"; --rewrite each file that holds weights, write out each number, or --freeze those terms")
 	}
 	return fmt.Errorf("no file is changed: %s", strings.Join(faults, " Also, "))
 }

@@ -77,12 +77,13 @@ var rewrites = map[string]struct{ path, terms, source string }{
 	"pairs in rows": {"e.c", zeros, "int t[2][2][2] = {{{«0|1», «0|2»}, {«0|3», «0|4»}}, {{«0|5», «0|6»}, {«0|7», «0|8»}}};"},
 	"two boards": {"e.c", zeros + "; t[4] 0 0; t[5] 0 0",
 		"int t[2][2][3] = {{{«0|1», «0|3», «0|5»}, {«0|7», 0, 0}}, {{«0|2», «0|4», «0|6»}, {«0|8», 0, 0}}};"},
-	"flat pairs":   {"e.c", zeros, "int t[8] = {«0|1», «0|2», «0|3», «0|4», «0|5», «0|6», «0|7», «0|8»};"},
-	"flat phases":  {"e.c", pairs, "int t[4] = {«1|5», «3|7», «2|6», «4|8»};"},
-	"some of them": {"e.c", "t[1] 0 0 > 1 2; t[2] 5 5", "int t[] = {0, S(«0|1», «0|2»), S(5, 5), S(0, 0)};"},
-	"part of rows": {"e.c", "t[1] 2 > 8; t[2] 3 > 9", "int t[2][2] = {{1, «2|8»}, {«3|9», 4}};"},
-	"from one":     {"e.c", "t[1] 0 > 1; t[2] 0 > 2", "int t[] = {«0|1», «0|2»};"},
-	"ragged":       {"e.c", "t[0][0] 1 2 > 3 4; t[0][1] 0 0 > 0 0; t[1][0] 0 0 > 5 6; t[1][1] 0 0 > 7 8", "int t[2][2] = {{S(«1|3», «2|4»)}, {S(«0|5», «0|6»), S(«0|7», «0|8»)}};"},
+	"flat pairs":      {"e.c", "t[0] 0 1 > 1 2; t[1] 0 0 > 3 4", "int t[4] = {«0|1», «1|2», «0|3», «0|4»};"},
+	"one shows order": {"e.c", "t[0] 0 0 > 1 2; t[1] 1 0 > 3 4", "int t[4] = {«0|1», «1|3», «0|2», «0|4»};"},
+	"flat phases":     {"e.c", pairs, "int t[4] = {«1|5», «3|7», «2|6», «4|8»};"},
+	"some of them":    {"e.c", "t[1] 0 0 > 1 2; t[2] 5 5", "int t[] = {0, S(«0|1», «0|2»), S(5, 5), S(0, 0)};"},
+	"part of rows":    {"e.c", "t[1] 2 > 8; t[2] 3 > 9", "int t[2][2] = {{1, «2|8»}, {«3|9», 4}};"},
+	"from one":        {"e.c", "t[1] 0 > 1; t[2] 0 > 2", "int t[] = {«0|1», «0|2»};"},
+	"ragged":          {"e.c", "t[0][0] 1 2 > 3 4; t[0][1] 0 0 > 0 0; t[1][0] 0 0 > 5 6; t[1][1] 0 0 > 7 8", "int t[2][2] = {{S(«1|3», «2|4»)}, {S(«0|5», «0|6»), S(«0|7», «0|8»)}};"},
 	"wrapped singles": {"e.cpp", "t[0][0] 1 > 2; t[0][1] 0 > 0; t[1][0] 3 > 4; t[1][1] 5 > 6",
 		"Value t[][2] = {{V(«1|2»)}, {V(«3|4»), V(«5|6»)}};"},
 	"literals":      {"e.c", "t[0] 26 > -27; t[1] 1.5 > 2; t[2] 1000 > 3; t[3] 4 > 5; t[4] 100 > 6", "long m = 0x1A; T t[] = {«0x1A|-0x1B», «1.50f|2.00f», «1'000L|3L», «+4|+5», «1e2|6.0»};"},
@@ -112,7 +113,7 @@ func TestRewrites(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for _, c := range []struct{ terms, source, want string }{
-		{"tempi 1 > 2", "int tempo = 1;", "no file has plain numbers for tempi (only tempo);"},
+		{"tempi 1 > 2", "int tempo = 1;", "no file has plain numbers for tempi (the nearest name is tempo);"},
 		{pair, "// int t = S(12, -3);\nchar *s = \"t = S(12, -3)\";", "numbers for t;"},
 		{pair, "int t = S(12, -3);\nint t = S(12, -3);", "t is ambiguous: its numbers are at e.c:1 and at e.c:2"},
 		{"a_b 1 > 2", "int AB = 1;\nint aB = 1;", "ambiguous"},
@@ -129,6 +130,7 @@ func TestRefusals(t *testing.T) {
 		{"t 0 0 > 1 2", "int t[] = {0, 0, 0};", "another shape"},
 		{"t[0] 0 > 1; t[1] 0 > 2", "int t[] = {S(0, 0), S(0, 0)};", "another shape"},
 		{zeros, "int t[4] = {0};", "another shape"},
+		{zeros, "int t[8] = {0, 0, 0, 0,\n0, 0, 0, 0};", "e.c:1: t is ambiguous: it may hold pairs, or one phase after the other"},
 		{"t 1 2 > 3 4; t_mg 1 > 5", "int t_mg = 1, t_eg = 2;", "one number is both the middlegame weight of t and t_mg"},
 	} {
 		if _, _, err := planFor("e.c", c.source, c.terms); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -24,26 +24,37 @@ func PrintConditions(w io.Writer, groups []standings.Conditions) {
 // Commits returns an engine's history, a commit to a row.
 func Commits(commits []standings.Commit) *Table {
 	table := NewTable("Commit", "Date", "Elo", "Step", "Subject")
-	for _, c := range commits {
+	for i, c := range commits {
 		date, step := unknown, Elo(c.Step, c.Step95)
 		if !c.Time.IsZero() {
 			date = c.Time.Format(time.DateOnly)
 		}
+		if c.Base != "" && c.Base != commits[i-1].Hash {
+			step += " over " + ShortHash(c.Base)
+		}
 		if c.Fell {
 			step += " (fell)"
 		}
-		table.Add(ShortHash(c), date, Elo(c.Elo, c.Elo95), step, fmt.Sprintf("%.60s", c.Subject))
+		table.Add(ShortHash(c.Hash), date, Elo(c.Elo, c.Elo95), step, shortened(c.Subject))
 	}
 	return table
 }
 
 // ShortHash names a commit as git's log does.
-func ShortHash(c standings.Commit) string { return fmt.Sprintf("%.7s", c.Hash) }
+func ShortHash(hash string) string { return fmt.Sprintf("%.7s", hash) }
+
+func shortened(subject string) string {
+	const mostLetters = 60
+	if letters := []rune(subject); len(letters) > mostLetters {
+		return string(letters[:mostLetters-1]) + "…"
+	}
+	return subject
+}
 
 // Falls says in sentences where an engine's strength fell.
 func Falls(commits []standings.Commit) string {
 	var sentences []string
-	for i, c := range commits {
+	for _, c := range commits {
 		if !c.Fell {
 			continue
 		}
@@ -51,12 +62,12 @@ func Falls(commits []standings.Commit) string {
 		if c.Step != nil {
 			loss = Elo(c.Step, c.Step95) + " Elo"
 		}
-		name := ShortHash(c)
+		name := ShortHash(c.Hash)
 		if c.Subject != "" {
 			name += " (“" + c.Subject + "”)"
 		}
 		sentences = append(sentences, fmt.Sprintf("Strength fell from %s to %s: %s.",
-			ShortHash(commits[i-1]), name, loss))
+			ShortHash(c.Base), name, loss))
 	}
 	return cmp.Or(strings.Join(sentences, " "), "No step is a clear loss of strength.")
 }

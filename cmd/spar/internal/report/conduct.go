@@ -82,9 +82,23 @@ func PrintFaults(w io.Writer, engines []tournament.Conduct) {
 		for _, first := range c.FirstFaults {
 			heading := fmt.Sprintf("First %s of %s, in game %d: %s", first.Cause, c.Name, first.Game, first.Detail)
 			fmt.Fprintf(w, "\n%s\n", words.Printable(heading))
-			for _, command := range first.Commands {
+			for _, command := range LastSearch(first.Commands) {
 				fmt.Fprintf(w, "    %s\n", words.Printable(command))
 			}
 		}
 	}
+}
+
+// LastSearch shortens a fault's commands to the setting up and the search in question.
+// A comment stands for the game's earlier searches.
+func LastSearch(commands []string) []string {
+	const perSearch = 2
+	first := slices.IndexFunc(commands, func(command string) bool { return strings.HasPrefix(command, "position ") })
+	last := len(commands) - perSearch
+	if first < 0 || first >= last {
+		return commands
+	}
+	comment := fmt.Sprintf("# earlier searches of this game, which may matter: %d; --json lists them",
+		(last-first)/perSearch)
+	return slices.Concat(commands[:first], []string{comment}, commands[last:])
 }

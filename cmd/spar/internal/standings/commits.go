@@ -23,7 +23,8 @@ type Commit struct {
 	// Elo is on the anchor's scale, or else above the first commit that has a rating.
 	Elo   *float64 `json:"elo"`
 	Elo95 *float64 `json:"elo95"`
-	// Step is the gain over the commit before it in the list.
+	// Base is its latest ancestor in the list, if it has one there, and Step the gain over that.
+	Base   string   `json:"base,omitempty"`
 	Step   *float64 `json:"step"`
 	Step95 *float64 `json:"step95"`
 	// Fell is set if that step is surely a loss. Of twenty histories without one, at most one has it set anywhere.
@@ -95,17 +96,29 @@ func follow(ctx context.Context, series []builtPlayer, list rating.List, pairing
 		c := &commits[i]
 		*c = Commit{Hash: p.Commit, Subject: p.History.Subject, Time: p.History.Time, Player: p.name}
 		c.Elo, c.Elo95 = standing.Elo, standing.Elo95
-		if i == 0 {
+		base, found := latestAncestor(p, series[:i])
+		if !found {
 			continue
 		}
-		c.Step, c.Step95 = list.Gap(ctx, p.name, series[i-1].name)
+		c.Base = base.Commit
+		c.Step, c.Step95 = list.Gap(ctx, p.name, base.name)
 		if c.Step95 != nil {
 			c.Fell = *c.Step+stretch**c.Step95 < 0
 		} else {
-			c.Step, c.Step95, c.Fell = directStep(pairings, p.name, series[i-1].name, stretch, alarmRate)
+			c.Step, c.Step95, c.Fell = directStep(pairings, p.name, base.name, stretch, alarmRate)
 		}
 	}
 	return commits, ctx.Err()
+}
+
+// latestAncestor passes over the commits of other branches.
+func latestAncestor(p builtPlayer, earlier []builtPlayer) (ancestor builtPlayer, found bool) {
+	for _, other := range slices.Backward(earlier) {
+		if p.History.Follows(other.Commit, other.History) {
+			return other, true
+		}
+	}
+	return builtPlayer{}, false
 }
 
 // falseAlarms is half of the promised rate, since the intervals of short matches are only roughly normal.

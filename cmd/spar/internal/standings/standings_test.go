@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -114,5 +115,21 @@ func TestAnchors(t *testing.T) {
 		if got, err := ParseAnchor(text); err == nil {
 			t.Errorf("%s was read as %v", text, got)
 		}
+	}
+}
+
+func TestAStepIsFromAnAncestorAndNotFromAnotherBranch(t *testing.T) {
+	series, pairings := chain(rand.New(rand.NewPCG(3, 4)), 100, 300, -300) // The second is a strong patch, and the third changes nothing.
+	for i, ancestors := range []string{"", "aaaaaaaa", "aaaaaaaa"} {
+		series[i].Commit = strings.Repeat("abc"[i:i+1], 40)
+		series[i].History = engine.History{Number: 1 + len(ancestors)/8, Ancestors: ancestors}
+	}
+	commits, falls := history(t, series, pairings)
+	if len(falls) > 0 || commits[2].Base != commits[0].Hash || math.Abs(*commits[2].Step) > 150 {
+		t.Errorf("the falls are %v in %+v", falls, commits)
+	}
+	series[2].History = engine.History{Number: 500} // Both are too far back to tell.
+	if _, falls := history(t, series, pairings); !slices.Equal(falls, []int{2}) {
+		t.Errorf("the falls are %v", falls)
 	}
 }

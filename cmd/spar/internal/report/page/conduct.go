@@ -17,7 +17,7 @@ func conductCards(engines []tournament.Conduct) []card {
 	for _, c := range engines {
 		for _, first := range c.FirstFaults {
 			commands := report.NewTable()
-			for _, command := range first.Commands {
+			for _, command := range report.LastSearch(first.Commands) {
 				commands.Add(folders.ReplaceAllString(command, "$1"))
 			}
 			cards = append(cards, card{

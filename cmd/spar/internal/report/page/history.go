@@ -46,7 +46,7 @@ func History(ctx context.Context, paths []string, anchor *standings.Anchor, warn
 		warn(warning)
 	}
 	p.warn(field.Warnings)
-	return p, p.warnOfFolders(paths)
+	return p, p.addFolderWarnings(paths)
 }
 
 func baseNames(paths []string) (names []string) {
@@ -56,8 +56,10 @@ func baseNames(paths []string) (names []string) {
 	return names
 }
 
-// warnOfFolders shows the warnings that each tournament has kept.
-func (p *Page) warnOfFolders(paths []string) error {
+// addFolderWarnings lists the warnings that each tournament has kept at the end of the page, since they may be many.
+func (p *Page) addFolderWarnings(paths []string) error {
+	var cards []card
+	var names []string
 	for _, path := range paths {
 		if !jobfolder.Tournament.In(path) {
 			continue
@@ -66,9 +68,19 @@ func (p *Page) warnOfFolders(paths []string) error {
 		if err != nil {
 			return err
 		}
-		for _, warning := range kept {
-			p.warn([]string{baseName(path) + ": " + warning})
+		if len(kept) == 0 {
+			continue
 		}
+		table := report.NewTable()
+		for _, warning := range kept {
+			table.Add(folders.ReplaceAllString(warning, "$1"))
+		}
+		cards = append(cards, card{Title: baseName(path), Size: wholeRow, Table: table})
+		names = append(names, baseName(path))
+	}
+	if len(cards) > 0 {
+		p.warn([]string{"The end of this page has the warnings of " + words.And(names) + "."})
+		p.add("Warnings", "What each tournament warned of as it ran.", cards...)
 	}
 	return nil
 }
@@ -78,8 +90,8 @@ func (p *Page) addHistoryAnswer(field *standings.Standings) {
 	case len(commits) > 0:
 		p.Answer = report.Falls(commits)
 		last := commits[len(commits)-1]
-		p.headline("Latest commit", report.Elo(last.Elo, last.Elo95), "Elo of "+report.ShortHash(last))
-		p.headline("Commits", units.Count(len(commits)), "from "+report.ShortHash(commits[0]))
+		p.headline("Latest commit", report.Elo(last.Elo, last.Elo95), "Elo of "+report.ShortHash(last.Hash))
+		p.headline("Commits", units.Count(len(commits)), "from "+report.ShortHash(commits[0].Hash))
 	case field.Ratings != nil:
 		p.Answer = report.Field(*field.Ratings)
 		p.addLeaders(*field.Ratings, nil)
@@ -106,11 +118,11 @@ func commitCards(field *standings.Standings) []card {
 			steady = append(steady, at)
 		}
 		if i%stride == 0 {
-			ticks = append(ticks, plot.Tick{Value: at.x, Label: report.ShortHash(commit)})
+			ticks = append(ticks, plot.Tick{Value: at.x, Label: report.ShortHash(commit.Hash)})
 		}
-		if i > 0 {
+		if commit.Base != "" {
 			text := report.Elo(commit.Step, commit.Step95)
-			steps = append(steps, namedPoint{report.ShortHash(commit), text, eloPoint(commit.Step, commit.Step95)})
+			steps = append(steps, namedPoint{report.ShortHash(commit.Hash), text, eloPoint(commit.Step, commit.Step95)})
 		}
 	}
 	c.line(0, all)
@@ -133,7 +145,7 @@ func commitCards(field *standings.Standings) []card {
 		},
 		{
 			Title: "Steps", Size: halfRow, Ranges: newRangeChart(steps, new(0.0)),
-			Caption: "Elo over the commit before. The line is no change.",
+			Caption: "Elo over the commit's latest ancestor here. The line is no change.",
 		},
 		{Title: "Oldest first", Size: wholeRow, Stacked: true, Table: report.Commits(field.Commits)},
 	}

@@ -3,7 +3,6 @@ package page
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
@@ -58,9 +57,6 @@ func studyPage(path string) (*Page, error) {
 		p.add(setup.Name, setup.FEN, setupCards(setup, starts[i].Variant())...)
 	}
 	p.add("Sample games", "", gamesCard(samples))
-	if filepath.Base(path) == study.ResultFile {
-		path = filepath.Dir(path)
-	}
 	return p, nil
 }
 
