@@ -25,7 +25,8 @@ const ancestorsKept, shortHash = 100, 8
 // Follows reports whether the commit descends from an earlier one. It is
 // taken to if the earlier is too far back to tell, or if git gave no history.
 func (h History) Follows(hash string, earlier History) bool {
-	if h.Number == 0 || h.Number-earlier.Number > ancestorsKept {
+	isRoot := h.Number == 1
+	if h.Ancestors == "" && !isRoot || h.Number-earlier.Number > ancestorsKept {
 		return true
 	}
 	return slices.Contains(strings.Fields(h.Ancestors), fmt.Sprintf("%.*s", shortHash, hash))

@@ -128,7 +128,7 @@ func TestAStepIsFromAnAncestorAndNotFromAnotherBranch(t *testing.T) {
 	if len(falls) > 0 || commits[2].Base != commits[0].Hash || math.Abs(*commits[2].Step) > 150 {
 		t.Errorf("the falls are %v in %+v", falls, commits)
 	}
-	series[2].History = engine.History{Number: 500} // Both are too far back to tell.
+	series[2].History = engine.History{Number: 500, Ancestors: "dddddddd"} // Both are too far back to tell.
 	if _, falls := history(t, series, pairings); !slices.Equal(falls, []int{2}) {
 		t.Errorf("the falls are %v", falls)
 	}
