@@ -23,7 +23,7 @@ func (b *bench) networkRows() (rows []row) {
 // trainingRate leaves out the time that loading takes.
 func (b *bench) trainingRate(cores int) probe {
 	return func(ctx context.Context) (float64, error) {
-		data, err := b.labelledFile(ctx, 1)
+		data, err := b.labelledFile(ctx)
 		if err != nil {
 			return 0, err
 		}

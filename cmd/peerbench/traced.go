@@ -63,7 +63,7 @@ func (b *bench) tracerSeconds(ctx context.Context) (float64, error) {
 func (b *bench) traceInputs(ctx context.Context) (data, tracer string, err error) {
 	tracer, err = os.Executable()
 	if err == nil {
-		data, err = b.labelledFile(ctx, 1)
+		data, err = b.labelledFile(ctx)
 	}
 	return data, tracer, err
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,7 +17,7 @@ import (
 const (
 	tunerPositions = 1_000_000
 	// peerPatience is how long texel-tuner runs. Its loss by then stands for its final one.
-	peerPatience  = 16 * time.Second
+	peerPatience  = 40 * time.Second
 	lossTolerance = 1e-5
 )
 
@@ -47,34 +48,32 @@ func (t *tunings) probe(figure func(tuning) float64) probe {
 func (b *bench) tunerRows() []row {
 	seconds := func(t tuning) float64 { return t.seconds }
 	pass := func(t tuning) float64 { return 1000 * t.passSeconds }
-	small, large, peer := b.sparTunings(1), b.sparTunings(10), &tunings{run: b.runTexelTuner}
+	ours, peer := b.sparTunings(), &tunings{run: b.runTexelTuner}
 	return []row{
 		row{
 			work: "Tune 1M positions, load included", unit: "s", peer: "texel-tuner", lessIsBetter: true,
-			ours: small.probe(seconds), theirs: peer.probe(seconds),
+			ours: ours.probe(seconds), theirs: peer.probe(seconds),
 		}.needs("texel-tuner", b.texelTuner),
 		row{
 			work: "Tune 1M positions, one pass", unit: "ms", peer: "texel-tuner", lessIsBetter: true,
-			ours: small.probe(pass), theirs: peer.probe(pass),
+			ours: ours.probe(pass), theirs: peer.probe(pass),
 		}.needs("texel-tuner", b.texelTuner),
-		{work: "Tune 10M positions", unit: "s", peer: "Spar at 1M",
-			ours: large.probe(seconds), theirs: small.probe(seconds)},
-		{work: "Tune 10M positions, peak memory", unit: "bytes each",
-			ours: large.probe(func(t tuning) float64 { return t.bytesPerPosition })},
+		{work: "Tune 1M positions, peak memory", unit: "bytes each",
+			ours: ours.probe(func(t tuning) float64 { return t.bytesPerPosition })},
 	}
 }
 
-// labelledFile returns a file of so many million quiet chess positions: those of
-// quick self-play games, repeated.
-func (b *bench) labelledFile(ctx context.Context, millions int) (string, error) {
-	path := filepath.Join(b.scratch, strconv.Itoa(millions)+"M.epd")
+// labelledFile returns a file of a million quiet chess positions from quick self-play.
+// None is there twice, since Spar would drop a repeated game and its peer would not.
+func (b *bench) labelledFile(ctx context.Context) (string, error) {
+	path := filepath.Join(b.scratch, "million.epd")
 	if _, err := os.Stat(path); err == nil {
 		return path, nil
 	}
 	games, all := filepath.Join(b.scratch, "games"), filepath.Join(b.scratch, "all.epd")
 	for _, args := range [][]string{
-		{"selfplay", "--variant", "chess", "--depth", "1", "--games", "14000", "--max-imbalance", "0",
-			"--seed", "1", "--out", games},
+		{"selfplay", "--variant", "chess", "--depth", "1", "--games", "21000", "--max-imbalance", "0",
+			"--win-score", "1000", "--seed", "1", "--out", games},
 		{"dataset", "export", games, "--format", "epd", "--quiet", "--out", all},
 	} {
 		if _, err := b.runSpar(ctx, 2, args...); err != nil {
@@ -86,13 +85,15 @@ func (b *bench) labelledFile(ctx context.Context, millions int) (string, error) 
 		return "", err
 	}
 	lines := slices.Collect(bytes.Lines(text))
-	million := slices.Repeat(lines, tunerPositions/len(lines)+1)[:tunerPositions]
-	return path, os.WriteFile(path, bytes.Repeat(bytes.Join(million, nil), millions), 0o600)
+	if len(lines) < tunerPositions {
+		return "", fmt.Errorf("self-play gave only %d quiet positions", len(lines))
+	}
+	return path, os.WriteFile(path, bytes.Join(lines[:tunerPositions], nil), 0o600)
 }
 
-func (b *bench) sparTunings(millions int) *tunings {
+func (b *bench) sparTunings() *tunings {
 	return &tunings{run: func(ctx context.Context) (tuning, error) {
-		data, err := b.labelledFile(ctx, millions)
+		data, err := b.labelledFile(ctx)
 		if err != nil {
 			return tuning{}, err
 		}
@@ -106,7 +107,7 @@ func (b *bench) sparTunings(millions int) *tunings {
 var epochLine = regexp.MustCompile(`Epoch \d+ \(([\d.]+) eps\), error ([\d.e-]+)`)
 
 func (b *bench) runTexelTuner(ctx context.Context) (tuning, error) {
-	data, err := b.labelledFile(ctx, 1)
+	data, err := b.labelledFile(ctx)
 	if err != nil {
 		return tuning{}, err
 	}
