@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -36,6 +37,7 @@ func TestAFilterBreaksChains(t *testing.T) {
 }
 
 func TestBinpackBlocksEndWithAChain(t *testing.T) {
+	testenv.Slow(t)
 	skipIfShort(t)
 	const lines = blockBytes/34 + 100 // a lone stem takes 34 bytes
 	path := writeFile(t, "a.csv", "fen,move,score,result\n"+strings.Repeat(secondFEN+",c7c6,-900,0\n", lines))
@@ -60,7 +62,7 @@ func TestACutBinpackIsAnErrorWithItsOffset(t *testing.T) {
 	block := string(must(os.ReadFile(frozenBinpack)))
 	for length := 1; length < len(block); length++ {
 		_, err := decodeAs(Binpack, block+block[:length])
-		wantError(t, err, fmt.Sprintf("at byte %d: the file is cut short within a block", len(block)))
+		wantError(t, err, fmt.Sprintf("at byte %d: the file is cut short within the block", len(block)))
 	}
 	packed := gzipped(block)
 	_, err := tryRows(t, ReadOptions{}, writeFile(t, "a.binpack.gz", packed[:len(packed)-1]))

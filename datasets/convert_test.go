@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -107,6 +108,7 @@ func TestImportNeverReplacesADataset(t *testing.T) {
 }
 
 func TestImportCutsShardsBetweenGames(t *testing.T) {
+	testenv.Slow(t)
 	skipIfShort(t)
 	text, lines := manyLines(t)
 	copies := importShardRows/lines + 1

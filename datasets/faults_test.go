@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -149,6 +150,7 @@ func TestTheGameThatFitsBestIsGuessed(t *testing.T) {
 }
 
 func TestNoLabelIsMadeUp(t *testing.T) {
+	testenv.Slow(t)
 	const scored = "1. e4 {book} e5 {book} 2. Nf3 {+0.30/9} Nc6 {-0.20/9%s} 1-0\n"
 	games := fmt.Sprintf(scored, "") + fmt.Sprintf(scored, ", Black loses on time")
 	for _, tag := range []string{"time forfeit", "abandoned", "illegal move", "stalled connection"} {
@@ -194,6 +196,7 @@ func TestTheFilesOfAFolderAreOneTable(t *testing.T) {
 }
 
 func TestScatteredRowsAreSortedOnDisk(t *testing.T) {
+	testenv.Slow(t)
 	skipIfShort(t)
 	// More rows than are sorted at once, backwards, with their results in the folders' names.
 	const games, plies = 1400, 100

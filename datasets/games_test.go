@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 func TestScatteredGamesAreBroughtTogether(t *testing.T) {
@@ -41,6 +42,7 @@ func TestJoinedTablesKeepTheirGamesApart(t *testing.T) {
 }
 
 func TestUnknownGamesStayUnknown(t *testing.T) {
+	testenv.Slow(t)
 	skipIfShort(t)
 	rows := playedRows(12)
 	quiet := slices.DeleteFunc(slices.Clone(rows), func(row Row) bool { return !row.Quiet })
@@ -95,6 +97,7 @@ func TestOneStaleRightIsAnError(t *testing.T) {
 }
 
 func TestAnEndlessBadFileIsRefusedWhenSkipping(t *testing.T) {
+	testenv.Slow(t)
 	skipIfShort(t)
 	sound := exported(t, ExportSettings{Format: Bullet}, writeFile(t, "a.vf", viriExample))
 	for _, c := range []struct {

@@ -18,6 +18,7 @@ import (
 	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/sniff"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -201,9 +202,7 @@ func nameFor(format ExportFormat) string {
 // skipIfShort skips a test that needs many rows.
 func skipIfShort(t *testing.T) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("it needs many rows")
-	}
+	testenv.Slow(t)
 }
 
 const batchRows = foreign.BatchRows

@@ -102,6 +102,7 @@ func TestDuckDBReadsOurShardsInMidRun(t *testing.T) {
 }
 
 func TestWeReadWhatDuckDBWrites(t *testing.T) {
+	testenv.Slow(t)
 	skipIfShort(t)
 	dir := newDataset(t, chess, 3)
 	const shards = " FROM '*.parquet'"

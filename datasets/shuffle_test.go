@@ -11,11 +11,13 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
 
 func TestAShuffleMixesItsInputsByItsSeedAlone(t *testing.T) {
+	testenv.Slow(t)
 	lines, _ := manyLines(t)
 	inputs := []string{newDataset(t, chess, 4), writeFile(t, "a.txt", lines)}
 	export := func(seed uint64, workers int) string {
@@ -51,6 +53,7 @@ func TestAShuffleKeepsGamesWhole(t *testing.T) {
 }
 
 func TestAStoppedShuffleLeavesNothing(t *testing.T) {
+	testenv.Slow(t)
 	src, out := open(t, ReadOptions{}, newDataset(t, chess, 4)), writeFile(t, "out.bullet", "old")
 	settings := ExportSettings{Format: Bullet, Shuffle: true}
 	for name, stopsAt := range map[string]func(done, total int64) bool{

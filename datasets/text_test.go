@@ -19,6 +19,7 @@ import (
 	"github.com/sparchess/spar/datasets/internal/foreign"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/data/labelled"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
@@ -327,6 +328,7 @@ func TestGamesAreFoundAmongLines(t *testing.T) {
 }
 
 func TestAGameThatNoFileNamesIsNotSplitBetweenBatches(t *testing.T) {
+	testenv.Slow(t)
 	skipIfShort(t)
 	const games = 80
 	data := newDataset(t, chess, games)

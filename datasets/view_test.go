@@ -147,6 +147,7 @@ func TestControlViewCheck(t *testing.T) {
 }
 
 func TestEveryFormatIsRefusedInTheWrongView(t *testing.T) {
+	testenv.Slow(t)
 	rows := playedRows(12)
 	for format, cure := range map[ExportFormat]string{
 		Text: "--scores-side-to-move", CSV: "--scores-side-to-move", StandardEPD: "--scores-first-player",

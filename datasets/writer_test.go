@@ -11,10 +11,12 @@ import (
 
 	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
 func TestRowsAreTheGamesThatWereWritten(t *testing.T) {
+	testenv.Slow(t)
 	for _, variant := range rules.Variants() {
 		t.Run(variant.String(), func(t *testing.T) {
 			var want []Row

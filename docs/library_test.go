@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 func TestTheLibrarysProgramProvesAGain(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds and runs a program")
-	}
+	testenv.Slow(t)
 	page, err := os.ReadFile("library.md")
 	if err != nil {
 		t.Fatal(err)

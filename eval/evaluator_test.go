@@ -9,6 +9,7 @@ import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/linear"
 	"github.com/sparchess/spar/internal/taper"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -65,6 +66,7 @@ func TestIncrementalTallyMatchesARecount(t *testing.T) {
 }
 
 func TestFeaturesAddUpToTheScore(t *testing.T) {
+	testenv.Slow(t)
 	extractors := map[*rules.Variant]*linear.Extractor{}
 	for _, v := range rules.Variants() {
 		extractors[v] = linear.NewExtractor(v, linear.Groups(v))

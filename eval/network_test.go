@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/internal/nnue"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -64,6 +65,7 @@ func floatScore(w *Weights, p *rules.Position) float64 {
 }
 
 func TestNetworkFollowsEveryKindOfMove(t *testing.T) {
+	testenv.Slow(t)
 	const plies = 200
 	seen := map[string]bool{}
 	for _, name := range []string{"quangtrung", "princes", "princes+sixpoint", "chess"} {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -126,6 +127,7 @@ func TestChess960MovesSurviveTextAndKeepTheState(t *testing.T) {
 }
 
 func TestChess960PerftMatchesStockfish(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(96, 0))
 	var fens []string
 	for range sized(1, 100, 200) {

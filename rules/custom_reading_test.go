@@ -20,6 +20,7 @@ func TestBerolinaPerftIsFairyStockfishs(t *testing.T) {
 }
 
 func TestEnPassantOfGameFiles(t *testing.T) {
+	testenv.Slow(t)
 	compilesManyGames(t)
 	for _, c := range []struct{ game, fen, move, field, captures string }{
 		{"berolina", "4k3/8/8/8/3p4/8/2P5/4K3 w - -", "c2e4", "d3e4", "d4d3"},
@@ -58,6 +59,7 @@ func TestEnPassantFieldMayLeaveOutItsOnlyVictim(t *testing.T) {
 }
 
 func TestEnPassantSurvivesItsFEN(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(5, 6))
 	for _, name := range []string{"berolina", "triple-step", "mixed-pawns", "first-leap"} {
 		v, offers := variant(t, "testdata/games/"+name+".toml"), 0
@@ -80,6 +82,7 @@ func TestEnPassantSurvivesItsFEN(t *testing.T) {
 }
 
 func TestSpellingsOfOneMove(t *testing.T) {
+	testenv.Slow(t)
 	compilesManyGames(t)
 	for short, long := range map[string]string{
 		"nZ": "[W-F-F]", "nC": "[W-W-F]", "nH": "[W-W-W]", "nG": "[F-F-F]", "nN": "[W-F]",
@@ -126,6 +129,7 @@ func TestUnclearGameFilesAreRefused(t *testing.T) {
 }
 
 func TestNewMovesTakeANewValue(t *testing.T) {
+	testenv.Slow(t)
 	compilesManyGames(t)
 	for _, c := range []struct {
 		parent, lines, piece string
@@ -188,6 +192,7 @@ func TestRulesSavedUnderRevision1KeepTheirMeaning(t *testing.T) {
 }
 
 func TestOnlyChangedRulesChangeTheirHash(t *testing.T) {
+	testenv.Slow(t)
 	compilesManyGames(t)
 	for name, want := range map[string]string{"hoppelpoppel": "4a7eb6", "kingofthehill": "b2cf2f", "knightmate": "a3747f"} {
 		if got := variant(t, name).Definition().RulesHash; !strings.HasPrefix(got, want) {

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/sparchess/spar/internal/gamefile"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -22,9 +23,7 @@ const header = "format = 1\nname = \"trial\"\n"
 // compilesManyGames skips a test under -short. Each custom game takes some hundredths of a second.
 func compilesManyGames(t testing.TB) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("it compiles many games")
-	}
+	testenv.Slow(t)
 }
 
 // extend returns a game with some lines changed.
@@ -38,6 +37,7 @@ func extend(t testing.TB, parent, lines string) *rules.Variant {
 }
 
 func TestGameFilePerft(t *testing.T) {
+	testenv.Slow(t)
 	compilesManyGames(t)
 	for _, row := range readTable(t, "testdata/games/perft.tsv") {
 		source := "testdata/games/" + row[0]
@@ -54,6 +54,7 @@ func describe(p *rules.Position) string {
 }
 
 func TestFilesOfTheBuiltInGamesPlayAsTheyDo(t *testing.T) {
+	testenv.Slow(t)
 	compilesManyGames(t)
 	files := map[string]*rules.Variant{}
 	fileOf := func(name string) *rules.Variant {
@@ -125,6 +126,7 @@ func randomEntry(random *rand.Rand) string {
 }
 
 func TestRandomGameFilesMatchTheNaiveGenerator(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(3, 4))
 	starts := []string{"abkc1/1ppp1/5/1PPP1/1CKBA", "ab1k2cc/pppppp2/8/8/8/8/8/2PPPPPP/CC2K1BA", "abkcba/pppppp/6/6/6/6/PPPPPP/ABKCBA"}
 	for played := 0; played < sized(1, 18, 40); {
@@ -154,6 +156,7 @@ func TestRandomGameFilesMatchTheNaiveGenerator(t *testing.T) {
 }
 
 func TestOddGameFilesMatchTheNaiveGenerator(t *testing.T) {
+	testenv.Slow(t)
 	for _, path := range oddGames {
 		game, _ := gamefile.Load(path)
 		forPositions(t, []string{path}, 1, func(t *rapid.T, p *rules.Position) {
@@ -166,6 +169,7 @@ func TestOddGameFilesMatchTheNaiveGenerator(t *testing.T) {
 }
 
 func TestBetza(t *testing.T) {
+	testenv.Slow(t)
 	compilesManyGames(t)
 	for text, want := range map[string]string{
 		"fN": "c6 e6", "fsN": "b5 f5", "fhN": "b5 c6 e6 f5", "frN": "f5", "rfN": "e6", "vN": "c2 c6 e2 e6", "lN": "b3 b5",
@@ -187,6 +191,7 @@ func TestBetza(t *testing.T) {
 }
 
 func TestEndingsOfGameFiles(t *testing.T) {
+	testenv.Slow(t)
 	compilesManyGames(t)
 	for _, c := range []struct{ lines, fen, moves, want string }{
 		{`endings.stalemate = "win"`, "k7/8/8/1Q6/8/8/8/K7 w - -", "Qb6", "{0-1 stalemate}"},
@@ -319,6 +324,7 @@ func TestSavedRulesRestoreTheGame(t *testing.T) {
 }
 
 func TestValuesAreEstimatedFromMoves(t *testing.T) {
+	testenv.Slow(t)
 	compilesManyGames(t)
 	for moves, want := range map[string]rules.Centipawns{"N": 300, "B": 300, "R": 500, "Q": 900, "F": 170} {
 		v := extend(t, "chess", fmt.Sprintf(`pieces.new = { letter = "X", moves = %q }`, moves))

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -87,6 +88,7 @@ var (
 )
 
 func TestGeneratorMatchesTheNaiveOne(t *testing.T) {
+	testenv.Slow(t)
 	forPositions(t, ownGames, 4, func(t *rapid.T, p *rules.Position) {
 		naive := naiveFrom(p)
 		if got, want := sortedText(p.LegalMoves()), naive.legalMoves(); got != want {
@@ -99,6 +101,7 @@ func TestGeneratorMatchesTheNaiveOne(t *testing.T) {
 }
 
 func TestIncrementalStateMatchesAFreshParse(t *testing.T) {
+	testenv.Slow(t)
 	forPositions(t, allGames, 80, func(t *rapid.T, p *rules.Position) {
 		fresh, err := p.Variant().ParseFEN(p.FEN())
 		if err != nil || fresh != *p {
@@ -108,6 +111,7 @@ func TestIncrementalStateMatchesAFreshParse(t *testing.T) {
 }
 
 func TestClassesSplitTheMoves(t *testing.T) {
+	testenv.Slow(t)
 	forPositions(t, allGames, 30, func(t *rapid.T, p *rules.Position) {
 		noisy, quiet := p.AppendMoves(nil, rules.Noisy), p.AppendMoves(nil, rules.Quiet)
 		if got, want := sortedText(slices.Concat(noisy, quiet)), sortedText(p.LegalMoves()); got != want {
@@ -126,6 +130,7 @@ func TestClassesSplitTheMoves(t *testing.T) {
 }
 
 func TestMovesSurviveBothNotations(t *testing.T) {
+	testenv.Slow(t)
 	forPositions(t, allGames, 10, func(t *rapid.T, p *rules.Position) {
 		for _, m := range p.LegalMoves() {
 			if got, err := p.ParseMove(m.String()); got != m {
@@ -139,6 +144,7 @@ func TestMovesSurviveBothNotations(t *testing.T) {
 }
 
 func TestHashesTellPositionsApart(t *testing.T) {
+	testenv.Slow(t)
 	seen := map[string]string{}
 	forPositions(t, allGames, 40, func(t *rapid.T, p *rules.Position) {
 		fields := strings.Fields(p.FEN())
@@ -152,6 +158,7 @@ func TestHashesTellPositionsApart(t *testing.T) {
 }
 
 func TestDifferencesCountsSquareBySquare(t *testing.T) {
+	testenv.Slow(t)
 	forPositions(t, allGames, 40, func(t *rapid.T, p *rules.Position) {
 		start, want := p.Variant().Start(), 0
 		for s := range rules.SquareAt(0, p.Variant().Ranks()) {

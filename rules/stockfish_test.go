@@ -21,6 +21,7 @@ var chessStarts = []string{
 }
 
 func TestChessPerftMatchesStockfish(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	var fens []string
 	for game := range 400 {
@@ -36,6 +37,7 @@ func TestChessPerftMatchesStockfish(t *testing.T) {
 }
 
 func TestGameFilesMatchFairyStockfish(t *testing.T) {
+	testenv.Slow(t)
 	for _, source := range append(gamefile.Examples(), "testdata/games/newzealand.toml", "testdata/games/gardner.toml", "testdata/games/almost.toml") {
 		v, random := variant(t, source), rand.New(rand.NewPCG(1, 2))
 		var fens []string
@@ -60,9 +62,7 @@ func checkPerftAgainstStockfish(t *testing.T, name, setUp string, fens []string)
 func checkPerftAgainst(t *testing.T, program, name, setUp string, fens []string) {
 	t.Helper()
 	const depth = 3
-	if testing.Short() {
-		t.Skip("it runs an outside program")
-	}
+	testenv.Slow(t)
 	stockfish := exec.CommandContext(t.Context(), testenv.Program(t, program))
 	var script strings.Builder
 	script.WriteString(setUp)

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -71,6 +72,7 @@ func swapSides(p *rules.Position) (rules.Position, error) {
 }
 
 func TestTraitsFavourNeitherSide(t *testing.T) {
+	testenv.Slow(t)
 	forPositions(t, slices.Concat([]string{"chess", oddGames[0], oddGames[2]}, ownGames), 30, func(t *rapid.T, p *rules.Position) {
 		twin, err := swapSides(p)
 		if err != nil {

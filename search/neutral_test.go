@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -40,9 +41,7 @@ func searchesThatDiffer(t *testing.T, games [2]*rules.Variant, neutral int) (dif
 }
 
 func TestNeutralSearchIgnoresHowAGameIsWritten(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it searches deeply")
-	}
+	testenv.Slow(t)
 	for _, name := range []string{"quangtrung", "princes", "chess"} {
 		builtIn, err := rules.ParseVariant(name)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -63,6 +64,7 @@ func exactScore(p rules.Position, height, depth int) eval.Score {
 // Random games are played to their end, and the positions just before it are
 // solved by minimax. The search must give each the same distance.
 func TestFindsEachKindOfWinAtTheRightDistance(t *testing.T) {
+	testenv.Slow(t)
 	for _, c := range []struct {
 		variant, fen string
 		ending       rules.Termination
@@ -112,9 +114,7 @@ func TestFindsAWinThatNeedsZugzwang(t *testing.T) {
 }
 
 func TestALongMateIsPlayedOutOnTime(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it searches deeply")
-	}
+	testenv.Slow(t)
 	game := newGame(t, "chess", "8/8/8/3k4/8/8/1R6/KR6 w - -", "")
 	s := searcherFor(game)
 	promised := 0

@@ -57,6 +57,7 @@ func match(t *testing.T, limit tournament.Limit, games int64, engines ...engine.
 }
 
 func TestScoresFromTheWrongSideAreRefusedBeforeAnyIsStored(t *testing.T) {
+	testenv.Slow(t)
 	data := mustPlayChess(t, withHabit(t, "none"), 1, 12)
 	for cure, player := range map[string]engine.Spec{
 		"add scores=first-player":  withHabit(t, "white-view"),
@@ -80,6 +81,7 @@ func TestScoresFromTheWrongSideAreRefusedBeforeAnyIsStored(t *testing.T) {
 }
 
 func TestAnEngineThatDisagreesWithItsOpponentIsNotBlamedForItsView(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	got, err := match(t, tournament.Limit{Nodes: 2000}, 4, withHabit(t, "none"), withHabit(t, "boasts", "depth=1"))
 	if err != nil || got.Games != 4 {
@@ -88,9 +90,7 @@ func TestAnEngineThatDisagreesWithItsOpponentIsNotBlamedForItsView(t *testing.T)
 }
 
 func TestScoresThatNoOptionCuresAreRefusedWithTheirCause(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it plays whole games")
-	}
+	testenv.Slow(t)
 	for habit, want := range map[string]error{"negated": labelled.ErrInverted, "white-view-mates": labelled.ErrMateView} {
 		settings := selfplay.DefaultSettings()
 		settings.Games, settings.Nodes, settings.Adjudication.WinPlies = 30, 1000, 0 // play on to mate
@@ -126,6 +126,7 @@ func TestControlTrialOfScores(t *testing.T) {
 }
 
 func TestOddScoresAreReadAsASoundEnginesAre(t *testing.T) {
+	testenv.Slow(t)
 	data := mustPlayChess(t, withHabit(t, "none"), 2, 400)
 	want := rowsIn(t, data)
 	for _, player := range []engine.Spec{withHabit(t, "white-view", "scores=first-player"), withHabit(t, "no-cp")} {
@@ -136,6 +137,7 @@ func TestOddScoresAreReadAsASoundEnginesAre(t *testing.T) {
 }
 
 func TestMissingScoresAreCountedThroughResumes(t *testing.T) {
+	testenv.Slow(t)
 	player, dir, rescored := withHabit(t, "mute-as-black"), t.TempDir(), t.TempDir()
 	for _, games := range []int64{1, 2, 2} {
 		if got, err := playChess(t, player, dir, games, 18); err != nil || got.MissingScores != 5*games {
@@ -156,6 +158,7 @@ func TestMissingScoresAreCountedThroughResumes(t *testing.T) {
 }
 
 func TestAnEngineThatIgnoresItsLimitForfeits(t *testing.T) {
+	testenv.Slow(t)
 	player := withHabit(t, "ignores-limits")
 	for cause, limit := range map[string]tournament.Limit{"forfeit-over-nodes": {Nodes: 100}, "forfeit-over-depth": {Depth: 2}} {
 		got, err := match(t, limit, 2, player, withHabit(t, "none"))
@@ -171,6 +174,7 @@ func TestAnEngineThatIgnoresItsLimitForfeits(t *testing.T) {
 
 // Real engines overshoot small limits, and score for the mover.
 func TestControlStockfishesCommitNoFault(t *testing.T) {
+	testenv.Slow(t)
 	games, limits := int64(2), []tournament.Limit{{Nodes: 1}}
 	if testenv.Full() {
 		games, limits = 20, []tournament.Limit{{Nodes: 1}, {Nodes: 100}, {Nodes: 1000}, {Depth: 1}, {Depth: 4}}

@@ -13,6 +13,7 @@ import (
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay"
@@ -43,6 +44,7 @@ func rowsIn(t *testing.T, dir string) (all []datasets.Row) {
 }
 
 func TestRescoringChangesOnlyScoresAndResumes(t *testing.T) {
+	testenv.Slow(t)
 	chess, _ := rules.ParseVariant("chess")
 	weights := eval.Material(chess)
 	play := func(seed uint64) string {

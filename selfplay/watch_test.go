@@ -10,10 +10,12 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
 
 func TestEachKindOfFaultIsCountedAndCanBeRepeated(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for habit, kind := range map[string]engine.Cause{
 		"illegal-pv": engine.IllegalPV, "pv-differs": engine.PVDiffers, "over-nodes": engine.OverNodes,
@@ -71,6 +73,7 @@ func TestResultsSayHowEachEngineSearched(t *testing.T) {
 }
 
 func TestRestartGivesEachGameANewProcess(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for pair, want := range map[string]int{"restart=true": 4, "restart=false": 1} {
 		var log strings.Builder

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/tune/internal/fit"
 )
@@ -228,9 +229,7 @@ func (r *recorder) load(ctx context.Context, in *loader) (fit.Problem, error) {
 // slow marks a test that -short skips, and that otherwise runs beside the other slow ones.
 func slow(t *testing.T) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	testenv.Slow(t)
 	t.Parallel()
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -46,6 +47,7 @@ func TestANetworkLearnsItsTeachersScores(t *testing.T) {
 }
 
 func TestANetworkDependsOnNeitherWorkersNorInterruptions(t *testing.T) {
+	testenv.Slow(t)
 	text := asText(labelExactly(wander(2, 300, 3), knownWeights(true)))
 	train := func(ctx context.Context, options Options) (NetworkResult, error) {
 		options.Gated = true // so few games may teach less than material knows

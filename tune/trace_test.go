@@ -17,6 +17,7 @@ import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/linear"
 	"github.com/sparchess/spar/internal/taper"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -252,6 +253,7 @@ func TestAWronglyTracedTermKeepsItsWeights(t *testing.T) {
 }
 
 func TestATracerThatMisreadsTheProtocolIsRefused(t *testing.T) {
+	testenv.Slow(t)
 	text := asText(labelByChance(wander(1, 600, 1), tracedTruth(), 1))
 	settings := DefaultSettings()
 	settings.K = 1

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sparchess/spar/datasets"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/tune/internal/fit"
 	"github.com/sparchess/spar/tune/internal/sparse"
@@ -88,6 +89,7 @@ func TestWeightsDoNotDependOnWorkers(t *testing.T) {
 }
 
 func TestScaleCannotDrift(t *testing.T) {
+	testenv.Slow(t)
 	rows := labelByChance(wander(1, 3000, 1), knownWeights(false), 1)
 	doubled := eval.Material(chess)
 	for i, pair := range doubled.Values {
@@ -158,6 +160,7 @@ func TestRareSquareStaysNearItsStart(t *testing.T) {
 }
 
 func TestFrozenTermsAndChosenGroups(t *testing.T) {
+	testenv.Slow(t)
 	start := knownWeights(true)
 	settings := DefaultSettings()
 	settings.Terms, settings.Freeze = []string{"material", "squares"}, []string{"squares", "Pieces.Rook"}

@@ -18,6 +18,7 @@ const (
 )
 
 func TestChess960DealsItsStarts(t *testing.T) {
+	testenv.Slow(t)
 	backRanks := regexp.MustCompile(`(?m)^\[FEN "(\w{8})/p{8}/8/8/8/8/P{8}/(\w{8}) w KQkq`)
 	for flag, alike := range map[string]bool{"--double-960=false": true, "--double-960": false} {
 		dir := t.TempDir()
@@ -56,6 +57,7 @@ func TestChess960IsRecognised(t *testing.T) {
 }
 
 func TestChess960OverUCI(t *testing.T) {
+	testenv.Slow(t)
 	const ask = "position fen " + castling960 + " moves f1g1\ngo depth 1 searchmoves f8b8\n"
 	for _, setUp := range []string{"", "setoption name UCI_Variant value chess\n"} {
 		got := sparWithInput(t, "setoption name UCI_Chess960 value true\n"+setUp+ask, "uci", "--weights=material")

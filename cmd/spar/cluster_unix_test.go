@@ -120,6 +120,7 @@ var clusterFaults = map[string]func(r *clusterRun){
 const clusterShards = 14
 
 func TestClusterFaultsEndInTheLocalRows(t *testing.T) {
+	testenv.Slow(t)
 	settings := strings.Fields("--seed 9 --depth 3 --games 28 --shard-games 2")
 	want := unbrokenRows(t, settings...)
 	for kindName, kind := range map[string]serverKind{"spar serve": sparServe, "nats-server": natsServer} {
@@ -152,6 +153,7 @@ func TestClusterFaultsEndInTheLocalRows(t *testing.T) {
 }
 
 func TestClusterGivesTheLocalCounts(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	c := startCluster(t, sparServe)
 	config := clusterFile(t, fmt.Sprintf("[engines.outside]\ncmd = %q\nargs = ['uci']\noptions = ['Weights']\n", sparPath(t)))
@@ -194,6 +196,7 @@ func TestClusterGivesTheLocalCounts(t *testing.T) {
 }
 
 func TestClusterTakesNoGamesFromAnotherProgram(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	c := startCluster(t, sparServe)
 	startWith := func(searchTable string) *background {
@@ -215,6 +218,7 @@ func TestClusterTakesNoGamesFromAnotherProgram(t *testing.T) {
 }
 
 func TestClusterTakesAUserAndPassword(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	c := startCluster(t, func(c *testCluster, port string) *exec.Cmd {
 		cmd := natsServer(c, port)
@@ -228,6 +232,7 @@ func TestClusterTakesAUserAndPassword(t *testing.T) {
 }
 
 func TestClusterEncryptsWithTheServersOwnCertificate(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	c := startCluster(t, func(c *testCluster, port string) *exec.Cmd {
 		cmd := sparServe(c, port)

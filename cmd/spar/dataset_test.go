@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 const (
@@ -98,7 +100,7 @@ func TestDatasetErrors(t *testing.T) {
 		{[]string{"show", frozenDataset, "--game", "99"}, exitFailed, "no game 99"},
 		{[]string{"import", frozenDataset}, exitUsage, "--out is required"},
 		{[]string{"import", "-", "--out", out}, exitFailed, "standard input holds no positions"},
-		{[]string{"export", frozenDataset, "--out", out}, exitUsage, "want one of epd, "},
+		{[]string{"export", frozenDataset, "--out", out}, exitUsage, "ending tells it: epd, "},
 		{[]string{"export", frozenDataset, "--out", out + ".epd", "--sample", "NaN"}, exitUsage, "sample"},
 		{[]string{"export", frozenDataset, "--out", out + ".epd", "--min-ply", "9", "--max-ply", "0"}, exitUsage, "plies"},
 		{[]string{"export", frozenDataset, "--out", out + ".epd", "--min-score", "-5"}, exitUsage, "--min-score is -5"},
@@ -114,6 +116,7 @@ func TestDatasetErrors(t *testing.T) {
 }
 
 func TestKilledImportStartsOver(t *testing.T) {
+	testenv.Slow(t)
 	out := filepath.Join(t.TempDir(), "data")
 	args := []string{"dataset", "import", "-", "--variant", "chess", "--out", out}
 	process := sparProcess(t, args...)

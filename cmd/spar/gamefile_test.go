@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/study"
 )
 
@@ -23,6 +24,7 @@ func gameFile(t *testing.T, text string) string {
 }
 
 func TestSavedWorkOpensWithoutItsGameFile(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for _, name := range []string{"gardner", "menagerie", "pawnless", "seven-kinds"} {
 		t.Run(name, func(t *testing.T) {
@@ -61,6 +63,7 @@ func TestSavedWorkOpensWithoutItsGameFile(t *testing.T) {
 }
 
 func TestTwoVersionsOfAGameAreNeverMixed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	first, second := gameFile(t, longRook), gameFile(t, longRook+"pieces.bishop.moves = \"A\"")
 	a, b := t.TempDir(), t.TempDir()
@@ -94,6 +97,7 @@ func TestRulesDrawsEachMove(t *testing.T) {
 }
 
 func TestStudySetsAChangedGameBesideItsParent(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	args := []string{"study", "--variant", gameFile(t, longRook), "--weights", "material", "--nodes", "20", "--first-move-games", "0", "--odds-games", "0", "--out", dir}
@@ -114,6 +118,7 @@ func TestStudySetsAChangedGameBesideItsParent(t *testing.T) {
 }
 
 func TestFrozenWorkOfAGameFileOpens(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/gamefile1")); err != nil {
@@ -136,6 +141,7 @@ func TestFrozenWorkOfAGameFileOpens(t *testing.T) {
 }
 
 func TestWorkKeepsItsRulesWhenItsFileIsReadAnew(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/revision1")); err != nil {

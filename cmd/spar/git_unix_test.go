@@ -50,6 +50,7 @@ func playCommit(t *testing.T, spec string, more ...string) outcome {
 }
 
 func TestTheWholeCommitIsBuiltOrTheCauseIsNamed(t *testing.T) {
+	testenv.Slow(t)
 	git, _ := inNewRepository(t)
 	origin, _ := os.Getwd()
 	commitEngine(t, git, "a.part", knightEngine(":"))
@@ -114,6 +115,7 @@ func TestTheWholeCommitIsBuiltOrTheCauseIsNamed(t *testing.T) {
 }
 
 func TestAStaleBuildIsMadeAgainAndAResumeRefusesIt(t *testing.T) {
+	testenv.Slow(t)
 	git, home := inNewRepository(t)
 	commitEngine(t, git, "a.part", knightEngine(":"))
 	net, script := filepath.Join(home, "net"), filepath.Join(home, "build.sh")
@@ -146,6 +148,7 @@ func TestAStaleBuildIsMadeAgainAndAResumeRefusesIt(t *testing.T) {
 }
 
 func TestCommitsAreBuiltOnceAndTheWorkTreeIsLeftAlone(t *testing.T) {
+	testenv.Slow(t)
 	git, home := inNewRepository(t)
 	builds := filepath.Join(home, "builds")
 	putFile(t, "src/Makefile", "all:\n\tcp engine.sh $(EXE)\n\techo >> '"+builds+"'\n")

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/cmd/spar/internal/standings"
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 // commitSearcher commits an engine that is Spar at so many nodes a move, with a bench of 42 nodes.
@@ -25,9 +26,7 @@ func commitSearcher(t *testing.T, git func(...string) string, nodes int, message
 }
 
 func TestSeparateTournamentsMakeOneHistory(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds and plays commits")
-	}
+	testenv.Slow(t)
 	git, _ := inNewRepository(t)
 	out := t.TempDir()
 	first := commitSearcher(t, git, 300, "Begin\n\nBench: 42")

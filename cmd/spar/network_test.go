@@ -5,9 +5,12 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 func TestANetworkServesWhereverWeightsDo(t *testing.T) {
+	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	run := func(line string) string { return mustSpar(t, strings.Fields(line)...) }
 	run("selfplay --win-score 1000 --variant chess --games 40 --nodes 20 --seed 1 --out data")
@@ -66,6 +69,7 @@ func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 }
 
 func TestTrainResumesByItsFoldersSettingsAndSaysHowToGoOn(t *testing.T) {
+	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	config := "[train]\nlinear_generations = 0\ngate_games = 2\nfinal_games = 2\nmatch_nodes = 20\n[selfplay]\ngames = 30\nnodes = 20\n"
 	if err := os.WriteFile("my.toml", []byte(config), 0o600); err != nil {

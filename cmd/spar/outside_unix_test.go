@@ -60,6 +60,7 @@ func knightMatch(script string, more ...string) []string {
 }
 
 func TestSelfplayOfAnOutsideEngineLeavesOutForfeitsAndInventsNoScore(t *testing.T) {
+	testenv.Slow(t)
 	script := knightScript(t, `[ $g = 3 ] && exit 9; [ $m = g8f6 ] && echo info depth 1 score cp 40`)
 	for _, shardGames := range []string{"1", "4"} {
 		dir := t.TempDir()
@@ -102,6 +103,7 @@ func TestAnEngineThatKeepsFailingEndsSelfplayAndMayBeMended(t *testing.T) {
 }
 
 func TestAClusterPlaysSelfplayWithTheWorkersOwnEngine(t *testing.T) {
+	testenv.Slow(t)
 	c := startCluster(t, sparServe)
 	c.startWorker("--config", clusterFile(t, fmt.Sprintf("[engines.knight]\ncmd = 'knight.sh'\ndir = %q\n", filepath.Dir(knightScript(t, "[ -f knight.sh -a $g != 3 ] || exit 9")))))
 	dir := t.TempDir()
@@ -114,6 +116,7 @@ func TestAClusterPlaysSelfplayWithTheWorkersOwnEngine(t *testing.T) {
 }
 
 func TestAResumeRefusesAChangedScriptOrOptionFile(t *testing.T) {
+	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	const engine = "cmd=sh,arg=knight.sh,option.LMR Base=net.bin"
 	putFile(t, "a.txt", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1 | 5 | 1.0\n")
@@ -201,6 +204,7 @@ func TestProcessesGrowWithTheWorkersAlone(t *testing.T) {
 }
 
 func TestFairyStockfishPlaysAGameFromItsOwnFile(t *testing.T) {
+	testenv.Slow(t)
 	fairy := testenv.Program(t, "fairy-stockfish")
 	t.Chdir(t.TempDir())
 	putFile(t, "v.ini", "[archers:chess]\nknight = -\narchbishop = n\npromotionPieceTypes = nbrq\n")

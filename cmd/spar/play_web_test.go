@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 // recentFlag returns the flag that gives a board a folder of its own for recent games.
@@ -166,6 +167,7 @@ func (p boardPage) save(name string) string {
 const phone, desktop = 360, 1200
 
 func TestBoardInABrowser(t *testing.T) {
+	testenv.Slow(t)
 	b := newBrowser(t)
 	t.Run("Quang Trung Chess to its end", func(t *testing.T) { playQuangTrung(openBoard(t, b, desktop)) })
 	t.Run("The Prince's Game on a phone", func(t *testing.T) { playPrinces(openBoard(t, b, phone, "--variant=princes")) })

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/rating"
 )
 
@@ -91,6 +92,7 @@ func TestRatingCountsAFileOnce(t *testing.T) {
 }
 
 func TestRatingOfALargeFieldPrintsALineAPlayer(t *testing.T) {
+	testenv.Slow(t)
 	const players = 600
 	var games strings.Builder
 	for i := range players {

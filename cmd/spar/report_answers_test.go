@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/study"
 )
 
@@ -27,6 +28,7 @@ func reportOfRun(t *testing.T, command string) (page, dir string) {
 }
 
 func TestStudyPageKeepsWarningsAndDifferences(t *testing.T) {
+	testenv.Slow(t)
 	page, dir := reportOfRun(t, "study --variant princes --variant princes+doublestep --nodes 5,10,15,20 --games 30 "+
 		"--random-plies 1 --max-plies 12 --first-move-games 0 --odds-games 0 --weights tuned")
 	wantText(t, page, "repeat another, and each counts once", "using those of princes", "Minus princes", "more legal moves")

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 // hostileName would break out of a page, a script or a PGN tag if it were not kept as text.
@@ -39,6 +41,7 @@ func readFileText(t *testing.T, path string) string {
 }
 
 func TestReports(t *testing.T) {
+	testenv.Slow(t)
 	sources, pages := reportSources(t), map[string]string{}
 	for kind, want := range map[string][]string{
 		"train":      {"Elo by generation", "Loss by generation", "Piece values", "Closing match", "Results by engine"},

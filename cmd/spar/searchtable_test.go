@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/cmd/spar/internal/analysis"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/study"
 )
 
@@ -45,6 +46,7 @@ func TestUCIKeepsItsParametersInAnotherGame(t *testing.T) {
 }
 
 func TestStudyRanksFirstMovesWithTheSearchTable(t *testing.T) {
+	testenv.Slow(t)
 	rank := func(flags ...string) []study.FirstMove {
 		args := strings.Fields("study --variant chess --weights tuned --seed 1 --nodes 40 --games 2 --first-move-games 0 --odds-games 0 --max-plies 10")
 		args = append(args, "--fen=r1bqk2r/ppp2ppp/2n2n2/2bpp3/2BPP3/2N2N2/PPP2PPP/R1BQK2R w KQkq -")

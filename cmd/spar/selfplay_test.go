@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay"
 )
 
@@ -61,6 +62,7 @@ func wantPlayedRows(t *testing.T, dir string, want []datasets.Row) {
 }
 
 func TestSelfplayRowsDoNotDependOnWorkersOrShards(t *testing.T) {
+	testenv.Slow(t)
 	for _, variant := range []string{"quangtrung", "princes+sixpoint", "chess"} {
 		want, dir := unbrokenRows(t, "--variant", variant, "--seed", "1", "--workers", "1"), t.TempDir()
 		result := sparJSON[selfplay.Result](t, quickSelfplay(dir, "--variant", variant, "--seed", "1", "--workers", "8", "--shard-games", "7")...)
@@ -72,6 +74,7 @@ func TestSelfplayRowsDoNotDependOnWorkersOrShards(t *testing.T) {
 }
 
 func TestSelfplayRunsShareNoGame(t *testing.T) {
+	testenv.Slow(t)
 	starts := map[string]bool{}
 	for _, seed := range [][]string{nil, nil, {"--seed", "1"}, {"--seed", "2"}} {
 		for _, row := range unbrokenRows(t, seed...) {
@@ -108,6 +111,7 @@ func TestSelfplayEndsWithItsOpeningsOrCountsRepeats(t *testing.T) {
 }
 
 func TestSelfplayExtendsWithItsOwnSeed(t *testing.T) {
+	testenv.Slow(t)
 	dir := t.TempDir()
 	first := sparJSON[selfplay.Result](t, quickSelfplay(dir, "--games", "19")...)
 	second := sparJSON[selfplay.Result](t, quickSelfplay(dir)...)

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay"
 )
 
@@ -114,6 +115,7 @@ func shardFiles(dir string) []string {
 }
 
 func TestSelfplaySurvivesSignalsAtAnyMoment(t *testing.T) {
+	testenv.Slow(t)
 	const stops, shards = 30, 120
 	settings := []string{"--seed", "7", "--games", "240", "--shard-games", "2"}
 	whole, dir := t.TempDir(), t.TempDir()
@@ -151,6 +153,7 @@ func TestSelfplaySurvivesSignalsAtAnyMoment(t *testing.T) {
 }
 
 func TestSelfplayHoldsItsFolderOnlyWhileItLives(t *testing.T) {
+	testenv.Slow(t)
 	dir := t.TempDir()
 	endless := quickSelfplay(dir, "--games", "1000000000000")
 	first := startSpar(t, endless...)
@@ -178,6 +181,7 @@ func TestSelfplayStopsInTheMiddleOfALongMove(t *testing.T) {
 }
 
 func TestSelfplaySurvivesAFullDisk(t *testing.T) {
+	testenv.Slow(t)
 	settings := []string{"--seed", "3", "--games", "120", "--shard-games", "1"}
 	dir := t.TempDir()
 	// A limit on file size, in blocks of 512 bytes, fails writes as a full disk

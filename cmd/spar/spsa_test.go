@@ -7,11 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/spsa"
 )
 
 // A margin of zero gives up on any position that looks good enough as it stands.
 func TestSPSABringsABadParameterBackAndWinsItsMatch(t *testing.T) {
+	testenv.Slow(t)
 	got := sparJSON[spsa.Result](t, "spsa", "--weights", "material", "--param", "reverse_futility_margin=0,step=40",
 		"--depth", "3", "--games", "96", "--pairs", "4", "--match-games", "60", "--max-imbalance", "0", "--seed", "1", "--out", t.TempDir())
 	value := got.Params[0].Value
@@ -25,6 +27,7 @@ func TestSPSABringsABadParameterBackAndWinsItsMatch(t *testing.T) {
 }
 
 func TestSPSATunesAnOutsideEngineWithoutRestartingIt(t *testing.T) {
+	testenv.Slow(t)
 	dir := t.TempDir()
 	log := filepath.Join(dir, "uci.log")
 	args := []string{"spsa", "--engine", sparEngine(t, "x"), "--depth", "1", "--games", "6", "--pairs", "1", "--match-games", "0", "--workers", "1"}

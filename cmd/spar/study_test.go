@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/study"
 )
 
@@ -16,6 +17,7 @@ func quickStudy(more ...string) []string {
 }
 
 func TestStudySetsVariantsSideBySide(t *testing.T) {
+	testenv.Slow(t)
 	dir := t.TempDir()
 	args := quickStudy("--variant", "princes", "--variant", "princes+doublestep", "--out", dir)
 	result := sparJSON[study.Result](t, args...)
@@ -52,6 +54,7 @@ func TestStudyPrintsAMateAsOne(t *testing.T) {
 }
 
 func TestStudyTrainsItsPlayersAndSaysSo(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	args := strings.Fields("study --variant losalamos --alone --nodes 5 --games 3 --first-move-games 0 --odds-games 0 " +
@@ -64,6 +67,7 @@ func TestStudyTrainsItsPlayersAndSaysSo(t *testing.T) {
 }
 
 func TestStudyOfAnEarlierReleaseExtendsByItsCommand(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/study1")); err != nil {

@@ -41,6 +41,7 @@ func anyEngines(t *testing.T) []string {
 }
 
 func TestSuiteJudgesEachKindOfTest(t *testing.T) {
+	testenv.Slow(t)
 	path := textFile(t, "small.epd", smallSuite)
 	check := func(t *testing.T, engine, depth string) {
 		t.Helper()
@@ -97,6 +98,7 @@ func TestSuitesAsPeopleWriteThem(t *testing.T) {
 }
 
 func TestAnalyzeAFileOfPositions(t *testing.T) {
+	testenv.Slow(t)
 	path := textFile(t, "positions.txt", mateInOne+` id "one"; ce 5;`+"\n"+"r3k3/8/8/8/8/8/5PPP/6K1 b q - 3 9\n"+"R5k1/5ppp/8/8/8/8/8/4K3 b - -\n")
 	for _, engine := range anyEngines(t) {
 		args := []string{"analyze", path, "--depth=3", "--engine", engine}
@@ -113,6 +115,7 @@ func TestAnalyzeAFileOfPositions(t *testing.T) {
 }
 
 func TestAnalyzeWithAnOutsideEngine(t *testing.T) {
+	testenv.Slow(t)
 	engine := "--engine=" + anyEngines(t)[1]
 	wantText(t, mustSpar(t, "analyze", engine, "--depth=4", "--moves=f3 e5 g4"), "#-1  2... Qh4#")
 	wantText(t, sparWithInput(t, "1. f3 e5 2. g4 Qh4# 0-1", "analyze", "-", engine, "--depth=3").stdout, "2. g4 $4 {-M2/", "{+M1/")

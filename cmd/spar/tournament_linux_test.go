@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/tournament"
 )
 
@@ -39,6 +40,7 @@ func runningWith(word string) bool {
 }
 
 func TestTournamentStoppedInALongMoveLeavesNoEngineAndNoLoss(t *testing.T) {
+	testenv.Slow(t)
 	// Under nohup, the runner would inherit an ignored hang-up. A caught one is not inherited.
 	hangUps := make(chan os.Signal, 1)
 	signal.Notify(hangUps, syscall.SIGHUP)
@@ -75,6 +77,7 @@ func TestTournamentStoppedInALongMoveLeavesNoEngineAndNoLoss(t *testing.T) {
 }
 
 func TestTournamentKilledAgainAndAgainEndsAsAnUnbrokenOne(t *testing.T) {
+	testenv.Slow(t)
 	args := func(dir string, games int64) []string {
 		return []string{"tournament", "--engine", "material", "--engine", "material,nodes=20", "--nodes", "10", "--max-plies", "100",
 			"--max-imbalance", "0", "--seed", "1", "--workers", "1", "--out", dir, "--games", fmt.Sprint(games)}
@@ -116,6 +119,7 @@ func TestTournamentKilledAgainAndAgainEndsAsAnUnbrokenOne(t *testing.T) {
 }
 
 func TestNoEngineIsChargedForTheRunnersPause(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	script := knightScript(t, "if mkdir '"+dir+"/paused'; then kill -STOP $PPID; sleep 1.2; kill -CONT $PPID; fi")

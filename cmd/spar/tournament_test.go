@@ -24,6 +24,7 @@ func sparEngine(t *testing.T, name string) string {
 }
 
 func TestTournamentOfTwoSparProcessesOnAClock(t *testing.T) {
+	testenv.Slow(t)
 	for _, variant := range []string{"quangtrung", "princes+sixpoint", "chess"} {
 		dir := t.TempDir()
 		log := filepath.Join(dir, "uci.log")
@@ -45,6 +46,7 @@ func TestTournamentOfTwoSparProcessesOnAClock(t *testing.T) {
 }
 
 func TestTournamentWithStockfishSatisfiesPGNExtract(t *testing.T) {
+	testenv.Slow(t)
 	stockfish, fairy, extract := testenv.Program(t, "stockfish"), testenv.Program(t, "fairy-stockfish"), testenv.Program(t, "pgn-extract")
 	dir := t.TempDir()
 	got := sparJSON[tournament.Result](t, "tournament", "--variant", "chess", "--engine", `name=Spar "in process" {1}`,
@@ -125,6 +127,7 @@ func TestTournamentRefusesBadInput(t *testing.T) {
 }
 
 func TestAnOutsideEnginesWeightsChooseTheGameAndMayNotChange(t *testing.T) {
+	testenv.Slow(t)
 	princes, err := rules.ParseVariant("princes")
 	if err != nil {
 		t.Fatal(err)

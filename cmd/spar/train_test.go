@@ -7,10 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/train"
 )
 
 func TestTrainLayersPresetConfigAndFlags(t *testing.T) {
+	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	config := "variant = 'princes+sixpoint'\n[selfplay]\ngames = 9999\nnodes = 30\n[train]\ngate_games = 4\nfinal_games = 6\nmatch_nodes = 30\n"
 	if err := os.WriteFile("my.toml", []byte(config), 0o600); err != nil {
@@ -66,6 +68,7 @@ func writeTrainFile(t *testing.T, name, text string) {
 }
 
 func TestTrainTakesItsGameWeightsAndSettingsFromTheFolder(t *testing.T) {
+	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	writeTrainFile(t, "mine.toml", "format = 1\nname = 'mine'\nextends = 'princes+sixpoint'\n")
 	writeTrainFile(t, "my.toml", "[train]\nwindow = 2\n")
@@ -88,6 +91,7 @@ func TestTrainTakesItsGameWeightsAndSettingsFromTheFolder(t *testing.T) {
 }
 
 func TestAShortRunOfNetworksSaysThatItTrainsNone(t *testing.T) {
+	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	text := mustSpar(t, strings.Fields("train --variant princes+sixpoint --network --generations 1 --out run "+tinyRun)...)
 	if !strings.Contains(text, "no network was trained") || !strings.Contains(text, "--generations 13 --out run") {
@@ -109,6 +113,7 @@ func TestAShortRunOfNetworksSaysThatItTrainsNone(t *testing.T) {
 }
 
 func TestTrainAdvisesOnlyItsOwnFlags(t *testing.T) {
+	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	writeTrainFile(t, "pawnless.toml", `format = 1
 name = "pawnless"

@@ -55,6 +55,7 @@ func TestTuneFromAFileWithAConfig(t *testing.T) {
 }
 
 func TestTuneFromADataset(t *testing.T) {
+	testenv.Slow(t)
 	dir := t.TempDir()
 	data, out := filepath.Join(dir, "data"), filepath.Join(dir, "new.toml")
 	mustSpar(t, "selfplay", "--variant", "princes+sixpoint", "--games", "300", "--nodes", "50", "--seed", "1", "--out", data)
@@ -69,6 +70,7 @@ func TestTuneFromADataset(t *testing.T) {
 
 // A short search fails to mate, and its draws would teach that a Queen is worthless in the endgame.
 func TestDefaultGamesOfAWeakEngineTeachSaneValues(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	data := filepath.Join(t.TempDir(), "data")
 	mustSpar(t, strings.Fields("selfplay --variant chess --weights material --games 600 --nodes 100 --seed 1 --out "+data)...)
@@ -107,6 +109,7 @@ func TestTuneRefusesAndOverwritesNothing(t *testing.T) {
 
 // Each seed plays other games, by weights that are also the start and give the scores.
 func TestControlPieceValuesOfSelfPlayAgreeAcrossSeeds(t *testing.T) {
+	testenv.Slow(t)
 	seeds, games, nodes := 3, "250", "20"
 	if testenv.Full() {
 		seeds, games, nodes = 20, "1000", "100"

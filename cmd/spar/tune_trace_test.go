@@ -13,6 +13,7 @@ import (
 )
 
 func TestTheManualsTracerIsTuned(t *testing.T) {
+	testenv.Slow(t)
 	python := testenv.Program(t, "python3")
 	script := regexp.MustCompile("(?s)```python\n(.*?)```").FindStringSubmatch(readFileText(t, "../../docs/engines.md"))[1]
 	t.Chdir(t.TempDir())
@@ -47,6 +48,7 @@ func TestTheManualsTracerIsTuned(t *testing.T) {
 }
 
 func TestATracerIsRewrittenInPlace(t *testing.T) {
+	testenv.Slow(t)
 	python := testenv.Program(t, "python3")
 	const script = `import sys
 MG_VALUE = [100, 300]  # a Pawn is 100

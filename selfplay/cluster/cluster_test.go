@@ -13,6 +13,7 @@ import (
 
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -20,6 +21,7 @@ import (
 )
 
 func TestRunsShareAServerAndLeaveNothingOnIt(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	client := f.connect()
 	booked := quickPlan(2)
@@ -46,6 +48,7 @@ func TestRunsShareAServerAndLeaveNothingOnIt(t *testing.T) {
 }
 
 func TestStorageStaysFlat(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	client := f.connect()
 	f.work(f.connect(), WorkerSettings{Cores: 1})
@@ -66,6 +69,7 @@ func TestStorageStaysFlat(t *testing.T) {
 }
 
 func TestASilentWorkersJobIsRedoneAndItsLateResultDropped(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	plan := quickPlan(1)
 	resume, delivered := make(chan struct{}), make(chan int64, 100)
@@ -120,6 +124,7 @@ func TestHeartbeatsKeepAJobBeyondItsLease(t *testing.T) {
 }
 
 func TestWorkersDropTheJobsOfARunThatEnds(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	client, plan := f.connect(), quickPlan(1)
 	plan.Engines[0].Limit = engine.Limit{Nodes: 1 << 50}
@@ -144,6 +149,7 @@ func TestWorkersDropTheJobsOfARunThatEnds(t *testing.T) {
 }
 
 func TestABadResultIsPlayedAgain(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	plan := quickPlan(1)
 	finish := f.submit(f.connect().Runner(RunSettings{}), plan, job.Range{End: 10})
@@ -197,6 +203,7 @@ func TestResultsAreChecked(t *testing.T) {
 }
 
 func TestAJobThatKeepsFailingEndsTheRunWithItsCause(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	plan := quickPlan(1)
 	plan.Openings.Book = must(opening.ParseBook([]byte("7k/8/8/8/8/8/8/KR6 w - - 99 80\n")))
@@ -208,6 +215,7 @@ func TestAJobThatKeepsFailingEndsTheRunWithItsCause(t *testing.T) {
 }
 
 func TestAJobThatNoWorkerSurvivesCountsAsAFailure(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	finish := f.submit(f.connect().Runner(RunSettings{}), quickPlan(1), job.Range{End: 1})
 	_, _, store := f.spy()
@@ -220,6 +228,7 @@ func TestAJobThatNoWorkerSurvivesCountsAsAFailure(t *testing.T) {
 }
 
 func TestAWorkerOfAnotherBuildIsTurnedAway(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	old := f.connect()
 	old.build.Signature = "0123456789ab"
@@ -262,6 +271,7 @@ func TestCommandsNeverTravel(t *testing.T) {
 }
 
 func TestAResumedRunTakesOverUnsavedResults(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	runner, plan := f.connect().Runner(RunSettings{Folder: "/data"}), quickPlan(1)
 	var saved int64

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/internal/job"
 )
 
@@ -50,6 +51,7 @@ func newDiskFixture(t *testing.T) (f *fixture, setFull func(bool)) {
 }
 
 func TestARunOutlivesADiskThatWasFull(t *testing.T) {
+	testenv.Slow(t)
 	for name, subject := range map[string]func(id string) string{
 		"queue":   func(id string) string { return jobsPrefix + id },
 		"results": func(id string) string { return chunkSubject(id, "any") },
@@ -71,6 +73,7 @@ func TestARunOutlivesADiskThatWasFull(t *testing.T) {
 }
 
 func TestADiskThatStaysFullEndsTheRunWithTheCause(t *testing.T) {
+	testenv.Slow(t)
 	f, setFull := newDiskFixture(t)
 	f.timeout /= 2
 	f.work(f.connect(), WorkerSettings{Cores: 1})

@@ -16,6 +16,7 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
 )
@@ -51,6 +52,7 @@ func (r interrupted) Run(ctx context.Context, plan *job.Plan, games job.Range, d
 }
 
 func TestARunOutlivesTheNodeThatLeadsItsStore(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	var addresses, routes []string
 	var held []net.Listener
@@ -92,6 +94,7 @@ func TestARunOutlivesTheNodeThatLeadsItsStore(t *testing.T) {
 }
 
 func TestOrdinaryAccounts(t *testing.T) {
+	testenv.Slow(t)
 	const needed = `"spar.>", "$JS.>", "$O.>"`
 	for name, c := range map[string]struct{ limits, publish, subscribe, want string }{
 		"sized streams": {limits: "max_bytes_required: true, max_file: 50MB, disk_max_stream_bytes: 20MB, max_ack_pending: 100, max_consumers: 2"},
@@ -126,6 +129,7 @@ func TestOrdinaryAccounts(t *testing.T) {
 }
 
 func TestInputsMayBeManyMegabytesOfAnyBytes(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	sent := make([]byte, 9<<20+1)
 	must(rand.NewChaCha8([32]byte{}).Read(sent))
@@ -166,6 +170,7 @@ func newRelay(t *testing.T, url string) *relay {
 
 // Each call would wait for linkTimeout or more if it did not heed its context.
 func TestAFrozenServerHoldsUpNoInterruption(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t)
 	r := newRelay(t, f.access.URL)
 	f.access.URL, f.timeout = "nats://"+r.Addr().String(), time.Hour

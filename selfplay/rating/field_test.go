@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 // pool returns a ladder of players with more pairings at random.
@@ -56,6 +58,7 @@ func TestSparseFitMatchesDenseAlgebra(t *testing.T) {
 }
 
 func TestSampledIntervalsAreWithinATenth(t *testing.T) {
+	testenv.Slow(t)
 	for _, pairings := range []int{299, 330, 1200} {
 		_, f := enrol(pool(300, pairings), nil)
 		information := f.information(f.fit(t.Context()))

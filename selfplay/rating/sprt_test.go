@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 func TestImpossibleTestsAreRefused(t *testing.T) {
@@ -109,6 +111,7 @@ func simulate(test SPRT, pair distuv.Categorical) (Tally, Verdict) {
 }
 
 func TestControlErrorRatesMatchAlphaAndBeta(t *testing.T) {
+	testenv.Slow(t)
 	runs := float64(repetitions(200, 4000))
 	for _, test := range []SPRT{
 		{Elo0: -10, Elo1: 35, Alpha: 0.05, Beta: 0.10, Model: Normalized},

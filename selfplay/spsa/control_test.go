@@ -11,6 +11,7 @@ import (
 
 // Tuning picks values that were lucky, and the closing match must not inherit that luck.
 func TestControlTheClosingMatchAgreesWithAnotherSeed(t *testing.T) {
+	testenv.Slow(t)
 	seeds := uint64(2)
 	if testenv.Full() {
 		seeds = 100

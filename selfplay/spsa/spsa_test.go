@@ -13,6 +13,7 @@ import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/distinct"
 	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 	"github.com/sparchess/spar/selfplay"
@@ -83,6 +84,7 @@ func TestTrialsClimbANoisyHill(t *testing.T) {
 }
 
 func TestAnInterruptedRunEndsAsAnUnbrokenOne(t *testing.T) {
+	testenv.Slow(t)
 	settings, options := cheapRun(t, 24)
 	options.Workers = 1
 	want := mustRun(t, settings, options)
@@ -214,6 +216,7 @@ func TestARepeatedPairMovesTheValuesOnce(t *testing.T) {
 }
 
 func TestTuningEndsWhenTheOpeningsGiveNoNewGame(t *testing.T) {
+	testenv.Slow(t)
 	start := func() (Settings, Options) {
 		settings, options := cheapRun(t, 100_000, "razor_margin")
 		settings.Openings.RandomPlies, settings.Adjudication.MaxPlies = new(0), 6

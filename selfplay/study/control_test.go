@@ -79,6 +79,7 @@ func (c crowd) simulate(random *rand.Rand, games int) Balance {
 }
 
 func TestControlBalanceCoversTheTruth(t *testing.T) {
+	testenv.Slow(t)
 	n, random := trials(300, 10_000), rand.New(rand.NewPCG(1, 1))
 	for _, c := range crowds {
 		var score, draws, plies, firstMove, even rate
@@ -105,6 +106,7 @@ func (d Difference) isClear() bool {
 }
 
 func TestControlEqualSetupsShowNoDifference(t *testing.T) {
+	testenv.Slow(t)
 	n, random := trials(100, 10_000), rand.New(rand.NewPCG(2, 2))
 	for _, c := range crowds {
 		var quiet, found rate
@@ -153,6 +155,7 @@ func simulatedOdds(random *rand.Rand, truth imbalance, players int, spread float
 }
 
 func TestControlOddsRecoverKnownValues(t *testing.T) {
+	testenv.Slow(t)
 	n, random := trials(40, 1000), rand.New(rand.NewPCG(3, 3))
 	truth, players := imbalance{100, 340, 210, 450, 700}, []*eval.Weights{eval.Material(rules.Variants()[0])}
 	for _, c := range crowds {
@@ -174,6 +177,7 @@ func TestControlOddsRecoverKnownValues(t *testing.T) {
 }
 
 func TestControlAGameDoesNotDifferFromItself(t *testing.T) {
+	testenv.Slow(t)
 	settings, options := byMaterial(t, int64(trials(300, 10_000)), 30, "quangtrung", "testdata/same.toml")
 	settings.Adjudication.MaxPlies = trials(30, 400)
 	options.Seed = new(uint64(2))

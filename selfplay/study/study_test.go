@@ -13,6 +13,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
 )
@@ -124,6 +125,7 @@ func TestBranchingCountsLegalMoves(t *testing.T) {
 }
 
 func TestAStoppedOrExtendedStudyEndsAsAnUnbrokenOne(t *testing.T) {
+	testenv.Slow(t)
 	settings, options := quickStudy(t, "")
 	options.Workers = 1
 	want := mustRun(t, settings, options)
@@ -202,6 +204,7 @@ func TestRepeatedGamesCountOnceAndEndTheRun(t *testing.T) {
 }
 
 func TestOpeningsAreLongEnoughToDiffer(t *testing.T) {
+	testenv.Slow(t)
 	settings, options := byMaterial(t, 1000, 10, "testdata/small-board.toml")
 	settings.Adjudication.MaxPlies = 24
 	result := mustRun(t, settings, options)
@@ -211,6 +214,7 @@ func TestOpeningsAreLongEnoughToDiffer(t *testing.T) {
 }
 
 func TestAGameWithoutPawnsIsValuedAgainstItsCheapestPiece(t *testing.T) {
+	testenv.Slow(t)
 	settings, options := byMaterial(t, 2, 10, "testdata/pawnless.toml")
 	settings.OddsGames, settings.Adjudication.MaxPlies = 200, 30
 	settings.Adjudication.WinScore, settings.Adjudication.WinPlies = 250, 4
@@ -222,6 +226,7 @@ func TestAGameWithoutPawnsIsValuedAgainstItsCheapestPiece(t *testing.T) {
 }
 
 func TestOddsAreLongWhereASmallLeadCannotWin(t *testing.T) {
+	testenv.Slow(t)
 	settings, options := byMaterial(t, 2, 50, "testdata/pawnless.toml")
 	settings.OddsGames, settings.Adjudication.MaxPlies = 300, 100
 	found := mustRun(t, settings, options).Setups[0]
@@ -231,6 +236,7 @@ func TestOddsAreLongWhereASmallLeadCannotWin(t *testing.T) {
 }
 
 func TestPiecesThatMoveAlikeComeOutEqual(t *testing.T) {
+	testenv.Slow(t)
 	settings, options := byMaterial(t, 2, 10, "testdata/knight-is-queen.toml")
 	settings.OddsGames, settings.Adjudication.WinPlies, settings.Adjudication.MaxPlies = 300, 2, 60
 	values := map[string]PieceValue{}
@@ -244,6 +250,7 @@ func TestPiecesThatMoveAlikeComeOutEqual(t *testing.T) {
 }
 
 func TestTrainingResumesAndIsKept(t *testing.T) {
+	testenv.Slow(t)
 	settings, options := byMaterial(t, 6, 10)
 	settings.Players, settings.TrainGames = 3, 30
 	options.Setups = []Setup{{Variant: testGame(t, "testdata/small-board.toml")}}
@@ -286,6 +293,7 @@ func TestTrainingResumesAndIsKept(t *testing.T) {
 }
 
 func TestAGameThatTeachesNothingIsStillStudied(t *testing.T) {
+	testenv.Slow(t)
 	settings, options := byMaterial(t, 6, 20)
 	settings.Players, settings.TrainGames = 3, 20
 	options.Setups = []Setup{{Variant: testGame(t, "chess"), FEN: "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - -"}}

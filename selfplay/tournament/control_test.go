@@ -85,6 +85,7 @@ func (moody) Run(ctx context.Context, plan *job.Plan, games job.Range, deliver f
 }
 
 func TestControlEqualEnginesShowNoDifference(t *testing.T) {
+	testenv.Slow(t)
 	results := overSeeds(t, 5, 200, func(f *fixture) { f.Runner = moody{} })
 	checkRare(t, "a difference", results, func(r Result) bool { return misses(r.Pairings[0].Elo, r.Pairings[0].Elo95, 0) })
 	checkRare(t, "LOS above 95%", results, func(r Result) bool { return r.Pairings[0].LOS != nil && *r.Pairings[0].LOS > 0.95 })
@@ -97,6 +98,7 @@ func TestControlEqualEnginesFailASequentialTest(t *testing.T) {
 }
 
 func TestControlIntervalsCoverWhatAllSeedsFind(t *testing.T) {
+	testenv.Slow(t)
 	results := overSeeds(t, 4, 200, func(f *fixture) {
 		twin := f.Engines[1]
 		twin.Name, twin.Limit.Nodes = "twin", twin.Limit.Nodes+2 // It plays most games as the other does.

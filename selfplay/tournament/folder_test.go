@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/job"
 	"github.com/sparchess/spar/selfplay/rating"
@@ -25,6 +26,7 @@ func (n stopAfter) Run(ctx context.Context, plan *job.Plan, games job.Range, del
 }
 
 func TestResumingMidPairEndsAsAnUnbrokenRun(t *testing.T) {
+	testenv.Slow(t)
 	unbroken := newFixture(t, "quangtrung", 20)
 	unbroken.SPRT = "0,5"
 	want := unbroken.run()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 // newOutsideFixture seats a scripted engine against one in process, for two short games.
@@ -32,6 +33,7 @@ func together[T any](t *testing.T, cases map[string]T, test func(*testing.T, T))
 }
 
 func TestADeadEngineForfeitsAndIsRestarted(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	limits := map[string]Limit{
 		"nodes": {Nodes: 500}, "depth": {Depth: 3}, "movetime": {MoveTime: engine.Duration(10 * time.Millisecond)}, "clock": {TC: "0.1+0.01"},
@@ -74,6 +76,7 @@ func wantOneForfeit(f *fixture, cause, detail string) {
 }
 
 func TestHarmlessVicesCostNothing(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	together(t, map[string]string{
 		"exits between games": "between:exit",

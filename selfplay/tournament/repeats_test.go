@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/ledger"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/rating"
 )
@@ -62,6 +63,7 @@ func TestPlayersThatMightVaryAreStoppedOnceTheyDoNot(t *testing.T) {
 }
 
 func TestRepeatsCountOnceThroughResumesAndInPGN(t *testing.T) {
+	testenv.Slow(t)
 	start := func() *fixture {
 		f := newFixture(t, "chess", 0)
 		f.SPRT, f.Openings.RandomPlies, f.Adjudication.MaxPlies = "0,0.1", new(1), 6

@@ -13,6 +13,7 @@ import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/ledger"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 	"github.com/sparchess/spar/selfplay/internal/job"
@@ -99,6 +100,7 @@ func TestGauntletAndMadeUpNames(t *testing.T) {
 }
 
 func TestASmallGameGetsLongerOpeningsAndAFolderKeepsItsOwn(t *testing.T) {
+	testenv.Slow(t)
 	tiny, err := rules.ParseRules("tiny.toml", []byte("format = 1\nname = 'tiny'\nextends = 'chess'\nstart = '1k2/pppp/4/PPPP/1K2 w - - 0 1'\n"+
 		"[pieces]\npawn.moves = 'fmWfcF'\npawn.promotes = { on = '5', to = ['queen'] }\n"))
 	if err != nil {
@@ -142,6 +144,7 @@ func TestProgressKeepsAFieldsRatingsButCountsEveryGame(t *testing.T) {
 }
 
 func TestSPRTRunsToItsVerdict(t *testing.T) {
+	testenv.Slow(t)
 	for verdict, bounds := range map[rating.Verdict]string{rating.H1: "0,100", rating.H0: "900,1200"} {
 		f := newFixture(t, "quangtrung", 0)
 		f.SPRT = bounds
@@ -190,6 +193,7 @@ func TestALongPathIsThinnedEvenly(t *testing.T) {
 }
 
 func TestAHugeRequestStartsAtOnceInLittleMemory(t *testing.T) {
+	testenv.Slow(t)
 	f := newFixture(t, "quangtrung", 20_000_000)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

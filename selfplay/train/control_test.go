@@ -66,6 +66,7 @@ func wantRare(t *testing.T, what string, events, trials int, rate float64) {
 }
 
 func TestControlTheGateSeldomPassesAnEqual(t *testing.T) {
+	testenv.Slow(t)
 	seeds, games := 12, int64(24)
 	if testenv.Full() {
 		seeds, games = 200, 200 // as the quick presets have it
@@ -81,6 +82,7 @@ func TestControlTheGateSeldomPassesAnEqual(t *testing.T) {
 
 // Twins are not exactly equal at so few nodes, so the known answer is that two matches of the same twins agree.
 func TestControlTwoClosingMatchesAgree(t *testing.T) {
+	testenv.Slow(t)
 	seeds, games := 6, int64(24)
 	if testenv.Full() {
 		seeds, games = 200, 200

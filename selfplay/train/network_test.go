@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/train"
 	"github.com/sparchess/spar/tune"
@@ -23,6 +24,7 @@ func networkPlan(generations int64) train.Plan {
 }
 
 func TestANetworkRunGrowsAndResumes(t *testing.T) {
+	testenv.Slow(t)
 	options := optionsIn(t.TempDir())
 	options.Rivals = map[string]*eval.Weights{"plain": options.Weights}
 	want := mustRun(t, networkPlan(3), options)
@@ -75,6 +77,7 @@ func TestOpensAFrozenRunOfNetworks(t *testing.T) {
 }
 
 func TestARunTakesTheRemediesThatATuningAdvises(t *testing.T) {
+	testenv.Slow(t)
 	options, plan := optionsIn(t.TempDir()), networkPlan(2)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

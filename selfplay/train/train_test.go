@@ -13,6 +13,7 @@ import (
 
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/train"
@@ -61,6 +62,7 @@ func essence(r train.Result) string {
 }
 
 func TestInterruptedAndExtendedRunsEndLikeAnUnbrokenOne(t *testing.T) {
+	testenv.Slow(t)
 	want := essence(mustRun(t, smallPlan(3), optionsIn(t.TempDir())))
 
 	options := optionsIn(t.TempDir())
@@ -89,6 +91,7 @@ func TestInterruptedAndExtendedRunsEndLikeAnUnbrokenOne(t *testing.T) {
 }
 
 func TestOnlyAWinnerBecomesTheBest(t *testing.T) {
+	testenv.Slow(t)
 	var accepted, rejected int
 	for seed := uint64(1); accepted == 0 || rejected == 0; seed++ {
 		if seed > 10 {
@@ -259,6 +262,7 @@ func TestAnUntestedRunAcceptsAllAndPlaysNoMatch(t *testing.T) {
 }
 
 func TestRepeatedGamesCountOnce(t *testing.T) {
+	testenv.Slow(t)
 	options, plan := optionsIn(t.TempDir()), smallPlan(1)
 	options.Untested, plan.Selfplay.Games, plan.Selfplay.Openings.RandomPlies = true, 200, new(1)
 	var err error

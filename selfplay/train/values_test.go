@@ -13,6 +13,7 @@ import (
 
 // At full size this is ten default runs, which take a core a quarter of an hour.
 func TestControlPieceValuesVaryAsTheirIntervalsSay(t *testing.T) {
+	testenv.Slow(t)
 	weights, seeds, mostRatio := configs.Material, uint64(10), 1.3
 	if !testenv.Full() {
 		weights, seeds, mostRatio = configs.Tuned, 6, 1.6 // few seeds measure a spread roughly

@@ -5,10 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
 func TestGame(t *testing.T) {
+	testenv.Slow(t)
 	const (
 		kings      = "4k3/8/8/8/8/8/4P3/4K3 b - -"
 		rookEnding = "8/8/4k3/8/8/8/8/KR6 w - -"

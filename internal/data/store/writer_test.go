@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/internal/safefile"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -106,6 +107,7 @@ func wantListedFiles(t *testing.T, dir string, manifest *Manifest) {
 }
 
 func TestManifestWritesAreLinear(t *testing.T) {
+	testenv.Slow(t)
 	const shards = 150
 	dir := t.TempDir()
 	w := openWriter(t, dir, 2*shards)

@@ -11,6 +11,8 @@ import (
 	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 type sample struct {
@@ -68,6 +70,7 @@ func TestReadAcrossPagesAndRowGroups(t *testing.T) {
 }
 
 func TestNoBitFlipPanicsOrLosesRows(t *testing.T) {
+	testenv.Slow(t)
 	data, want := sampleFile(t, 5, &parquet.Snappy)
 	for bit := range 8 * len(data) {
 		flipped := bytes.Clone(data)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/selfplay/internal/game"
 	"github.com/sparchess/spar/selfplay/internal/opening"
@@ -43,6 +44,7 @@ func fingerprints(t *testing.T, workers int, games Range) []uint64 {
 }
 
 func TestAGameDependsOnItsIndexAlone(t *testing.T) {
+	testenv.Slow(t)
 	whole := fingerprints(t, 1, Range{0, 300})
 	if !slices.Equal(whole, fingerprints(t, 8, Range{0, 300})) {
 		t.Error("1 worker and 8 play different games")

@@ -4,11 +4,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/search"
 )
 
 // Each parameter governs one part of the search, so searches that feel them all reach every part.
 func TestTheSignatureSeesEveryPartOfTheSearch(t *testing.T) {
+	testenv.Slow(t)
 	searched := func(params map[string]int) string {
 		var text strings.Builder
 		signSearches(&text, params)

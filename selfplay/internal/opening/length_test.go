@@ -3,6 +3,7 @@ package opening
 import (
 	"testing"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -30,6 +31,7 @@ func repeatsAmong(t *testing.T, spec *Spec, variant *rules.Variant, openings int
 }
 
 func TestOpeningsOfASmallGameAreDrawnLongEnoughToDiffer(t *testing.T) {
+	testenv.Slow(t)
 	const openings = 400
 	spec := &Spec{RandomPlies: 4, MaxImbalance: 100}
 	before := repeatsAmong(t, spec, smallBoard, openings)
@@ -60,6 +62,7 @@ func TestATinyGameGetsALengthThatItCanPlay(t *testing.T) {
 }
 
 func TestFitObeysTheUserAndTheFolder(t *testing.T) {
+	testenv.Slow(t)
 	fit := func(plies *int, saved *Spec) int {
 		settings := DefaultSettings()
 		settings.RandomPlies, settings.MaxImbalance = plies, 0

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -218,6 +219,7 @@ func TestRandomOpeningsDifferAndRepeatBySeed(t *testing.T) {
 }
 
 func TestScreeningKeepsOpeningsLevel(t *testing.T) {
+	testenv.Slow(t)
 	judge := search.New(eval.Material(chess), search.Options{TableBytes: 1 << 16})
 	lopsided := func(maxImbalance int) (count int) {
 		source := NewSource(&Spec{RandomPlies: 12, MaxImbalance: maxImbalance}, chess, 1, nil, search.Limits{})

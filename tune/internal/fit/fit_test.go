@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/optimize"
 
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/tune/internal/sparse"
 )
 
@@ -121,6 +122,7 @@ func TestNothingDependsOnTheWorkers(t *testing.T) {
 
 // Errors that took a game's four positions for independent would give a mean of 4.
 func TestControlErrorsMatchTheMisses(t *testing.T) {
+	testenv.Slow(t)
 	const seeds = 40
 	mean := 0.0
 	for seed := range uint64(seeds) {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/sparchess/spar/internal/testenv"
 )
 
 type position struct {
@@ -176,6 +178,7 @@ func (f fixture) curvature(loss Loss, adders int) Curvature {
 }
 
 func TestCurvatureMatchesItsDefinitionWithAnyAdders(t *testing.T) {
+	testenv.Slow(t)
 	for _, gameLength := range []int{1, 40} {
 		for _, loss := range []Loss{SquaredError, CrossEntropy} {
 			f := newFixture(t, 1, 100, 9, 2*blockPositions+3, gameLength)

@@ -129,9 +129,7 @@ pub const DOUBLE: i32 = 10;
 }
 
 func TestSourceCompilesToTheWeights(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs compilers")
-	}
+	testenv.Slow(t)
 	for compiler, c := range map[string]struct {
 		write      func([]Term) ([]byte, error)
 		file, main string
@@ -164,9 +162,7 @@ func TestSourceCompilesToTheWeights(t *testing.T) {
 }
 
 func TestReservedNamesGiveValidSource(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs compilers")
-	}
+	testenv.Slow(t)
 	names := strings.Fields(`namespace main std typename co_await static_assert and_eq char8_t size_t asm linux NULL errno
 		abs time index y1 fork SPAR_TERMS_H func type init range self crate fn impl match _ 9`)
 	if testenv.Full() {

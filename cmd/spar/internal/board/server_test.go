@@ -20,6 +20,7 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 )
@@ -180,6 +181,7 @@ func TestASearchStopsAtItsTime(t *testing.T) {
 }
 
 func TestSearchesAreFewAndEndWithTheirPages(t *testing.T) {
+	testenv.Slow(t)
 	s := testServer(t)
 	s.searchTime = time.Hour
 	web := httptest.NewServer(s.handler())

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -47,6 +48,7 @@ func wantText(t *testing.T, text string, fragments ...string) {
 }
 
 func TestTheEngineTakesItsMateAtEveryLevel(t *testing.T) {
+	testenv.Slow(t)
 	for _, level := range []int{1, 3, 6} {
 		settings := newGame(t, "chess", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
 		settings.Human, settings.Level = rules.Second, level

@@ -10,6 +10,7 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/report/weights"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/nnue"
+	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -72,6 +73,7 @@ func TestWeightsPageExplainsItsTwoValuesOfAPiece(t *testing.T) {
 }
 
 func TestWeightsPageDoubtsAnImportThatValuesNothing(t *testing.T) {
+	testenv.Slow(t)
 	const hidden = 16
 	network, err := nnue.New(chess(t), hidden, make([]int16, nnue.InputsOf(chess(t)).Parameters(hidden)))
 	if err != nil {
