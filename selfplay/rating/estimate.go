@@ -28,8 +28,8 @@ type Estimate struct {
 	NElo95 *float64 `json:"nelo95"`
 	// LOS is the likelihood of superiority, from 0 to 1.
 	LOS *float64 `json:"los"`
-	// Note says why a figure is missing, or how to read it.
-	Note string `json:"note,omitempty"`
+	// Note says why a figure is missing, or how to read it. It is often empty.
+	Note string `json:"note"`
 }
 
 // Estimate returns the Elo difference that the tally shows.
