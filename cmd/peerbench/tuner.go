@@ -48,7 +48,7 @@ func (t *tunings) probe(figure func(tuning) float64) probe {
 func (b *bench) tunerRows() []row {
 	seconds := func(t tuning) float64 { return t.seconds }
 	pass := func(t tuning) float64 { return 1000 * t.passSeconds }
-	ours, peer := b.sparTunings(), &tunings{run: b.runTexelTuner}
+	ours, peer := &tunings{run: b.runSparTuner}, &tunings{run: b.runTexelTuner}
 	return []row{
 		row{
 			work: "Tune 1M positions, load included", unit: "s", peer: "texel-tuner", lessIsBetter: true,
@@ -91,17 +91,14 @@ func (b *bench) labelledFile(ctx context.Context) (string, error) {
 	return path, os.WriteFile(path, bytes.Join(lines[:tunerPositions], nil), 0o600)
 }
 
-func (b *bench) sparTunings() *tunings {
-	return &tunings{run: func(ctx context.Context) (tuning, error) {
-		data, err := b.labelledFile(ctx)
-		if err != nil {
-			return tuning{}, err
-		}
-		result, err := b.runSpar(ctx, 1, "tune", data, "--variant", "chess", "--weights", "material",
-			"--terms", "pieces,squares",
-			"--workers", "1", "--out", filepath.Join(b.scratch, "tuned.toml"))
-		return tuning{result.wallSeconds, result.PassSeconds, result.peakBytes / result.Positions}, err
-	}}
+func (b *bench) runSparTuner(ctx context.Context) (tuning, error) {
+	data, err := b.labelledFile(ctx)
+	if err != nil {
+		return tuning{}, err
+	}
+	result, err := b.runSpar(ctx, 1, "tune", data, "--variant", "chess", "--weights", "material",
+		"--terms", "pieces,squares", "--workers", "1", "--out", filepath.Join(b.scratch, "tuned.toml"))
+	return tuning{result.wallSeconds, result.PassSeconds, result.peakBytes / result.Positions}, err
 }
 
 var epochLine = regexp.MustCompile(`Epoch \d+ \(([\d.]+) eps\), error ([\d.e-]+)`)

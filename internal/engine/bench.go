@@ -44,16 +44,18 @@ func (s Spec) CheckBench(ctx context.Context) error {
 		return fmt.Errorf("%s failed in %s: %w%s", asked, s.Dir, cmp.Or(context.Cause(ctx), err), gist(output))
 	}
 	nodes, counted := lastCount(benchOutput, string(output))
-	switch {
-	case !counted:
+	if !counted {
 		return fmt.Errorf("%s printed no count such as \"123456 nodes\"%s", asked, gist(output))
-	case nodes != want && source != s.Commit:
-		const cure = "this commit states none, so add \"Bench: %d\" to its message if it changes the search"
-		return fmt.Errorf("%s counts %d nodes, and commit %.12s states %d; "+cure, asked, nodes, source, want, nodes)
-	case nodes != want:
-		return fmt.Errorf("%s counts %d nodes, and commit %.12s states %d", asked, nodes, source, want)
 	}
-	return nil
+	if nodes == want {
+		return nil
+	}
+	cure := ""
+	if source != s.Commit {
+		const add = "; this commit states none, so add \"Bench: %d\" to its message if it changes the search"
+		cure = fmt.Sprintf(add, nodes)
+	}
+	return fmt.Errorf("%s counts %d nodes, and commit %.12s states %d%s", asked, nodes, source, want, cure)
 }
 
 // statedBench also returns the commit that states the count. One that changes no search often states none.

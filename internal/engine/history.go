@@ -20,7 +20,9 @@ type History struct {
 	Ancestors string `json:"ancestors,omitempty"`
 }
 
-const ancestorsKept, shortHash = 100, 8
+const ancestorsKept = 100
+
+func shortHash(hash string) string { return fmt.Sprintf("%.8s", hash) }
 
 // Follows reports whether the commit descends from an earlier one. It is
 // taken to if the earlier is too far back to tell, or if git gave no history.
@@ -29,7 +31,7 @@ func (h History) Follows(hash string, earlier History) bool {
 	if h.Ancestors == "" && !isRoot || h.Number-earlier.Number > ancestorsKept {
 		return true
 	}
-	return slices.Contains(strings.Fields(h.Ancestors), fmt.Sprintf("%.*s", shortHash, hash))
+	return slices.Contains(strings.Fields(h.Ancestors), shortHash(hash))
 }
 
 // Compare orders commits by time. Those that a rebase or a script made within one second go by their ancestors.
@@ -48,7 +50,7 @@ func (c commit) history(ctx context.Context) (history History) {
 	listed, _ := c.git(ctx, "rev-list", "--date-order", "--skip=1", "-n", strconv.Itoa(ancestorsKept), c.hash, "--")
 	var ancestors []string
 	for hash := range strings.FieldsSeq(listed) {
-		ancestors = append(ancestors, fmt.Sprintf("%.*s", shortHash, hash))
+		ancestors = append(ancestors, shortHash(hash))
 	}
 	history.Ancestors = strings.Join(ancestors, " ")
 	return history
