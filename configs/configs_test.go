@@ -92,7 +92,7 @@ func TestBadFilesAreRefusedWithTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"[tune]\nlamda = 1":        `:2: unknown key "lamda" in [tune]; the nearest valid key is "lambda"`,
 		"[tune]\n\nlambda = 1.5":   ":3: tune.lambda must be from 0 to 1, not 1.5",
-		"\nvariant = 'shogi'":      `:2: variant is not valid: unknown variant "shogi"`,
+		"\nvariant = 'janggi'":      `:2: variant is not valid: unknown variant "janggi"`,
 		"variant = ''\nseed = 7":   ":1: variant is empty",
 		"[tournament]\nsprt = ' '": ":2: tournament.sprt is empty",
 		"[tune]\nterms = []":       ":2: tune.terms is empty",

@@ -118,7 +118,7 @@ func (s *ExportSettings) suit(src *Source) error {
 	case codec.OrthodoxOnly && variant.Info().Chess960:
 		const fault = "the tools that read %s corrupt the castling of Chess960; export it as viri or bullet"
 		return fmt.Errorf(fault, s.Format)
-	case s.Format == Text && variant.Ranks() != rules.Files:
+	case s.Format == Text && variant.Ranks() != rules.NarrowFiles:
 		const warning = "trainers for chess, such as bullet, misread the %d ranks of %s without a word"
 		src.warn(warning, variant.Ranks(), variant)
 	}

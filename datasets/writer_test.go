@@ -27,7 +27,7 @@ func TestRowsAreTheGamesThatWereWritten(t *testing.T) {
 						Game: int64(index), Ply: game.FirstPly + i, Position: position, Move: turn.Move,
 						Score: turn.Score, HasScore: true, Result: float32(game.Outcome.Result.Score()),
 						Termination: game.Outcome.Termination,
-						Quiet:       !position.Forced() && !turn.Move.IsCapture() && turn.Move.Promotion() == rules.NoKind,
+						Quiet:       !position.Forced() && !turn.Move.IsCapture() && !turn.Move.IsPromotion(),
 					})
 					position.Play(turn.Move)
 				}

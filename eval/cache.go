@@ -14,11 +14,11 @@ const cacheBits = 16 // also the width of a score
 
 func (c *scoreCache) prefetch(p *rules.Position) { memory.Prefetch(&c[uint16(p.Hash())]) }
 
-func (c *scoreCache) score(e *Evaluator, p *rules.Position, t tally) Score {
+func (c *scoreCache) score(e *Evaluator, p *rules.Position, t tally, counts *rules.TraitCounts) Score {
 	hash := uint64(p.Hash())
 	word := &c[uint16(hash)]
 	if (*word^hash)>>cacheBits != 0 {
-		*word = hash>>cacheBits<<cacheBits | uint64(uint16(e.score(p, t)))
+		*word = hash>>cacheBits<<cacheBits | uint64(uint16(e.score(p, t, counts)))
 	}
 	return Score(int16(*word))
 }

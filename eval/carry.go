@@ -53,17 +53,20 @@ func counterpart(v *rules.Variant, piece rules.PieceInfo) rules.PieceInfo {
 func (w *Weights) carryNetwork(v *rules.Variant) (*Weights, error) {
 	hidden, oldInputs, inputs := w.Network.Hidden(), nnue.InputsOf(w.Variant), nnue.InputsOf(v)
 	oldParameters, parameters := w.Network.Parameters(), make([]int16, inputs.Parameters(hidden))
-	for _, piece := range v.Pieces() {
-		oldKind := counterpart(w.Variant, piece).Kind
-		for side := rules.First; side <= rules.Second; side++ {
-			from := int(oldInputs.Piece(rules.First, rules.PieceOf(side, oldKind), 0))
-			to := int(inputs.Piece(rules.First, rules.PieceOf(side, piece.Kind), 0))
-			copy(parameters[to*hidden:], oldParameters[from*hidden:][:inputs.Plane*hidden])
+	for _, fact := range v.Facts() {
+		old := fact
+		if kind := fact.Piece.Kind(); kind != rules.NoKind {
+			old.Piece = rules.PieceOf(fact.Piece.Side(), counterpart(w.Variant, v.Piece(kind)).Kind)
+		}
+		if from, known := oldInputs.Of(rules.First, old); known {
+			to, _ := inputs.Of(rules.First, fact)
+			copy(parameters[int(to)*hidden:][:hidden], oldParameters[int(from)*hidden:])
 		}
 	}
 	// The leads, if both games have them, and all that follows the inputs.
-	leads := min(inputs.Count-inputs.Planes*inputs.Plane, oldInputs.Count-oldInputs.Planes*oldInputs.Plane)
-	copy(parameters[(inputs.Count-leads)*hidden:], oldParameters[(oldInputs.Count-leads)*hidden:])
+	leads := min(inputs.Leads, oldInputs.Leads) * hidden
+	copy(parameters[inputs.Planes*inputs.Plane*hidden:][:leads], oldParameters[oldInputs.Planes*oldInputs.Plane*hidden:])
+	copy(parameters[inputs.Count*hidden:], oldParameters[oldInputs.Count*hidden:])
 	network, err := nnue.New(v, hidden, parameters)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ func pack(p Pair) packed { return packed(p.Endgame)<<32 + packed(p.Middlegame) }
 func (p packed) middlegame() int64 { return int64(int32(p)) }
 func (p packed) endgame() int64    { return int64(p+1<<31) >> 32 }
 
-// A tally is the material-and-squares part of an evaluation, which a search
+// A tally is the part of an evaluation that is a sum over facts, which a search
 // carries from move to move.
 type tally struct {
 	sum   packed
@@ -23,11 +23,11 @@ type tally struct {
 
 // Evaluator scores positions by fixed weights. It is safe for concurrent use.
 type Evaluator struct {
-	network     *nnue.Network                // if not nil, the rest has no say
-	placed      [16][rules.MaxSquares]packed // piece and square together, for the first player
+	network     *nnue.Network                           // if not nil, the rest has no say
+	facts       *[rules.PieceCount][rules.Places]packed // for the first player
 	tempo, lead packed
 	families    rules.TraitSet // those with a weight that is not zero
-	traits      traitWeights
+	traits      []traitWeights // by block
 	taper       taper.Table
 }
 
@@ -44,18 +44,20 @@ func NewEvaluator(w *Weights) *Evaluator {
 	for i, trait := range v.Traits() {
 		if weight := w.Values[int(l.firstTrait)+i]; weight != (Pair{}) {
 			e.families |= trait.Family
-			e.traits.set(trait.Index, weight)
+			block, index := trait.Index/len(e.traits[0][0]), trait.Index%len(e.traits[0][0])
+			e.traits = append(e.traits, make([]traitWeights, max(block+1-len(e.traits), 0))...)
+			e.traits[block].set(index, weight)
 		}
 	}
-	for _, piece := range v.Pieces() {
-		var value packed
-		if piece.Kind != rules.Royal {
-			value = pack(w.Values[l.pieces[piece.Kind]])
+	e.facts = new([rules.PieceCount][rules.Places]packed)
+	for i, t := range l.terms {
+		if w.Values[i] == (Pair{}) {
+			continue
 		}
-		for s, bonus := range w.Table(piece.Kind) {
+		for _, own := range t.Facts(v) {
 			for side := rules.First; side <= rules.Second; side++ {
-				square := v.Relative(side, rules.Square(s))
-				e.placed[rules.PieceOf(side, piece.Kind)][square] = sign(side) * (value + pack(bonus))
+				fact := v.FactFor(side, own)
+				e.facts[fact.Piece][fact.Place] += sign(side) * pack(w.Values[i])
 			}
 		}
 	}
@@ -70,44 +72,33 @@ func (e *Evaluator) Evaluate(p *rules.Position) Score {
 	if e.network != nil {
 		return Score(e.network.Evaluate(p))
 	}
-	return e.score(p, e.tally(p))
+	return e.score(p, e.tally(p), new(rules.TraitCounts))
 }
 
 // tally sums a position from scratch.
-func (e *Evaluator) tally(p *rules.Position) (t tally) {
-	for s := range p.Occupied().All() {
-		t.sum += e.placed[p.At(s)&15][s]
-		t.force += e.taper.Force[p.At(s).Kind()]
+func (e *Evaluator) tally(p *rules.Position) tally {
+	var buffer [rules.MaxSquares]rules.Fact
+	return e.after(tally{}, rules.Change{Added: p.AppendFacts(buffer[:0])})
+}
+
+// after returns the tally that follows a change.
+func (e *Evaluator) after(t tally, c rules.Change) tally {
+	for _, fact := range c.Added {
+		t.sum += e.facts[fact.Piece%rules.PieceCount][fact.Place]
+		t.force += e.taper.Force[fact.Piece.Kind()]
+	}
+	for _, fact := range c.Removed {
+		t.sum -= e.facts[fact.Piece%rules.PieceCount][fact.Place]
+		t.force -= e.taper.Force[fact.Piece.Kind()]
 	}
 	return t
 }
 
-// after returns the tally that follows when m is played on p, whose tally is t.
-func (e *Evaluator) after(t tally, p *rules.Position, m rules.Move) tally {
-	mover := &e.placed[p.At(m.From())&15]
-	t.sum += mover[m.To()] - mover[m.From()]
-	if m.IsCapture() {
-		victim := p.At(m.Victim())
-		t.sum -= e.placed[victim&15][m.Victim()]
-		t.force -= e.taper.Force[victim.Kind()]
-	}
-	if from, to, ok := m.Partner(); ok {
-		partner := &e.placed[p.At(from)&15]
-		t.sum += partner[to] - partner[from]
-	}
-	if kind := m.Promotion(); kind != rules.NoKind {
-		was, square := p.Promoter(m)
-		t.sum += e.placed[rules.PieceOf(p.Turn(), kind)][square] - e.placed[was&15][square]
-		t.force += e.taper.Force[kind] - e.taper.Force[was.Kind()]
-	}
-	return t
-}
-
-// score is Evaluate for linear weights and a position whose tally is known.
-func (e *Evaluator) score(p *rules.Position, t tally) Score {
+// score is Evaluate for linear weights and a position whose tally is known. The counts are scratch space.
+func (e *Evaluator) score(p *rules.Position, t tally, counts *rules.TraitCounts) Score {
 	sum := t.sum + e.lead*packed(p.Lead())
 	if e.families != 0 {
-		sum += e.sumTraits(p)
+		sum += e.sumTraits(p, counts)
 	}
 	sum = sum*sign(p.Turn()) + e.tempo
 	phase := int64(e.taper.Phase(t.force))
@@ -115,10 +106,12 @@ func (e *Evaluator) score(p *rules.Position, t tally) Score {
 	return Score(min(max(score, -int64(maxStatic)), int64(maxStatic)))
 }
 
-func (e *Evaluator) sumTraits(p *rules.Position) packed {
-	var counts rules.TraitCounts
-	p.CountTraits(e.families, &counts)
+func (e *Evaluator) sumTraits(p *rules.Position, counts *rules.TraitCounts) (sum packed) {
+	p.CountTraits(e.families, counts)
 	// A family that was not counted has no weights.
-	middlegame, endgame := weigh(&counts, &e.traits)
-	return pack(Pair{middlegame, endgame})
+	for i := range e.traits {
+		middlegame, endgame := weigh(&counts.Blocks[i], &e.traits[i])
+		sum += pack(Pair{middlegame, endgame})
+	}
+	return sum
 }

@@ -53,7 +53,7 @@ func TestIncrementalTallyMatchesARecount(t *testing.T) {
 			if e.Drifts(p, &next, m) {
 				t.Errorf("%s %s: the tally drifts", p.FEN(), m)
 			}
-			if from, _, ok := m.Partner(); ok && m.Promotion() != rules.NoKind {
+			if from, _, ok := m.Partner(); ok && m.IsPromotion() {
 				partnerPromotions++
 			} else if ok && from != m.To() {
 				castlings++

@@ -123,7 +123,7 @@ func afterRandomPlies(p rules.Position, plies int, random *rand.Rand) rules.Posi
 
 func kindOf(p *rules.Position, m rules.Move) string {
 	_, _, partner := m.Partner()
-	chess, promotes := p.Variant().Base().String() == "chess", m.Promotion() != rules.NoKind
+	chess, promotes := p.Variant().Base().String() == "chess", m.IsPromotion()
 	for _, kind := range []struct {
 		name string
 		is   bool

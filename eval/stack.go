@@ -14,6 +14,8 @@ type Stack struct {
 	cache     *scoreCache   // nil unless the weights cost more to sum than to look up
 	frames    []frame
 	root      rules.Position // whose sums the first frame holds
+	change    rules.Change
+	counts    rules.TraitCounts
 }
 
 // A frame has a tally for linear weights, or else a network's sums and their score.
@@ -26,6 +28,7 @@ type frame struct {
 // NewStack returns a stack for heights up to maxHeight.
 func NewStack(w *Weights, maxHeight int) *Stack {
 	s := &Stack{evaluator: NewEvaluator(w), network: w.Network, frames: make([]frame, maxHeight+1)}
+	s.change = rules.NewChange()
 	if s.network != nil {
 		for i, sums := range s.network.NewAccumulators(len(s.frames)) {
 			s.frames[i].sums = sums
@@ -53,7 +56,7 @@ func (s *Stack) Push(height int, before, after *rules.Position, m rules.Move) {
 	here, next := &s.frames[height], &s.frames[height+1]
 	switch n := s.network; {
 	case n != nil && m != rules.NoMove:
-		next.score = Score(n.Play(next.sums, here.sums, before, after, m))
+		next.score = Score(n.Play(next.sums, here.sums, before, after, s.change.OfMove(before, after, m)))
 	case n != nil:
 		next.score = Score(n.Replace(next.sums, here.sums, n.None(), n.None(), after.Turn()))
 	case m == rules.NoMove:
@@ -62,7 +65,7 @@ func (s *Stack) Push(height int, before, after *rules.Position, m rules.Move) {
 		if s.cache != nil {
 			s.cache.prefetch(after)
 		}
-		next.tally = s.evaluator.after(here.tally, before, m)
+		next.tally = s.evaluator.after(here.tally, s.change.OfMove(before, after, m))
 	}
 }
 
@@ -72,8 +75,8 @@ func (s *Stack) Score(height int, p *rules.Position) Score {
 	case s.network != nil:
 		return here.score
 	case s.cache != nil:
-		return s.cache.score(s.evaluator, p, here.tally)
+		return s.cache.score(s.evaluator, p, here.tally, &s.counts)
 	default:
-		return s.evaluator.score(p, here.tally)
+		return s.evaluator.score(p, here.tally, &s.counts)
 	}
 }

@@ -84,5 +84,5 @@ func (w *Weights) Hash() string {
 	if w.Network != nil {
 		return fmt.Sprintf("%x", sha256.Sum256(bare.marshalNetwork(cmp.Or(rulesHash, w.Variant.String()))))
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(bare.marshalTOML(rulesHash, rules.Files)))
+	return fmt.Sprintf("%x", sha256.Sum256(bare.marshalTOML(rulesHash, max(w.Variant.Files(), rules.NarrowFiles))))
 }

@@ -167,11 +167,11 @@ func (r *tomlReader) readBoard(path string, value any) ([]Score, error) {
 		return nil, r.Errorf(path, "%s must have %d rows in brackets, one for each rank, not %d",
 			path, ranks, len(rows))
 	}
-	board := make([]Score, ranks*rules.Files)
+	board := make([]Score, r.weights.Variant.TableLength())
 	for i, row := range rows {
 		rank, place := ranks-1-i, fmt.Sprintf("%s.%d", path, i)
 		cells, _ := row.([]any)
-		if len(cells) != files && len(cells) != rules.Files {
+		if len(cells) != files && len(cells) != max(files, rules.NarrowFiles) {
 			return nil, r.Errorf(place, "rank %d of %s must have %d numbers, not %d", rank+1, path, files, len(cells))
 		}
 		for file, cell := range cells {

@@ -30,7 +30,7 @@ const (
 func (w *Weights) tableWidth() int {
 	for i, t := range layoutOf(w.Variant).terms {
 		if t.Group == Squares && t.Square.File() >= w.Variant.Files() && w.Values[i] != (Pair{}) {
-			return rules.Files
+			return max(w.Variant.Files(), rules.NarrowFiles)
 		}
 	}
 	return w.Variant.Files()
@@ -83,14 +83,14 @@ func (w *Weights) writeSquares(b *bytes.Buffer, width int) {
 	for _, piece := range w.Variant.Pieces() {
 		table := w.Table(piece.Kind)
 		fmt.Fprintf(b, "\n[%s.%s]\n", Squares, tomlfile.Key(piece.Name))
-		writeBoard(b, middlegameKey, table, width, func(p Pair) Score { return p.Middlegame })
-		writeBoard(b, endgameKey, table, width, func(p Pair) Score { return p.Endgame })
+		w.writeBoard(b, middlegameKey, table, width, func(p Pair) Score { return p.Middlegame })
+		w.writeBoard(b, endgameKey, table, width, func(p Pair) Score { return p.Endgame })
 	}
 }
 
-func writeBoard(b *bytes.Buffer, key string, table []Pair, width int, half func(Pair) Score) {
+func (w *Weights) writeBoard(b *bytes.Buffer, key string, table []Pair, width int, half func(Pair) Score) {
 	fmt.Fprintf(b, "%s = [\n", key)
-	for rank := len(table)/rules.Files - 1; rank >= 0; rank-- {
+	for rank := w.Variant.Ranks() - 1; rank >= 0; rank-- {
 		var cells []string
 		for file := range width {
 			cells = append(cells, fmt.Sprintf("%4d", half(table[rules.SquareAt(file, rank)])))

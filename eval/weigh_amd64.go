@@ -5,4 +5,4 @@ import "github.com/sparchess/spar/rules"
 // weigh is weighPlain in SSE2, which every amd64 processor has.
 //
 //go:noescape
-func weigh(counts *rules.TraitCounts, weights *traitWeights) (middlegame, endgame Score)
+func weigh(counts *rules.TraitBlock, weights *traitWeights) (middlegame, endgame Score)

@@ -9,7 +9,7 @@
 	PSHUFD $0xb1, R, X2 \
 	PADDL  X2, R
 
-// func weigh(counts *rules.TraitCounts, weights *traitWeights) (middlegame, endgame Score)
+// func weigh(counts *rules.TraitBlock, weights *traitWeights) (middlegame, endgame Score)
 TEXT ·weigh(SB), NOSPLIT, $0-24
 	MOVQ counts+0(FP), SI
 	MOVQ weights+8(FP), DI

@@ -4,6 +4,6 @@ package eval
 
 import "github.com/sparchess/spar/rules"
 
-func weigh(counts *rules.TraitCounts, weights *traitWeights) (middlegame, endgame Score) {
+func weigh(counts *rules.TraitBlock, weights *traitWeights) (middlegame, endgame Score) {
 	return weighPlain(counts, weights)
 }

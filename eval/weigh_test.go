@@ -10,7 +10,7 @@ import (
 func TestWeighAgreesWithItsPlainTwin(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 1000 {
-		var counts rules.TraitCounts
+		var counts rules.TraitBlock
 		var weights traitWeights
 		for i := range weights[0] {
 			counts[0][i], counts[1][i] = int16(random.IntN(400)-200), int16(random.IntN(400)-200)

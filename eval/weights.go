@@ -63,5 +63,5 @@ func (w *Weights) Groups() []Group {
 // Table returns a kind's square table, indexed by square. It is a part of
 // w.Values, not a copy, so the weights must be linear.
 func (w *Weights) Table(kind rules.Kind) []Pair {
-	return w.Values[layoutOf(w.Variant).squares[kind]:][:squareCount(w.Variant)]
+	return w.Values[layoutOf(w.Variant).squares[kind]:][:w.Variant.TableLength()]
 }

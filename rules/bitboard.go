@@ -37,8 +37,8 @@ func (b bitboard) forward(side Side) bitboard {
 
 // SquareSet is a set of squares on any board.
 type SquareSet struct {
-	low  bitboard // ranks 1 to 8
-	high bitboard // rank 9, in the first byte
+	low  bitboard // a1 to h8
+	high bitboard // the rest; rank 9 of a narrow board is its first byte
 }
 
 // All yields the squares in ascending order.
@@ -76,8 +76,6 @@ func (s SquareSet) any() bool              { return s.low|s.high != 0 }
 func (s SquareSet) meets(t SquareSet) bool { return s.low&t.low|s.high&t.high != 0 }
 func (s SquareSet) has(sq Square) bool     { return s.meets(only(sq)) }
 func (s SquareSet) count() int             { return s.low.count() + s.high.count() }
-func (s SquareSet) east() SquareSet        { return SquareSet{s.low.east(), s.high.east()} }
-func (s SquareSet) west() SquareSet        { return SquareSet{s.low.west(), s.high.west()} }
 
 func (s SquareSet) first() Square {
 	if s.low != 0 {
@@ -93,15 +91,19 @@ func (s SquareSet) rest() SquareSet {
 	return SquareSet{0, s.high.rest()}
 }
 
-// forward moves every square one rank towards side's opponent, on nine ranks.
+// The shifts are for a narrow board of nine ranks.
+func (s SquareSet) east() SquareSet { return SquareSet{s.low.east(), s.high.east()} }
+func (s SquareSet) west() SquareSet { return SquareSet{s.low.west(), s.high.west()} }
+
+// forward moves every square one rank towards side's opponent.
 func (s SquareSet) forward(side Side) SquareSet {
 	down := -bitboard(side & 1)
 	return SquareSet{s.low<<8&^down | (s.low>>8|s.high<<56)&down, s.low >> 56 &^ down}
 }
 
-// rankSpan returns the ranks from lowest to highest, counted from 0.
+// rankSpan returns the ranks of a narrow board from lowest to highest, counted from 0.
 func rankSpan(lowest, highest int) (set SquareSet) {
-	for s := SquareAt(0, lowest); s <= SquareAt(Files-1, highest); s++ {
+	for s := SquareAt(0, lowest); s <= SquareAt(NarrowFiles-1, highest); s++ {
 		set = set.or(only(s))
 	}
 	return set

@@ -21,18 +21,18 @@ var chessDesign = design{
 	name:      "chess",
 	title:     "Chess",
 	sideNames: [2]string{"White", "Black"},
-	shape:     newShape(Files, 8),
+	shape:     newShape(NarrowFiles, 8),
 	officers:  builtInOfficers,
 	start:     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
 	pieces: &pieceTable{
-		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100, BestPromotion: queen,
+		Pawn: {Kind: Pawn, Name: "pawn", Letter: "P", Value: 100, BestPromotion: queen,
 			Moves: "Moves one step straight forward, or two from its start, " +
 				"and captures one step diagonally forward, en passant too. It promotes on the last rank."},
-		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, usualReach: 4, Moves: knightMovesText},
-		bishop: {Kind: bishop, Name: "bishop", Letter: 'B', Value: 300, usualReach: 5, Moves: "Slides diagonally."},
-		rook:   {Kind: rook, Name: "rook", Letter: 'R', Value: 500, usualReach: 6, Moves: "Slides orthogonally."},
-		queen:  {Kind: queen, Name: "queen", Letter: 'Q', Value: 900, usualReach: 9, Moves: "Slides along any line."},
-		Royal: {Kind: Royal, Name: "king", Letter: 'K',
+		Knight: {Kind: Knight, Name: "knight", Letter: "N", Value: 300, usualReach: 4, Moves: knightMovesText},
+		bishop: {Kind: bishop, Name: "bishop", Letter: "B", Value: 300, usualReach: 5, Moves: "Slides diagonally."},
+		rook:   {Kind: rook, Name: "rook", Letter: "R", Value: 500, usualReach: 6, Moves: "Slides orthogonally."},
+		queen:  {Kind: queen, Name: "queen", Letter: "Q", Value: 900, usualReach: 9, Moves: "Slides along any line."},
+		Royal: {Kind: Royal, Name: "king", Letter: "K",
 			Moves: "Steps to any adjacent square, or castles with a Rook if neither has moved, " +
 				"the squares between are empty and it meets no attack on the way."},
 	},
@@ -64,17 +64,16 @@ var rightsLost = func() (table [128]castlingRights) {
 }()
 
 // between returns the squares strictly between two on a line.
-func between(a, b Square) bitboard { return wideLines.paths[a&63][b&63].low }
+func between(a, b Square) bitboard { return narrowLines.paths[a&63][b&63].low }
 
 func (p *Position) chessAttackers(victim Square, by Side, occupied bitboard) bitboard {
-	w := &p.words[0]
-	army := w.side(by)
-	found := pawnDiagonals[by&1^1].low(victim)&w.kinds[Pawn] | knightLeaps.low(victim)&w.kinds[Knight] |
-		adjacent.low(victim)&w.kinds[Royal]
-	if sliders := army & (w.kinds[bishop] | w.kinds[queen]) & diagonalRays.low(victim); sliders != 0 {
+	army := p.lowSide(by)
+	found := pawnDiagonals[by&1^1].low(victim)&p.low(Pawn) | knightLeaps.low(victim)&p.low(Knight) |
+		adjacent.low(victim)&p.low(Royal)
+	if sliders := army & (p.low(bishop) | p.low(queen)) & diagonalRays.low(victim); sliders != 0 {
 		found |= sliders & diagonalSlides(victim, occupied)
 	}
-	if sliders := army & (w.kinds[rook] | w.kinds[queen]) & orthogonalRays.low(victim); sliders != 0 {
+	if sliders := army & (p.low(rook) | p.low(queen)) & orthogonalRays.low(victim); sliders != 0 {
 		found |= sliders & orthogonalSlides(victim, occupied)
 	}
 	return found & army
@@ -106,7 +105,7 @@ func (p *Position) finishChessMove(m Move, mover Kind) {
 	p.setEnPassant(noSquare)
 	if mover == Pawn {
 		p.halfmoveClock = 0
-		if m.From()^m.To() == 2*Files {
+		if m.From()^m.To() == 2*NarrowFiles {
 			p.offerEnPassant((m.From() + m.To()) / 2)
 		}
 	}
@@ -114,7 +113,7 @@ func (p *Position) finishChessMove(m Move, mover Kind) {
 }
 
 func (p *Position) findChessCheck() {
-	p.inCheck = p.chessAttackers(p.royal[p.Turn()], p.turn.Other(), p.words[0].occupied()) != 0
+	p.inCheck = p.chessAttackers(p.royal[p.Turn()], p.turn.Other(), p.lowOccupied()) != 0
 	p.forced = p.inCheck
 }
 
@@ -157,10 +156,9 @@ func (p *Position) chessEnding() Outcome {
 }
 
 func (p *Position) chessDrawClaim() Termination {
-	k := &p.words[0].kinds
-	if k[Pawn]|k[rook]|k[queen] == 0 {
-		oneColour := k[bishop]&lightSquares == 0 || k[bishop]&^lightSquares == 0
-		if (k[Knight]|k[bishop]).rest() == 0 || k[Knight] == 0 && oneColour {
+	if p.low(Pawn)|p.low(rook)|p.low(queen) == 0 {
+		oneColour := p.low(bishop)&lightSquares == 0 || p.low(bishop)&^lightSquares == 0
+		if (p.low(Knight)|p.low(bishop)).rest() == 0 || p.low(Knight) == 0 && oneColour {
 			return InsufficientMaterial
 		}
 	}

@@ -65,7 +65,7 @@ func (p *Position) grantCastling(letter rune) error {
 		}
 	case upper == 'Q':
 		rooks &= bit(king) - 1
-	case 'A' <= upper && upper < 'A'+Files:
+	case 'A' <= upper && upper < 'A'+NarrowFiles:
 		rooks &= bit(SquareAt(int(upper-'A'), king.Rank()))
 	default:
 		return fmt.Errorf("%q is neither one of %s nor a file", letter, castlingLetters)
@@ -92,7 +92,7 @@ func (p *Position) homeRooks(side Side) bitboard {
 	if !home.has(p.royal[side]) {
 		return 0
 	}
-	return p.words[0].side(side) & p.words[0].kinds[rook] & home
+	return p.lowSide(side) & p.low(rook) & home
 }
 
 // castlingLetter writes a right as X-FEN does: by its file only where another Rook stands farther out.
@@ -144,7 +144,7 @@ func (p *Position) appendCastlings960(moves []Move) []Move {
 		m := quietMove(king, landing) | Move(p.castleRooks[right])<<victimShift | castle960Flags
 		rookFrom, rookTo, _ := m.Partner()
 		// The Rook may be what shields the King's path, so it is lifted too.
-		others := p.words[0].occupied() &^ bit(king) &^ bit(rookFrom)
+		others := p.lowOccupied() &^ bit(king) &^ bit(rookFrom)
 		path := between(king, landing) | bit(landing)
 		if (path|between(rookFrom, rookTo)|bit(rookTo))&others != 0 {
 			continue

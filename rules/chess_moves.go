@@ -12,8 +12,8 @@ func thirdRank(side Side) bitboard {
 }
 
 func (p *Position) chessMoves(moves []Move, class MoveClass) []Move {
-	w, us := &p.words[0], p.Turn()
-	king, them, occupied := p.royal[us], us.Other(), w.occupied()
+	us := p.Turn()
+	king, them, occupied := p.royal[us], us.Other(), p.lowOccupied()
 	if class&NonRoyal == 0 {
 		moves = p.chessKingMoves(moves, class)
 	}
@@ -27,9 +27,9 @@ func (p *Position) chessMoves(moves []Move, class MoveClass) []Move {
 		allowed = checkers | between(king, checkers.first())
 	}
 
-	free := w.side(us)
-	snipers := w.side(them) & ((w.kinds[bishop]|w.kinds[queen])&diagonalRays.low(king) |
-		(w.kinds[rook]|w.kinds[queen])&orthogonalRays.low(king))
+	free := p.lowSide(us)
+	snipers := p.lowSide(them) & ((p.low(bishop)|p.low(queen))&diagonalRays.low(king) |
+		(p.low(rook)|p.low(queen))&orthogonalRays.low(king))
 	for ; snipers != 0; snipers = snipers.rest() {
 		line := between(king, snipers.first())
 		if pinned := line & occupied; pinned&free != 0 && pinned.rest() == 0 {
@@ -47,27 +47,26 @@ func (p *Position) chessMoves(moves []Move, class MoveClass) []Move {
 // chessPieceMoves lists the moves that ignore check, less castling and en passant.
 func (p *Position) chessPieceMoves() []Move {
 	king := p.royal[p.Turn()]
-	own := p.words[0].side(p.turn)
+	own := p.lowSide(p.turn)
 	return appendQuiets(p.chessArmyMoves(nil, All, own, everywhere), king, adjacent.low(king)&^own)
 }
 
 // chessArmyMoves appends the moves of movers, other than the King, that land on allowed squares.
 func (p *Position) chessArmyMoves(moves []Move, class MoveClass, movers, allowed bitboard) []Move {
-	w := &p.words[0]
-	occupied := w.occupied()
-	captures, quiets := class.targets(w.side(p.turn.Other())&allowed, allowed&^occupied)
-	moves = p.chessPawnMoves(moves, class, movers&w.kinds[Pawn], allowed)
-	for b := movers & w.kinds[Knight]; b != 0; b = b.rest() {
+	occupied := p.lowOccupied()
+	captures, quiets := class.targets(p.lowSide(p.turn.Other())&allowed, allowed&^occupied)
+	moves = p.chessPawnMoves(moves, class, movers&p.low(Pawn), allowed)
+	for b := movers & p.low(Knight); b != 0; b = b.rest() {
 		from := b.first()
 		reach := knightLeaps.low(from)
 		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
 	}
-	for b := movers & (w.kinds[bishop] | w.kinds[queen]); b != 0; b = b.rest() {
+	for b := movers & (p.low(bishop) | p.low(queen)); b != 0; b = b.rest() {
 		from := b.first()
 		reach := diagonalSlides(from, occupied)
 		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
 	}
-	for b := movers & (w.kinds[rook] | w.kinds[queen]); b != 0; b = b.rest() {
+	for b := movers & (p.low(rook) | p.low(queen)); b != 0; b = b.rest() {
 		from := b.first()
 		reach := orthogonalSlides(from, occupied)
 		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
@@ -77,8 +76,8 @@ func (p *Position) chessArmyMoves(moves []Move, class MoveClass, movers, allowed
 
 func (p *Position) chessPawnMoves(moves []Move, class MoveClass, pawns, allowed bitboard) []Move {
 	const lastRanks = rank1 | rank8
-	w, us := &p.words[0], p.Turn()
-	empty, victims := ^w.occupied(), w.side(us.Other())&allowed
+	us := p.Turn()
+	empty, victims := ^p.lowOccupied(), p.lowSide(us.Other())&allowed
 	front, ahead := pawns.forward(us), pawnStride(us)
 	promoting := front & lastRanks
 	front &^= lastRanks
@@ -102,8 +101,8 @@ func (p *Position) chessPawnMoves(moves []Move, class MoveClass, pawns, allowed 
 
 // appendEnPassant tries each capture, since it empties two squares at once.
 func (p *Position) appendEnPassant(moves []Move, passed Square) []Move {
-	w, us := &p.words[0], p.Turn()
-	for b := pawnDiagonals[us^1].low(passed) & w.side(us) & w.kinds[Pawn]; b != 0; b = b.rest() {
+	us := p.Turn()
+	for b := pawnDiagonals[us^1].low(passed) & p.lowSide(us) & p.low(Pawn); b != 0; b = b.rest() {
 		if m := captureMove(b.first(), passed, passed-pawnStride(us)); p.isSafeAfter(m, p.royal[us]) {
 			moves = append(moves, m)
 		}
@@ -112,10 +111,10 @@ func (p *Position) appendEnPassant(moves []Move, passed Square) []Move {
 }
 
 func (p *Position) chessKingMoves(moves []Move, class MoveClass) []Move {
-	w, us := &p.words[0], p.Turn()
+	us := p.Turn()
 	king, them := p.royal[us], us.Other()
-	others := w.occupied() &^ bit(king)
-	captures, quiets := class.targets(w.side(them), ^others)
+	others := p.lowOccupied() &^ bit(king)
+	captures, quiets := class.targets(p.lowSide(them), ^others)
 	var safe bitboard
 	for b := adjacent.low(king) & (captures | quiets); b != 0; b = b.rest() {
 		if p.chessAttackers(b.first(), them, others) == 0 {

@@ -1,56 +1,43 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/sparchess/spar/internal/gamefile"
 )
 
-// customGame is a game file as tables. Those of 16 are indexed by Piece.
+// customGame is a game file as tables.
 type customGame struct {
 	variant *Variant
 	rules   *gamefile.Game
 	id      string
-	tall    bool // the board has a ninth rank
 
 	moveTables
-	promotesOn [16]SquareSet
-	promotions [8][]Move     // by kind, strongest first
-	noisy      [16]SquareSet // where a piece promotes or reaches its goal
-	nearNoisy  [16]SquareSet // where a quiet move to such a square can start
+	promotionTables
+	royalTables
+	endingTables
+	handTables
 
 	castlings  [len(castlingLetters)]customCastling
-	castleKind Kind
 	rightsLost [128]castlingRights
+	// noisyCastling tells whether some castling may promote or reach a goal.
+	noisyCastling bool
 
-	passOrigins [16]squareTable // by landing: the starts of the moves that expose a piece to en passant
-	takers      [16][]Kind      // that can take a piece en passant
+	passOrigins [PieceCount]squareTable // by landing: the starts of the moves that expose a piece to en passant
+	takers      [PieceCount][]Kind      // that can take a piece en passant
 
-	goalWins bool // arriving wins at once, with no chance to capture
-	points   [8]int16
-
-	stands         [16]SquareSet
-	circuits       [16][MaxSquares]uint16 // equal where a move between two can be undone
-	knight, bishop Kind                   // that move as in chess
-	deadDraws      bool                   // as in chess, those two alone cannot win
+	stands [PieceCount]SquareSet
+	// A move that cannot be undone restarts the halfmove clock. Without a list of pieces under progress,
+	// circuits are equal where a piece can come back. With one, stepsBack holds where it can go at once.
+	circuits  *[PieceCount][128]uint16
+	stepsBack *[PieceCount]squareTable
 }
-
-// customCastling is what one castling right allows. It has no move if the game rules it out.
-type customCastling struct {
-	move Move
-	path SquareSet // between the two pieces
-}
-
-// The kinds of a custom game's pieces other than the royal one, cheapest first.
-var kindsByValue = [...]Kind{Pawn, Knight, 3, 4, 5, lastKind}
 
 // A compiler turns a game file into a variant.
 type compiler struct {
 	*customGame
 	design *design
-	moves  map[string]pieceMoves // by name
-	kinds  map[string]Kind       // by name
-	routes [8]*pieceRoutes       // by kind
+	moves  map[string]pieceMoves   // by name
+	kinds  map[string]Kind         // by name
+	routes [KindCount]*pieceRoutes // by kind
 }
 
 // compile fills in the values that the rules leave to be estimated.
@@ -59,9 +46,10 @@ func compile(rules *gamefile.Game) (*Variant, error) {
 		name: rules.Name, title: rules.Title, sideNames: rules.Sides, start: rules.Start,
 		shape:  newShape(rules.Files, rules.Ranks),
 		pieces: new(pieceTable), halfTurn: rules.Symmetry == gamefile.HalfTurn,
+		sideBySide: rules.Symmetry == gamefile.SideBySide,
 	}
 	v := &Variant{design: d, name: d.name, game: custom}
-	d.custom = &customGame{variant: v, rules: rules, tall: rules.Ranks == maxRanks}
+	d.custom = &customGame{variant: v, rules: rules}
 	c := compiler{customGame: d.custom, design: d, kinds: map[string]Kind{}}
 	var err error
 	if c.moves, err = c.movesOf(rules); err != nil {
@@ -71,30 +59,47 @@ func compile(rules *gamefile.Game) (*Variant, error) {
 	c.settleRevision()
 	c.addPieces()
 	v.setGlyphs()
-	d.prices = newPrices(v)
+	c.addRoyals()
 	c.addEndings()
-	c.addPromotions()
+	for _, add := range []func() error{c.addPromotions, c.addHands, c.addCastling} {
+		if err := add(); err != nil {
+			return nil, err
+		}
+	}
+	d.prices = newPrices(v)
 	c.addTables()
 	c.addPasses()
 	c.findStands()
-	c.findCircuits()
+	c.findUndoing()
 	c.findSymmetry()
-	if err := c.addCastling(); err != nil {
-		return nil, err
-	}
 	if err := c.checkSwaps(); err != nil {
 		return nil, err
 	}
-	start, err := v.ParseFEN(d.start)
-	if err != nil {
-		return nil, rules.Fault("start", "is a %v", err)
-	}
-	if len(start.LegalMoves()) == 0 {
-		return nil, rules.Fault("start", "is a position in which the game is over, by %s", start.ending().Termination)
+	if err := c.readStart(); err != nil {
+		return nil, err
 	}
 	c.id, d.summary = d.name+idMark+rules.Hash(), c.summary()
 	v.info = v.describe()
 	return v, nil
+}
+
+// readStart checks the start, and notes what follows from it.
+func (c *compiler) readStart() error {
+	start, err := c.variant.ParseFEN(c.design.start)
+	if err != nil {
+		return c.rules.Fault("start", "is a %v", err)
+	}
+	if len(start.LegalMoves()) == 0 {
+		return c.rules.Fault("start", "is a position in which the game is over, by %s", start.ending().Termination)
+	}
+	if c.rules.Royal != nil && start.royal == [2]Square{noSquare, noSquare} {
+		return c.rules.Fault("start", "has no %s, which is the royal piece", c.rules.Royal.Name)
+	}
+	c.startChecks = start.checksLeft
+	for _, piece := range c.variant.Pieces() {
+		c.design.pieces[piece.Kind].MostHeld = start.mostHeld(piece.Kind)
+	}
+	return nil
 }
 
 // all yields a side's routes.
@@ -125,108 +130,22 @@ func (c *compiler) source(kind Kind) *gamefile.Piece {
 	return c.rules.Piece(c.design.pieces[kind].Name)
 }
 
-func (c *compiler) addEndings() {
-	d, rules := c.design, c.rules
-	if rules.River > 0 {
-		d.river = rankSpan(rules.River-1, rules.River-1).and(d.board)
+func (c *compiler) kindsOf(names []string) (kinds kindSet) {
+	for _, name := range names {
+		kinds |= 1 << c.kinds[name]
 	}
-	if goal := rules.Goal; goal != nil {
-		d.goalKind, d.goalName, c.goalWins = c.kinds[goal.Piece], Termination(goal.Name), !goal.UnlessCaptured
-		for side := First; side <= Second; side++ {
-			d.goals[side] = c.variant.regionSquares(&goal.On, side)
-			c.noisy[PieceOf(side, d.goalKind)] = d.goals[side]
-		}
-	}
-	if lead := rules.Lead; lead != nil {
-		d.winningLead, d.leadName = int16(lead.Wins), Termination(lead.Name)
-		for name, points := range lead.Points {
-			c.points[c.kinds[name]] = int16(points)
-		}
-	}
-	for name, kind := range c.kinds {
-		switch piece := rules.Piece(name); {
-		case kind == Royal:
-			const leastSide = 4 // a narrower board has mates that chess lacks
-			c.deadDraws = piece.MovesAs("K", "WF", "FW") && min(rules.Files, rules.Ranks) >= leastSide &&
-				rules.Stalemate == gamefile.Draw && rules.Goal == nil && rules.Lead == nil
-		case piece.MovesAs("N") && (c.knight == NoKind || kind < c.knight):
-			c.knight = kind
-		case piece.MovesAs("B", "FF", "F0") && (c.bishop == NoKind || kind < c.bishop):
-			c.bishop = kind
-		}
-	}
-}
-
-// addPromotions leaves out a piece's goal, where it wins as what it is.
-func (c *compiler) addPromotions() {
-	for piece := range c.each {
-		source := c.source(piece.Kind())
-		if source.PromotesTo == nil {
-			continue
-		}
-		c.promotesOn[piece] = c.variant.regionSquares(&source.PromotesOn, piece.Side()).without(c.noisy[piece])
-		c.noisy[piece] = c.noisy[piece].or(c.promotesOn[piece])
-		var choices []Move
-		for _, choice := range slices.Backward(c.variant.Pieces()) {
-			if slices.Contains(source.PromotesTo, choice.Name) {
-				choices = append(choices, promotionTo(choice))
-			}
-		}
-		c.promotions[piece.Kind()] = choices
-		c.design.pieces[piece.Kind()].BestPromotion = choices[0].Promotion()
-	}
-}
-
-// addCastling takes each right's squares from the start: the royal piece's, and
-// that of the outermost partner on its rank, or else the corner.
-func (c *compiler) addCastling() error {
-	if c.rules.Castling == "" {
-		return nil
-	}
-	c.castleKind, c.design.hasCastling = c.kinds[c.rules.Castling], true
-	for right := range c.castlings {
-		side, outward := Side(right/2), step{1 - 2*(right%2), 0}
-		royals := startSquares(c.rules, c.source(Royal), side)
-		partners := startSquares(c.rules, c.source(c.castleKind), side)
-		if !royals.any() {
-			continue
-		}
-		royal := royals.first()
-		wing := slices.DeleteFunc(royal.ray(outward), func(s Square) bool { return !c.design.board.has(s) })
-		for setOf(wing...).meets(partners) && !partners.has(wing[len(wing)-1]) {
-			wing = wing[:len(wing)-1]
-		}
-		if len(wing) < 2 {
-			continue
-		}
-		partner, path := wing[len(wing)-1], setOf(wing[:len(wing)-1]...)
-		castling := route{from: royal, to: wing[1], empty: path, full: only(partner)}
-		// A swap that lands on the partner is no less a rival, so the modes are not compared.
-		rival := func(r route) bool {
-			return r.to == castling.to && !r.empty.meets(castling.full) && !r.full.meets(path) && r.victim != partner
-		}
-		if !slices.ContainsFunc(c.routes[Royal][side][royal], rival) {
-			c.castlings[right] = customCastling{castling.move() | Move(partner)<<victimShift | castleFlag, path}
-			c.rightsLost[royal] |= 1 << right
-			c.rightsLost[partner] |= 1 << right
-		} else if c.rules.Grants(castlingLetters[right]) {
-			return c.rules.Fault("pieces."+c.source(Royal).Name+".moves",
-				"is ambiguous: %s%s could mean two different moves in one position, castling and a move of its own",
-				royal, castling.to)
-		}
-	}
-	return nil
+	return kinds
 }
 
 // checkSwaps refuses a swap that would need two promotion letters.
 func (c *compiler) checkSwaps() error {
 	for piece, routes := range c.each {
 		for r := range routes.all(piece.Side()) {
-			if r.mode != swapRoute || !c.promotesOn[piece].has(r.to) || !c.stands[piece].has(r.from) {
+			if r.mode != swapRoute || !c.mayPromote(piece, r.from, r.to) || !c.stands[piece].has(r.from) {
 				continue
 			}
 			for partner := range c.each {
-				if partner.Side() == piece.Side() && c.promotesOn[partner].has(r.from) && c.stands[partner].has(r.to) {
+				if partner.Side() == piece.Side() && c.mayPromote(partner, r.to, r.from) && c.stands[partner].has(r.to) {
 					return c.rules.Fault(c.source(piece.Kind()).Moves[r.entry].Key,
 						"would promote both pieces of the swap %s%s, over the limit of one promotion a move",
 						r.from, r.to)

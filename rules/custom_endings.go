@@ -2,84 +2,186 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sparchess/spar/internal/gamefile"
 )
 
-// A custom game: its rights, its counters and its endings.
+// How a custom game ends.
 
-func (p *Position) onGoal(side Side) SquareSet {
-	return p.design.goals[side&1].and(p.side(side)).and(p.kind(p.design.goalKind))
+type endingTables struct {
+	// eventful tells whether anything but check can force a position, or end the game while moves are left.
+	eventful     bool
+	goalWins     bool // one piece's arrival wins at once
+	points       [32]int16
+	countsChecks bool
+	startChecks  [2]uint8
+	vital        kindSet // the kinds whose extinction ends the game; NoKind is the whole army
+
+	knight, bishop Kind // that move as in chess
+	deadDraws      bool // as in chess, those two alone cannot win
 }
 
-func (p *Position) finishCustomMove(m Move, mover, victim Kind) {
-	g, us, from, to := p.design.custom, p.turn.Other(), m.From(), m.To()
-	if m&castleFlag == 0 && g.circuits[PieceOf(us, mover)&15][from] != g.circuits[p.board[to]&15][to] {
-		p.halfmoveClock = 0
+// A verdict is an ending that leaves no move, other than mate and stalemate. The zero value is none.
+type verdict struct {
+	result Result
+	cause  verdictCause
+}
+
+type verdictCause uint8
+
+const (
+	byExplosion verdictCause = iota
+	byExtinction
+	byGoal
+	byChecks
+	byLead
+)
+
+func (c *compiler) addEndings() {
+	d, rules := c.design, c.rules
+	if rules.River > 0 {
+		d.river = d.rankSpan(rules.River-1, rules.River-1)
 	}
-	if m&swapFlag != 0 {
-		partner := p.board[from]
-		if partner.Kind() == Royal {
-			p.royal[us] = from
+	if goal := rules.Goal; goal != nil {
+		d.goalName = Termination(goal.Name)
+		c.goalWins = goal.Count == 1 && !goal.UnlessCaptured && !goal.UnlessMatched && !goal.Held && !goal.Safe
+		for side := First; side <= Second; side++ {
+			d.goals[side], d.goalKinds[side] = c.variant.regionSquares(&goal.On, side), c.kindsOf(goal.Pieces[side])
+			if goal.Pieces[side] == nil {
+				d.goalKinds[side] = ^kindSet(1 << NoKind)
+			}
 		}
-		if m.Promotion() != NoKind || g.circuits[partner&15][to] != g.circuits[partner&15][from] {
-			p.halfmoveClock = 0
+	}
+	if lead := rules.Lead; lead != nil {
+		d.winningLead, d.leadName = int16(lead.Wins), Termination(lead.Name)
+		for name, points := range lead.Points {
+			c.points[c.kinds[name]] = int16(points)
 		}
 	}
-	if p.castling != 0 {
-		lost := g.rightsLost[from] | g.rightsLost[to]
-		if m.IsCapture() {
-			lost |= g.rightsLost[m.Victim()]
-		}
-		p.setCastling(p.castling &^ lost)
+	if extinction := rules.Extinction; extinction != nil {
+		c.vital = max(c.kindsOf(extinction.Pieces), 1<<NoKind)
 	}
-	if points := g.points[victim&7]; points != 0 {
-		p.setLead(p.lead + points*(1-2*int16(us)))
-	}
-	p.findCustomThreats()
-	if p.design.hasEnPassant {
-		p.clearPass()
-		if g.passOrigins[p.board[to]&15].at(to).has(from) && m&swapFlag == 0 && m.Promotion() == NoKind {
-			p.offerCustomEnPassant(wideBetween(from, to), to)
+	c.countsChecks = rules.Check == gamefile.Counted
+	c.eventful = rules.Goal != nil || rules.Lead != nil || c.vital != 0 || c.countsChecks ||
+		c.explodes || rules.Captures.Compulsory || rules.Checkmate != gamefile.Loss
+	c.findDeadDraws()
+}
+
+func (c *compiler) findDeadDraws() {
+	const leastSide = 4 // a narrower board has mates that chess lacks
+	rules := c.rules
+	for name, kind := range c.kinds {
+		switch piece := rules.Piece(name); {
+		case kind == Royal:
+			asInChess := !c.eventful && rules.Hands == nil && rules.RoyalsFace && c.startsRoyal == [2]bool{true, true} &&
+				rules.Stalemate == gamefile.Draw && rules.Repetition.Result == gamefile.Draw &&
+				!rules.Repetition.PerpetualCheckLoses
+			c.deadDraws = asInChess && piece.MovesAs("K", "WF", "FW") && min(rules.Files, rules.Ranks) >= leastSide
+		case piece.MovesAs("N") && (c.knight == NoKind || kind < c.knight):
+			c.knight = kind
+		case piece.MovesAs("B", "FF", "F0") && (c.bishop == NoKind || kind < c.bishop):
+			c.bishop = kind
 		}
 	}
 }
 
-func (p *Position) findCustomThreats() {
-	d, them := p.design, p.turn.Other()
-	p.inCheck = p.customAttackers(p.royal[p.Turn()], them, p.occupied()).any()
-	p.forced = p.inCheck || p.onGoal(them).any() || d.winningLead > 0 && max(p.lead, -p.lead) >= d.winningLead
+// judge works out all that the side to move faces, once inCheck is known.
+func (p *Position) judge() {
+	d, rules := p.design, p.design.custom.rules
+	p.mustCapture = false
+	if rules.Captures.Compulsory {
+		var buffer [128]Move
+		p.mustCapture = slices.ContainsFunc(p.customBoardMoves(buffer[:0], Noisy), Move.IsCapture)
+	}
+	p.verdict = p.decide()
+	p.forced = p.inCheck || p.mustCapture || p.verdict.result != InPlay || p.facesGoal() ||
+		d.winningLead > 0 && max(p.lead, -p.lead) >= d.winningLead
 }
 
-func (p *Position) admitCustom() error {
-	d, g, v := p.design, p.design.custom, p.Variant()
-	for s := range p.occupied().All() {
-		if piece := p.board[s]; piece.Kind() != Pawn && !g.stands[piece].has(s) {
-			return fmt.Errorf("board: %s cannot have a %s on %s in this game",
-				v.sideName(piece.Side()), d.pieces[piece.Kind()].Name, s)
+func (p *Position) decide() verdict {
+	g, us, them := p.design.custom, p.Turn(), p.Turn().Other()
+	if p.isBlownUp(us) {
+		return verdict{WinFor(them), byExplosion}
+	}
+	for _, side := range [2]Side{them, us} {
+		if g.vital != 0 && p.isExtinct(side) {
+			return verdict{resultFor(side, g.rules.Extinction.Result), byExtinction}
 		}
 	}
-	if won := p.onGoal(p.turn); won.any() {
+	if g.rules.Goal != nil {
+		if result := p.goalResult(); result != InPlay {
+			return verdict{result, byGoal}
+		}
+	}
+	if g.countsChecks && p.checksLeft[them] == 0 {
+		return verdict{WinFor(them), byChecks}
+	}
+	if p.design.winningLead > 0 && p.ownLead() >= p.design.winningLead {
+		return verdict{WinFor(us), byLead}
+	}
+	return verdict{}
+}
+
+// army counts a side's pieces of a kind, or all for NoKind, on the board and in hand.
+func (p *Position) army(side Side, kind Kind) int {
+	if kind != NoKind {
+		return p.pieces(side, kind).count() + p.Held(PieceOf(side, kind))
+	}
+	count := p.side(side).count()
+	for kinds := bitboard(p.held[side&1]); kinds != 0; kinds = kinds.rest() {
+		count += p.Held(PieceOf(side, Kind(kinds.first())))
+	}
+	return count
+}
+
+func (p *Position) isExtinct(side Side) bool {
+	g := p.design.custom
+	rule, against := g.rules.Extinction, g.rules.Extinction.Against
+	if rule.Reply && side == p.turn {
+		against++
+	}
+	for kinds := bitboard(g.vital); kinds != 0; kinds = kinds.rest() {
+		if kind := Kind(kinds.first()); p.army(side, kind) <= rule.Left && p.army(side.Other(), kind) >= against {
+			return true
+		}
+	}
+	return false
+}
+
+// takesTheLast reports whether a capture leaves the opponent too few of a kind, or no royal piece.
+func (p *Position) takesTheLast(m Move) bool {
+	g, them, victims := p.design.custom, p.turn.Other(), only(m.Victim())
+	if g.explodes {
+		victims = p.blast(m).and(p.side(them))
+	}
+	if victims.has(p.royal[them&1]) {
+		return true
+	}
+	for kinds := bitboard(g.vital); kinds != 0 && g.rules.Extinction.Result == gamefile.Loss; kinds = kinds.rest() {
+		kind, taken := Kind(kinds.first()), victims
+		if kind != NoKind {
+			taken = taken.and(p.kind(kind))
+		}
+		if taken.any() && p.army(them, kind)-taken.count() <= g.rules.Extinction.Left {
+			return true
+		}
+	}
+	return false
+}
+
+// admitEndings refuses a FEN of a game that would have ended a move sooner.
+func (p *Position) admitEndings() error {
+	g, v := p.design.custom, p.Variant()
+	switch goal, won := g.rules.Goal, p.onGoal(p.turn); {
+	case goal != nil && !goal.UnlessMatched && !goal.Held && !goal.Safe && won.count() >= goal.Count:
 		return fmt.Errorf("side to move: it already has a %s on the goal square %s, so the game is over",
-			d.pieces[d.goalKind].Name, won.first())
+			v.Piece(p.board[won.first()].Kind()).Name, won.first())
+	case p.isBlownUp(p.turn.Other()):
+		return fmt.Errorf("side to move: %s has just moved but has no %s", v.sideName(p.turn.Other()), v.Piece(Royal).Name)
+	case g.countsChecks && p.checksLeft[p.Turn()] == 0:
+		return fmt.Errorf("checks: %s is to move but needs no more, so the game is over", v.sideName(p.turn))
 	}
-	for right, c := range g.castlings {
-		switch side := Side(right / 2); {
-		case p.castling>>right&1 == 0:
-		case c.move == NoMove:
-			return fmt.Errorf("castling: this game has no castling %c", castlingLetters[right])
-		case p.royal[side] != c.move.From() || p.board[c.move.Victim()] != PieceOf(side, g.castleKind):
-			return fmt.Errorf("castling: %c needs the %s on %s and a %s on %s",
-				castlingLetters[right], d.pieces[Royal].Name, c.move.From(),
-				d.pieces[g.castleKind].Name, c.move.Victim())
-		}
-	}
-	if p.enPassant != noSquare {
-		passed, passer := p.passed(), p.passer()
-		p.clearPass()
-		p.offerCustomEnPassant(passed, passer)
-	}
-	p.findCustomThreats()
 	return nil
 }
 
@@ -91,35 +193,11 @@ func (p *Position) customLeadAfter(m Move) int16 {
 	return p.ownLead() + p.design.custom.points[p.board[m.Victim()].Kind()]
 }
 
-// reachesGoal reports whether m puts the goal's piece on a goal square.
-func (p *Position) reachesGoal(m Move) bool {
-	d := p.design
-	arrives := func(from, to Square) bool {
-		kind := p.board[from].Kind()
-		if m.Promotion() != NoKind && m.promotionSquare() == to {
-			kind = m.Promotion()
-		}
-		return kind == d.goalKind && d.goals[p.Turn()].has(to)
-	}
-	from, to, paired := m.Partner()
-	return arrives(m.From(), m.To()) || paired && arrives(from, to)
-}
-
 func (p *Position) customThreatensToWin(m Move) bool {
 	d := p.design
-	return d.goalKind != NoKind && p.reachesGoal(m) || d.winningLead > 0 && p.customLeadAfter(m) >= d.winningLead
+	return d.custom.eventful && (p.reachesGoal(m) || m.IsCapture() && p.takesTheLast(m) ||
+		d.winningLead > 0 && p.customLeadAfter(m) >= d.winningLead)
 }
-
-// hasLostToGoal reports whether the opponent has reached a goal that allows no answer.
-func (p *Position) hasLostToGoal() bool {
-	return p.design.custom.goalWins && p.onGoal(p.turn.Other()).any()
-}
-
-func (p *Position) hasWonByLead() bool {
-	return p.design.winningLead > 0 && p.ownLead() >= p.design.winningLead
-}
-
-func (p *Position) isDecided() bool { return p.hasLostToGoal() || p.hasWonByLead() }
 
 // trailsBeyondHope reports whether the opponent has a winning lead that no legal capture cuts.
 func (p *Position) trailsBeyondHope() bool {
@@ -138,32 +216,39 @@ func (p *Position) trailsBeyondHope() bool {
 
 func (p *Position) customEnding() Outcome {
 	var buffer [128]Move
-	switch d, stalemate := p.design, p.design.custom.rules.Stalemate; {
-	case p.hasLostToGoal():
-		return p.lossBy(d.goalName)
-	case p.hasWonByLead():
-		return Outcome{WinFor(p.turn), d.leadName}
+	switch d, rules := p.design, p.design.custom.rules; {
+	case p.verdict.result != InPlay:
+		return Outcome{p.verdict.result, d.custom.termination(p.verdict.cause)}
 	case p.trailsBeyondHope() && len(p.customAnswers(buffer[:0], All)) > 0:
 		return p.lossBy(d.leadName)
-	case p.onGoal(p.turn.Other()).any():
+	case p.goalThreats().any():
 		return p.lossBy(d.goalName)
-	case p.inCheck || stalemate == gamefile.Loss:
-		return p.lossWithoutMoves()
-	case stalemate == gamefile.Win:
-		return Outcome{WinFor(p.turn), Stalemate}
+	case p.inCheck:
+		return Outcome{resultFor(p.turn, rules.Checkmate), Checkmate}
 	default:
-		return Outcome{Draw, Stalemate}
+		return Outcome{resultFor(p.turn, rules.Stalemate), Stalemate}
+	}
+}
+
+func (g *customGame) termination(cause verdictCause) Termination {
+	switch cause {
+	case byExplosion:
+		return Explosion
+	case byExtinction:
+		return Termination(g.rules.Extinction.Name)
+	case byGoal:
+		return g.variant.design.goalName
+	case byChecks:
+		return CheckCount
+	default:
+		return g.variant.design.leadName
 	}
 }
 
 func (p *Position) customDrawClaim() Termination {
 	g := p.design.custom
-	knights, bishops := p.kind(g.knight), p.kind(g.bishop)
-	if minors := knights.or(bishops); g.deadDraws && p.occupied() == minors.or(p.kind(Royal)) {
-		light := SquareSet{lightSquares, lightSquares & rank1}
-		if !minors.rest().any() || !knights.any() && (!bishops.meets(light) || !bishops.without(light).any()) {
-			return InsufficientMaterial
-		}
+	if g.deadDraws && p.occupied() == p.kind(g.knight).or(p.kind(g.bishop)).or(p.kind(Royal)) && p.cannotMate() {
+		return InsufficientMaterial
 	}
 	switch plies := 2 * g.rules.MoveLimit; {
 	case plies == 0 || int(p.halfmoveClock) < plies:
@@ -173,4 +258,15 @@ func (p *Position) customDrawClaim() Termination {
 	default:
 		return MoveLimit
 	}
+}
+
+// cannotMate reports whether Knights and Bishops, the only pieces beside the Kings, are too few.
+func (p *Position) cannotMate() bool {
+	g := p.design.custom
+	knights, bishops := p.kind(g.knight), p.kind(g.bishop)
+	var colours [2]bool
+	for s := bishops; s.any(); s = s.rest() {
+		colours[(s.first().File()+s.first().Rank())%2] = true
+	}
+	return knights.or(bishops).count() < 2 || !knights.any() && colours != [2]bool{true, true}
 }

@@ -17,8 +17,6 @@ type pass struct {
 	from, to Square
 }
 
-func wideBetween(a, b Square) SquareSet { return wideLines.paths[a][b] }
-
 // passesOpenTo lists the passes that the rules expose to one side's taker.
 func passesOpenTo(rules *gamefile.Game, taker *gamefile.Piece, side Side, advances advancesByName) (passes []pass) {
 	for _, piece := range rules.Pieces {
@@ -46,7 +44,7 @@ type advancesByName map[string]*pieceAdvances
 func advancesAmong(routes []route, from Square, side Side) (advances []advance) {
 	var landings, quiet, anyTime SquareSet
 	for _, r := range routes {
-		if r.mode != swapRoute && wideBetween(from, r.to).any() {
+		if r.mode != swapRoute && anyBetween(from, r.to).any() {
 			landings = landings.or(only(r.to))
 		}
 		if r.mode == quietRoute {
@@ -71,7 +69,7 @@ func (routes *pieceRoutes) aimEnPassants(side Side, open []pass) (answered []pas
 	var passers [MaxSquares]SquareSet // by passed square
 	var takings [MaxSquares]SquareSet // by passer: where some route lands to take it
 	for _, p := range open {
-		for s := range wideBetween(p.from, p.to).All() {
+		for s := range anyBetween(p.from, p.to).All() {
 			passers[s] = passers[s].or(only(p.to))
 		}
 	}
@@ -93,7 +91,7 @@ func (routes *pieceRoutes) aimEnPassants(side Side, open []pass) (answered []pas
 		routes[side][from] = tidyRoutes(aimed)
 	}
 	for _, p := range open {
-		if takings[p.to].meets(wideBetween(p.from, p.to)) {
+		if takings[p.to].meets(anyBetween(p.from, p.to)) {
 			answered = append(answered, p)
 		}
 	}
@@ -114,30 +112,48 @@ func (c *compiler) addPasses() {
 	}
 }
 
-// passer returns the square of the piece that can be taken en passant.
-func (p *Position) passer() Square { return p.enPassant - pawnStride(p.turn) + p.passerShift }
+// usualPasser returns where the piece that has passed a square would stand in chess.
+func (p *Position) usualPasser(passed Square) Square {
+	return p.design.step(passed, step{0, 2*int(p.turn) - 1})
+}
 
 // passed returns the squares on which it may be taken.
 func (p *Position) passed() SquareSet {
-	return wideBetween(p.passer(), p.enPassant).or(only(p.enPassant))
+	return anyBetween(p.passer, p.enPassant).or(only(p.enPassant))
 }
 
 func (p *Position) setPass(passed, passer Square) {
 	p.setEnPassant(passed)
-	p.setPasserShift(passer - passed + pawnStride(p.turn))
+	p.passer = passer
+	p.hash ^= p.passerKey()
 }
 
 func (p *Position) clearPass() {
-	p.setEnPassant(noSquare)
-	p.setPasserShift(0)
+	if p.enPassant != noSquare {
+		p.hash ^= p.passerKey()
+		p.setEnPassant(noSquare)
+		p.passer = 0
+	}
+}
+
+// passerKey tells apart the pieces that may have passed one square. It is zero for the usual one.
+func (p *Position) passerKey() Hash {
+	if p.game != custom || p.passer == p.usualPasser(p.enPassant) {
+		return 0
+	}
+	return passerKeys[p.passer&127]
 }
 
 // offerCustomEnPassant is offerEnPassant. Of several squares with a legal capture it
 // records the farthest from the passer, which implies the others.
 func (p *Position) offerCustomEnPassant(passed SquareSet, passer Square) {
-	var buffer [16]Move
+	var buffer [32]Move
 	var landings SquareSet
-	for _, m := range p.keepTried(p.customEnPassants(buffer[:0], passed, passer), 0) {
+	moves := p.keepTried(p.customEnPassants(buffer[:0], passed, passer), 0)
+	if p.design.custom.noChecks {
+		moves = p.withoutChecks(moves, 0)
+	}
+	for _, m := range moves {
 		landings = landings.or(only(m.To()))
 	}
 	if landings.any() {
@@ -149,7 +165,7 @@ func (p *Position) offerCustomEnPassant(passed SquareSet, passer Square) {
 func farthest(squares SquareSet, from Square) Square {
 	last := squares.first()
 	for s := squares.rest(); s.any(); s = s.rest() {
-		if wideBetween(from, s.first()).has(last) {
+		if anyBetween(from, s.first()).has(last) {
 			last = s.first()
 		}
 	}
@@ -159,13 +175,13 @@ func farthest(squares SquareSet, from Square) Square {
 // customEnPassants appends the captures, safe or not, of the piece that has just passed some squares.
 func (p *Position) customEnPassants(moves []Move, passed SquareSet, passer Square) []Move {
 	g := p.design.custom
-	for _, kind := range g.takers[p.board[passer]&15] {
+	for _, kind := range g.takers[p.board[passer]%PieceCount] {
 		piece, last := PieceOf(p.turn, kind), NoMove
 		for s := p.side(p.turn).and(p.kind(kind)); s.any(); s = s.rest() {
 			for _, way := range g.enPassants[piece][s.first()] {
 				m := way.move
 				if m.Victim() == passer && passed.has(m.To()) && way.holds(p.occupied()) && m != last {
-					moves, last = g.appendArrivals(moves, m, piece, m.To()), m
+					moves, last = p.appendArrivals(moves, m, Noisy, m.From(), m.To()), m
 				}
 			}
 		}
@@ -176,11 +192,14 @@ func (p *Position) customEnPassants(moves []Move, passed SquareSet, passer Squar
 // appendPass appends a FEN's en passant field. Unless the passer stands where it would
 // in chess, that is all the passed squares and its own, as Fairy-Stockfish writes them.
 func (p *Position) appendPass(b []byte) []byte {
-	if p.passerShift == 0 {
+	if p.passerKey() == 0 {
 		return p.enPassant.appendName(b)
 	}
-	for s := p.passed().or(only(p.passer())); s.any(); s = s.rest() {
-		b = s.first().appendName(b)
+	squares := p.passed().or(only(p.passer))
+	for rank := range p.design.ranks {
+		for s := squares.and(p.design.rankSpan(rank, rank)); s.any(); s = s.rest() {
+			b = s.first().appendName(b)
+		}
 	}
 	return b
 }
@@ -188,15 +207,15 @@ func (p *Position) appendPass(b []byte) []byte {
 // readPass reads that field. The passer may be left out where only one piece can be meant.
 func (p *Position) readPass(text string) error {
 	var named SquareSet
-	for name := range slices.Chunk([]byte(strings.ToLower(text)), len("e3")) {
-		square, ok := p.design.parseSquare(string(name))
-		if !ok {
+	for rest := strings.ToLower(text); rest != ""; {
+		var square Square
+		if square, rest = p.design.cutSquare(rest); square == noSquare {
 			return fmt.Errorf("en passant: %q is neither - nor a square", text)
 		}
 		named = named.or(only(square))
 	}
 	passers := p.passersOf(named)
-	if usual := only(named.first() - pawnStride(p.turn)); named.count() == 1 && passers.meets(usual) {
+	if usual := only(p.usualPasser(named.first())); named.count() == 1 && passers.meets(usual) {
 		passers = usual
 	} else if passers.meets(named) {
 		passers = passers.and(named)
@@ -218,7 +237,7 @@ func (p *Position) passersOf(named SquareSet) (passers SquareSet) {
 	for to := range p.side(p.turn.Other()).All() {
 		passed := named.without(only(to))
 		for from := range p.design.custom.passOrigins[p.board[to]][to].without(p.occupied()).All() {
-			if passed.any() && !passed.without(wideBetween(from, to)).any() {
+			if passed.any() && !passed.without(anyBetween(from, to)).any() {
 				passers = passers.or(only(to))
 			}
 		}

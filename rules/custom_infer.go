@@ -17,12 +17,17 @@ type placing struct {
 // eachShift visits each way in which a move can take one placing to another.
 func (c *compiler) eachShift(withCaptures bool, visit func(before, after placing)) {
 	carry := func(piece Piece, from, to Square) {
-		if !c.promotesOn[piece].has(to) {
-			visit(placing{piece, from}, placing{piece, to})
-			return
+		mayStay := !c.mustLeave[piece].has(to)
+		for _, rule := range c.promotions[piece] {
+			if rule.appliesTo(from, to) {
+				mayStay = mayStay && rule.optional
+				for _, choice := range rule.choices {
+					visit(placing{piece, from}, placing{PieceOf(piece.Side(), choice.kind), to})
+				}
+			}
 		}
-		for _, choice := range c.promotions[piece.Kind()] {
-			visit(placing{piece, from}, placing{PieceOf(piece.Side(), choice.Promotion()), to})
+		if mayStay {
+			visit(placing{piece, from}, placing{piece, to})
 		}
 	}
 	for piece, routes := range c.each {
@@ -42,26 +47,29 @@ func (c *compiler) eachShift(withCaptures bool, visit func(before, after placing
 	}
 }
 
-// findStands lets a piece stand anywhere but where it promotes, and a Pawn only on
-// ranks that it can reach. Wherever play can put a piece, it can stand.
+// findStands lets a piece stand anywhere within its bounds but where it must promote, and a
+// Pawn only on ranks that it can reach. Wherever play can put a piece, it can stand.
 func (c *compiler) findStands() {
+	var rooms [PieceCount]SquareSet
 	admit := func(at placing) {
-		room := c.design.board
+		room := rooms[at.piece]
 		if at.piece.Kind() == Pawn && !c.design.pawnless {
-			room = room.and(rankSpan(at.square.Rank(), at.square.Rank()))
+			room = room.and(c.design.rankSpan(at.square.Rank(), at.square.Rank()))
 		}
-		c.stands[at.piece] = c.stands[at.piece].or(room.without(c.promotesOn[at.piece])).or(only(at.square))
+		c.stands[at.piece] = c.stands[at.piece].or(room).or(only(at.square))
 	}
 	for piece := range c.each {
-		starts := startSquares(c.rules, c.source(piece.Kind()), piece.Side())
+		source := c.source(piece.Kind())
+		rooms[piece] = c.variant.regionSquares(&source.Within, piece.Side()).without(c.mustLeave[piece])
+		starts := startSquares(c.rules, source, piece.Side())
 		if !starts.any() {
-			c.stands[piece] = c.design.board.without(c.promotesOn[piece])
+			c.stands[piece] = rooms[piece]
 		}
-		for s := range starts.All() {
+		for s := range starts.or(c.dropSquares[piece]).All() {
 			admit(placing{piece, s})
 		}
 	}
-	for known := ([16]SquareSet{}); known != c.stands; {
+	for known := ([PieceCount]SquareSet{}); known != c.stands; {
 		known = c.stands
 		c.eachShift(true, func(before, after placing) {
 			if c.stands[before.piece].has(before.square) && !c.stands[after.piece].has(after.square) {
@@ -72,30 +80,45 @@ func (c *compiler) findStands() {
 	c.variant.pawnSquares = [2]SquareSet{c.stands[PieceOf(First, Pawn)], c.stands[PieceOf(Second, Pawn)]}
 }
 
+// findUndoing finds the moves that can be undone.
+func (c *compiler) findUndoing() {
+	if c.rules.Progress == nil {
+		c.findCircuits()
+		return
+	}
+	c.stepsBack = new([PieceCount]squareTable)
+	listed := c.kindsOf(c.rules.Progress)
+	for piece := range c.each {
+		for s := range c.design.board.All() {
+			c.stepsBack[piece][s] = c.design.board
+			if listed.has(piece.Kind()) {
+				c.stepsBack[piece][s] = c.stepsOf(piece, s)
+			}
+		}
+	}
+}
+
 // findCircuits numbers the sets of placings that lead to each other without a capture.
 func (c *compiler) findCircuits() {
-	type placings = [16]SquareSet
-	next, previous := new([16][MaxSquares]placings), new([16][MaxSquares]placings)
-	link := func(links *[16][MaxSquares]placings, a, b placing) {
-		links[a.piece][a.square][b.piece] = links[a.piece][a.square][b.piece].or(only(b.square))
-	}
+	type links = [PieceCount][MaxSquares][]placing
+	next, previous := new(links), new(links)
 	c.eachShift(false, func(before, after placing) {
-		link(next, before, after)
-		link(previous, after, before)
+		next[before.piece][before.square] = append(next[before.piece][before.square], after)
+		previous[after.piece][after.square] = append(previous[after.piece][after.square], before)
 	})
-	spread := func(links *[16][MaxSquares]placings, start placing) (reached placings) {
+	spread := func(links *links, start placing) (reached [PieceCount]SquareSet) {
 		reached[start.piece] = only(start.square)
 		for queue := []placing{start}; len(queue) > 0; queue = queue[1:] {
-			for piece, squares := range &links[queue[0].piece][queue[0].square] {
-				for s := range squares.without(reached[piece]).All() {
-					queue = append(queue, placing{Piece(piece), s})
+			for _, at := range links[queue[0].piece][queue[0].square] {
+				if !reached[at.piece].has(at.square) {
+					reached[at.piece], queue = reached[at.piece].or(only(at.square)), append(queue, at)
 				}
-				reached[piece] = reached[piece].or(squares)
 			}
 		}
 		return reached
 	}
 	var number uint16
+	c.circuits = new([PieceCount][128]uint16)
 	for piece := range c.each {
 		for start := range c.design.board.All() {
 			if c.circuits[piece][start] != 0 {
@@ -112,7 +135,7 @@ func (c *compiler) findCircuits() {
 	}
 }
 
-// findSymmetry notes whether the first player's moves and regions tell left from right.
+// findSymmetry notes whether the moves and the regions tell left from right.
 func (c *compiler) findSymmetry() {
 	flip := func(s Square) Square { return SquareAt(c.design.files-1-s.File(), s.Rank()) }
 	mirror := func(squares SquareSet) (image SquareSet) {
@@ -122,17 +145,16 @@ func (c *compiler) findSymmetry() {
 		return image
 	}
 	for piece, routes := range c.each {
-		if piece.Side() == Second {
-			return
-		}
 		var landings [MaxSquares]SquareSet
-		for r := range routes.all(First) {
+		for r := range routes.all(piece.Side()) {
 			landings[r.from] = landings[r.from].or(only(r.to))
 		}
 		for s := range c.design.board.All() {
 			c.design.asymmetric = c.design.asymmetric || mirror(landings[s]) != landings[flip(s)]
 		}
-		c.design.asymmetric = c.design.asymmetric || mirror(c.noisy[piece]) != c.noisy[piece]
+		for _, region := range []SquareSet{c.special[piece], c.dropSquares[piece]} {
+			c.design.asymmetric = c.design.asymmetric || mirror(region) != region
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ type naiveCustomMove struct {
 var nowhere = cell{-9, -9}
 
 func (b naiveCustom) piece(letter byte) *gamefile.Piece {
-	return b.Pieces[slices.IndexFunc(b.Pieces, func(p *gamefile.Piece) bool { return p.Letter == kindOf(letter) })]
+	return b.Pieces[slices.IndexFunc(b.Pieces, func(p *gamefile.Piece) bool { return p.Letter[0] == kindOf(letter) })]
 }
 
 func (b naiveCustom) onBoard(c cell) bool {
@@ -37,12 +37,7 @@ func (b naiveCustom) leap(from cell, by gamefile.Step) cell {
 }
 
 func (b naiveCustom) within(region *gamefile.Region, c cell) bool {
-	if !b.first {
-		if c.rank = b.Ranks - 1 - c.rank; b.Symmetry == gamefile.HalfTurn {
-			c.file = b.Files - 1 - c.file
-		}
-	}
-	return region.Has(c.file, c.rank)
+	return region.Has(map[bool]int{false: 1}[b.first], c.file, c.rank)
 }
 
 func (b naiveCustom) pieceMoves() map[naiveCustomMove]bool {
@@ -52,7 +47,7 @@ func (b naiveCustom) pieceMoves() map[naiveCustomMove]bool {
 			continue
 		}
 		atStart, full := false, func(by gamefile.Step) bool { return b.cells[b.leap(from, by)] != 0 }
-		for file, rank := range b.Starts(letter) {
+		for file, rank := range b.Starts(string(letter)) {
 			atStart = atStart || from == cell{file, rank}
 		}
 		for _, e := range b.piece(letter).Moves {
@@ -133,10 +128,10 @@ func (b naiveCustom) legalMoves() string {
 		}
 		endings := []string{""}
 		for _, c := range []cell{m.from, m.to} {
-			if letter := after.cells[c]; letter != 0 && b.piece(letter).PromotesTo != nil && b.within(&b.piece(letter).PromotesOn, c) {
+			if letter := after.cells[c]; letter != 0 && b.piece(letter).Promotions != nil && b.within(&b.piece(letter).Promotions[0].On, c) {
 				endings = nil
-				for _, name := range b.piece(letter).PromotesTo {
-					endings = append(endings, strings.ToLower(string(b.Piece(name).Letter)))
+				for _, name := range b.piece(letter).PromotesTo() {
+					endings = append(endings, strings.ToLower(b.Piece(name).Letter))
 				}
 			}
 		}

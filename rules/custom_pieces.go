@@ -83,7 +83,7 @@ func (r *route) effect() string {
 // fillValues gives a value to each piece that lacks one.
 func (c *compiler) fillValues() {
 	for _, piece := range c.rules.Pieces {
-		if piece.Value == 0 && piece.Role == "" {
+		if piece.Value == 0 && piece != c.rules.Royal {
 			piece.Value = c.valueOf(piece)
 		}
 	}
@@ -112,7 +112,7 @@ func (c *compiler) valueOf(piece *gamefile.Piece) int {
 	for _, other := range c.rules.Pieces {
 		theirs := c.moves[other.Name].routes
 		movesAlike := routes.cover(theirs) && theirs.cover(routes)
-		if other.Value > 0 && movesAlike && slices.Equal(other.PromotesTo, piece.PromotesTo) {
+		if other.Value > 0 && movesAlike && slices.Equal(other.PromotesTo(), piece.PromotesTo()) {
 			return other.Value
 		}
 	}
@@ -149,15 +149,26 @@ func (c *compiler) settleRevision() {
 
 // addPieces numbers the kinds in order of value.
 func (c *compiler) addPieces() {
-	place := map[string]int{gamefile.Pawn: -1, gamefile.Royal: 1}
+	place := func(p *gamefile.Piece) int {
+		switch {
+		case p == c.rules.Royal:
+			return 1
+		case p.Role == gamefile.Pawn:
+			return -1
+		default:
+			return 0
+		}
+	}
 	pieces := slices.SortedStableFunc(slices.Values(c.rules.Pieces), func(a, b *gamefile.Piece) int {
-		return cmp.Or(place[a.Role]-place[b.Role], a.Value-b.Value)
+		return cmp.Or(place(a)-place(b), a.Value-b.Value)
 	})
 	c.design.pawnless = pieces[0].Role != gamefile.Pawn
 	for i, piece := range pieces {
-		kind, routes := Royal, c.moves[piece.Name].routes
-		if piece.Role != gamefile.Royal {
-			kind = kindsByValue[i]
+		kind, routes := Pawn+Kind(i), c.moves[piece.Name].routes
+		if piece == c.rules.Royal {
+			kind = Royal
+		} else if kind >= Royal {
+			kind++
 		}
 		if kind != Royal && kind != Pawn {
 			c.design.officers = append(c.design.officers, kind)
@@ -168,4 +179,5 @@ func (c *compiler) addPieces() {
 			Moves: c.rules.Words(piece), usualReach: c.usualReach(routes), jumps: mostlyJumps(routes),
 		}
 	}
+	c.design.indexPieces()
 }

@@ -84,7 +84,7 @@ type walker struct {
 	rules   *gamefile.Game
 	piece   *gamefile.Piece
 	side    Side
-	starts  SquareSet // where the side starts with the piece
+	home    SquareSet // where the piece's moves marked i start
 	turns   map[legHeading][]gamefile.Step
 
 	entry *gamefile.Entry
@@ -98,14 +98,17 @@ type legHeading struct {
 }
 
 func newWalker(v *Variant, rules *gamefile.Game, piece *gamefile.Piece, side Side) *walker {
+	home := startSquares(rules, piece, side)
+	if piece.Home.Text != "" {
+		home = v.regionSquares(&piece.Home, side)
+	}
 	return &walker{
-		variant: v, rules: rules, piece: piece, side: side,
-		starts: startSquares(rules, piece, side), turns: map[legHeading][]gamefile.Step{},
+		variant: v, rules: rules, piece: piece, side: side, home: home, turns: map[legHeading][]gamefile.Step{},
 	}
 }
 
 func startSquares(rules *gamefile.Game, piece *gamefile.Piece, side Side) (squares SquareSet) {
-	for file, rank := range rules.Starts(piece.Letter + byte(side)*('a'-'A')) {
+	for file, rank := range rules.Starts(piece.Symbol(int(side))) {
 		squares = squares.or(only(SquareAt(file, rank)))
 	}
 	return squares
@@ -119,7 +122,7 @@ func (w *walker) routesFrom(from Square) ([]route, error) {
 		start, open := w.begin(route{from: from, to: from, victim: noSquare, entry: uint8(i)})
 		for _, move := range w.entry.Moves {
 			start.initial = move[0].Initial
-			if open && (!start.initial || w.starts.has(from)) {
+			if open && (!start.initial || w.home.has(from)) {
 				w.follow(start, move, gamefile.Step{})
 			}
 		}
@@ -143,17 +146,17 @@ func (w *walker) begin(r route) (route, bool) {
 		}
 		r.full = r.full.or(only(s))
 	}
-	return r, !r.empty.meets(r.full) && w.variant.inRegion(&w.entry.From, w.side, r.from)
+	return r, !r.empty.meets(r.full) && inRegion(&w.entry.From, w.side, r.from)
 }
 
-// leap returns the square that a step reaches, or noSquare. The players face each
-// other, so the second one's right is the first one's left.
+// leap returns the square that a step reaches, or noSquare. The second
+// player's right is the first one's left.
 func (w *walker) leap(from Square, by gamefile.Step) Square {
 	facing := 1 - 2*int(w.side)
-	if s := from.shifted(step{facing * by.Right, facing * by.Forward}); w.variant.design.board.has(s) {
-		return s
+	if w.variant.design.sideBySide {
+		return w.variant.design.step(from, step{facing * by.Right, by.Forward})
 	}
-	return noSquare
+	return w.variant.design.step(from, step{facing * by.Right, facing * by.Forward})
 }
 
 // follow goes on from r.to by the remaining legs.
@@ -236,19 +239,18 @@ func (w *walker) finish(r route) {
 	if most != gamefile.AnyDistance && tooFar {
 		return
 	}
-	if r.to != r.from && w.variant.inRegion(&w.entry.To, w.side, r.to) {
+	if r.to != r.from && inRegion(&w.entry.To, w.side, r.to) && inRegion(&w.piece.Within, w.side, r.to) {
 		w.found = append(w.found, r)
 	}
 }
 
-func (v *Variant) inRegion(region *gamefile.Region, side Side, s Square) bool {
-	seen := v.Relative(side, s)
-	return region.Has(seen.File(), seen.Rank())
+func inRegion(region *gamefile.Region, side Side, s Square) bool {
+	return region.Has(int(side), s.File(), s.Rank())
 }
 
 func (v *Variant) regionSquares(region *gamefile.Region, side Side) (squares SquareSet) {
 	for s := range v.design.board.All() {
-		if v.inRegion(region, side, s) {
+		if inRegion(region, side, s) {
 			squares = squares.or(only(s))
 		}
 	}
@@ -260,7 +262,7 @@ func (v *Variant) regionSquares(region *gamefile.Region, side Side) (squares Squ
 func tidyRoutes(routes []route) (kept []route) {
 	slices.SortStableFunc(routes, func(a, b route) int {
 		return cmp.Or(cmp.Compare(a.to, b.to), cmp.Compare(a.mode, b.mode), cmp.Compare(a.victim, b.victim),
-			a.empty.or(a.full).count()-b.empty.or(b.full).count())
+			a.empty.or(a.full).count()-b.empty.or(b.full).count(), firstIf(!a.initial)-firstIf(!b.initial))
 	})
 	first := 0 // of the routes kept for the move in hand
 	for _, r := range routes {
@@ -272,6 +274,14 @@ func tidyRoutes(routes []route) (kept []route) {
 		}
 	}
 	return kept
+}
+
+// firstIf sorts what is true before what is not.
+func firstIf(wanted bool) int {
+	if wanted {
+		return 0
+	}
+	return 1
 }
 
 // clash finds, among tidy routes, two different moves that have the same squares

@@ -26,10 +26,16 @@ func (c *compiler) castlingWords() []string {
 	if ways == nil {
 		return nil
 	}
-	const rule = "In castling the %s goes two squares toward a %s, which lands on the square between: %s. " +
-		"Neither may have moved, the squares between them must be empty, " +
-		"and the %[1]s may not leave, cross or enter check."
-	return []string{fmt.Sprintf(rule, c.source(Royal).Name, c.rules.Castling, gamefile.Choices(ways))}
+	rule, how := c.rules.Castling, "goes two squares toward a %s, which lands on the square between"
+	if rule.Files != "" {
+		how = "and a %s pass each other"
+	}
+	text := fmt.Sprintf("In castling the %s "+how+": %s. Neither may have moved, the squares between them must be empty",
+		rule.By, gamefile.Choices(rule.With), gamefile.Choices(ways))
+	if c.rules.Piece(rule.By).Role == gamefile.Royal {
+		text += fmt.Sprintf(", and the %s may not leave, cross or enter check", rule.By)
+	}
+	return []string{text + "."}
 }
 
 func (c *compiler) enPassantWords() (lines []string) {

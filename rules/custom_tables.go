@@ -3,18 +3,18 @@ package rules
 import "slices"
 
 // moveTables holds a game file's routes in the forms that are quickest to ask.
-// Most routes are leaps or slides, which a mask covers. Tables of 16 are by Piece.
+// Most routes are leaps or slides, which a mask covers.
 type moveTables struct {
-	movers  [16]*[MaxSquares]mover // by start
-	victims [16]squareTable        // by start: whatever it could capture
-	// origins holds where a capture could start, by word, side, victim and kind.
-	origins [2][2][MaxSquares][8]bitboard
+	movers  [PieceCount]*[MaxSquares]mover // by start
+	victims [PieceCount]squareTable        // by start: whatever it could capture
+	// origins holds where a capture could start, by side, victim, word and kind.
+	origins [2][128][2][KindCount]bitboard
 
 	// captures is in order of piece, victim and start, and firstCapture says where each run begins.
 	captures     []ruledMove
-	firstCapture [16]*[MaxSquares][MaxSquares + 1]uint32
+	firstCapture [PieceCount]*[MaxSquares][MaxSquares + 1]uint32
 
-	swaps, enPassants [16]*[MaxSquares][]ruledMove // by start; nil for a piece with none
+	swaps, enPassants [PieceCount]*[MaxSquares][]ruledMove // by start; nil for a piece with none
 	swapKinds         []Kind
 	mostVacated       int // the squares that a move other than en passant can leave empty
 }
@@ -27,22 +27,12 @@ type mover struct {
 }
 
 // A condition holds when the squares that it cares about are as it wants them.
-type condition struct {
-	care, want         bitboard
-	careHigh, wantHigh uint8
-}
+type condition struct{ care, want SquareSet }
 
-func conditionOf(empty, full SquareSet) condition {
-	care := empty.or(full)
-	return condition{care.low, full.low, uint8(care.high), uint8(full.high)}
-}
-
-func (c *condition) squares() SquareSet { return SquareSet{c.care, bitboard(c.careHigh)} }
+func conditionOf(empty, full SquareSet) condition { return condition{empty.or(full), full} }
 
 // faults returns the squares that are not as wanted.
-func (c *condition) faults(occupied SquareSet) SquareSet {
-	return SquareSet{(occupied.low ^ c.want) & c.care, bitboard((uint8(occupied.high) ^ c.wantHigh) & c.careHigh)}
-}
+func (c *condition) faults(occupied SquareSet) SquareSet { return occupied.xor(c.want).and(c.care) }
 
 func (c *condition) holds(occupied SquareSet) bool { return !c.faults(occupied).any() }
 
@@ -61,37 +51,31 @@ type gate struct {
 // A reach is the squares that a piece gets to from one square, whatever they hold.
 type reach struct {
 	leaps, slides        SquareSet
+	hops                 SquareSet // reached over exactly one piece, as by a xiangqi Cannon
 	gates                []gate
 	skipped              SquareSet // which block none of the slides
 	orthogonal, diagonal bool
 }
 
-// direct returns what the leaps and the slides reach.
-func (r *reach) direct(from Square, occupied SquareSet, tall bool) SquareSet {
-	var lines SquareSet
-	occupied = occupied.without(r.skipped)
-	if tall {
-		if r.orthogonal {
-			lines = wideOrthogonalSlides(from, occupied)
-		}
-		if r.diagonal {
-			lines = lines.or(wideDiagonalSlides(from, occupied))
-		}
-	} else {
-		if r.orthogonal {
-			lines.low = orthogonalSlides(from, occupied.low)
-		}
-		if r.diagonal {
-			lines.low |= diagonalSlides(from, occupied.low)
-		}
+// direct returns what the leaps, the slides and the hops reach.
+func (r *reach) direct(from Square, occupied SquareSet, size boardSize) SquareSet {
+	if !r.orthogonal && !r.diagonal {
+		return r.leaps
 	}
-	return r.leaps.or(lines.and(r.slides))
+	occupied = occupied.without(r.skipped)
+	lines := size.slides(from, occupied, r.orthogonal, r.diagonal)
+	squares := r.leaps.or(lines.and(r.slides))
+	if r.hops.any() {
+		beyond := size.slides(from, occupied.without(lines), r.orthogonal, r.diagonal).without(lines)
+		squares = squares.or(beyond.and(r.hops))
+	}
+	return squares
 }
 
-func (r *reach) all(from Square, occupied SquareSet, tall bool) SquareSet {
+func (r *reach) all(from Square, occupied SquareSet, size boardSize) SquareSet {
 	squares := r.leaps
-	if r.slides.any() {
-		squares = r.direct(from, occupied, tall)
+	if r.orthogonal || r.diagonal {
+		squares = r.direct(from, occupied, size)
 	}
 	for i := range r.gates {
 		// A branch here would often be mispredicted.
@@ -103,32 +87,35 @@ func (r *reach) all(from Square, occupied SquareSet, tall bool) SquareSet {
 	return squares
 }
 
-// newReach sorts routes, each to the square that it is about, into leaps, slides and gates.
+// newReach sorts routes, each to the square that it is about, into leaps, slides, hops and gates.
 func newReach(from Square, routes []route) (r reach) {
 	routes = tidyRoutes(routes)
+	lines := &linesThrough[from]
 	slidesSkipping := func(skipped SquareSet) (slides SquareSet) {
 		for _, way := range routes {
-			onLine := orthogonalRays.at(from).or(diagonalRays.at(from)).has(way.to)
-			path := wideLines.paths[way.to][from].without(skipped)
-			if onLine && way.empty.any() && !way.full.any() && way.empty == path {
+			if way.empty.any() && !way.full.any() && way.empty == anyBetween(from, way.to).without(skipped) {
 				slides = slides.or(only(way.to))
 			}
 		}
 		return slides
 	}
-	r.slides = slidesSkipping(SquareSet{})
-	if skipping := slidesSkipping(adjacent.at(from)); skipping.count() > r.slides.count() {
-		r.slides, r.skipped = skipping, adjacent.at(from)
+	var neighbours SquareSet
+	for _, d := range compass {
+		neighbours = neighbours.or(only(from.shiftedWithin(d, maxFiles, maxRanks)))
 	}
-	r.orthogonal, r.diagonal = r.slides.meets(orthogonalRays.at(from)), r.slides.meets(diagonalRays.at(from))
+	r.slides, r.hops = slidesSkipping(SquareSet{}), hopsAmong(from, routes)
+	if skipping := slidesSkipping(neighbours); skipping.count() > r.slides.count() && !r.hops.any() {
+		r.slides, r.skipped = skipping, neighbours
+	}
+	r.orthogonal, r.diagonal = r.slides.or(r.hops).meets(lines.orthogonals()), r.slides.or(r.hops).meets(lines.diagonals())
 	gates := map[condition]int{}
 	for _, way := range routes {
 		needs := conditionOf(way.empty, way.full)
-		slide := conditionOf(wideLines.paths[way.to][from].without(r.skipped), SquareSet{})
+		slide := conditionOf(anyBetween(from, way.to).without(r.skipped), SquareSet{})
 		switch i, known := gates[needs]; {
 		case needs == condition{}:
 			r.leaps = r.leaps.or(only(way.to))
-		case r.slides.has(way.to) && needs == slide:
+		case r.slides.has(way.to) && needs == slide, r.hops.has(way.to) && way.isHop():
 		case known:
 			r.gates[i].opens = r.gates[i].opens.or(only(way.to))
 		default:
@@ -137,6 +124,23 @@ func newReach(from Square, routes []route) (r reach) {
 		}
 	}
 	return r
+}
+
+func (r *route) isHop() bool {
+	return r.full.count() == 1 && r.empty.or(r.full) == anyBetween(r.from, r.to)
+}
+
+// hopsAmong returns the squares that routes reach over one piece, wherever on the way that stands.
+func hopsAmong(from Square, routes []route) (hops SquareSet) {
+	var screens squareTable
+	for _, way := range routes {
+		if way.isHop() {
+			if screens[way.to] = screens[way.to].or(way.full); screens[way.to] == anyBetween(from, way.to) {
+				hops = hops.or(only(way.to))
+			}
+		}
+	}
+	return hops
 }
 
 // about returns a route to a square that asks nothing of that square.
@@ -168,20 +172,21 @@ func (c *compiler) addMover(piece Piece, from Square, routes []route) {
 		(*table)[from] = append((*table)[from], ruledMove{conditionOf(r.empty, r.full), r.move()})
 	}
 	for _, r := range routes {
+		special := c.special[piece].has(r.to) || c.promotesFrom[piece].has(from)
 		switch r.mode {
 		case quietRoute:
 			landings = append(landings, r.about(r.to))
-			if c.noisy[piece].has(r.to) {
-				c.nearNoisy[piece] = c.nearNoisy[piece].or(only(from))
+			if special {
+				c.nearSpecial[piece] = c.nearSpecial[piece].or(only(from))
 			}
 		case captureRoute:
 			attacks = append(attacks, r.about(r.victim))
 			c.victims[piece][from] = c.victims[piece][from].or(only(r.victim))
-			c.origins[from>>6][piece.Side()][r.victim][piece.Kind()] |= bit(from)
+			c.origins[piece.Side()][r.victim][from>>6][piece.Kind()] |= bit(from)
 			if r.to != r.victim {
 				c.mostVacated = 2
 			}
-			if r.to != r.victim || c.promotesOn[piece].has(r.to) {
+			if r.to != r.victim || special {
 				m.listed = m.listed.or(only(r.victim))
 			}
 		case enPassantRoute:
@@ -219,7 +224,7 @@ func (c *compiler) addCaptures(piece Piece, routes *pieceRoutes) {
 
 // capturesOf returns the ways in which a piece could take on a square, those of one move together.
 func (t *moveTables) capturesOf(piece Piece, from, victim Square) []ruledMove {
-	first := &t.firstCapture[piece&15][victim]
+	first := &t.firstCapture[piece%PieceCount][victim]
 	return t.captures[first[from]:first[from+1]]
 }
 
@@ -236,5 +241,6 @@ func (t *moveTables) attacks(piece Piece, from, victim Square, occupied SquareSe
 
 // originsOf returns the squares from which a piece could, on some board, take on a square.
 func (t *moveTables) originsOf(piece Piece, victim Square) SquareSet {
-	return SquareSet{t.origins[0][piece.Side()][victim][piece.Kind()], t.origins[1][piece.Side()][victim][piece.Kind()]}
+	origins := &t.origins[piece.Side()][victim&127]
+	return SquareSet{origins[0][piece.Kind()], origins[1][piece.Kind()]}
 }

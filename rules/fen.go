@@ -21,13 +21,15 @@ const (
 	halfmoveField
 	moveNumberField
 	leadField
-	fenFields
+	fenFields = leadField + 2 // with room for the checks, which stand before the counters
 )
 
 // ParseFEN reads and validates a position. The two counters may be left out, and
-// so may the seventh field, the lead. An error names the field and the cause.
+// so may the seventh field, the lead. A game from a file also takes what Fairy-Stockfish and
+// lichess write of hands, promoted pieces and checks. An error names the field and the cause.
 func (v *Variant) ParseFEN(text string) (Position, error) {
-	p := Position{design: v.design, game: v.game, options: v.options, enPassant: noSquare, moveNumber: 1}
+	var p Position
+	p.design, p.game, p.options, p.enPassant, p.moveNumber = v.design, v.game, v.options, noSquare, 1
 	if err := p.readFEN(v, text); err != nil {
 		return Position{}, fmt.Errorf("bad %s FEN: %w", v.name, err)
 	}
@@ -43,10 +45,16 @@ func (p *Position) readFEN(v *Variant, text string) error {
 	if err := p.readBoard(v, fields[boardField]); err != nil {
 		return fmt.Errorf("board: %w", err)
 	}
+	if v.game == custom {
+		var err error
+		if count, err = p.readCustomFields(&fields, count); err != nil {
+			return err
+		}
+	}
 	switch {
 	case count <= enPassantField:
 		return fmt.Errorf("it has %d of the 4 required fields: board, side to move, castling and en passant", count)
-	case count > fenFields:
+	case count > leadField+1:
 		return fmt.Errorf("it has %d fields, which is too many", count)
 	case count > leadField && !v.hasLead():
 		return fmt.Errorf("a seventh field (%q) is the lead, "+
@@ -174,33 +182,13 @@ func (p *Position) AppendFEN(b []byte) []byte {
 	} else {
 		b = p.appendPass(b)
 	}
+	if p.game == custom && p.design.custom.countsChecks {
+		b = append(b, ' ', '0'+p.checksLeft[First], '+', '0'+p.checksLeft[Second])
+	}
 	b = strconv.AppendInt(append(b, ' '), int64(min(p.halfmoveClock, maxCounter)), 10)
 	b = strconv.AppendInt(append(b, ' '), int64(min(p.moveNumber, maxCounter)), 10)
 	if v.hasLead() {
 		b = strconv.AppendInt(append(b, ' '), int64(p.lead), 10)
-	}
-	return b
-}
-
-func (p *Position) appendBoard(v *Variant, b []byte) []byte {
-	for rank := v.Ranks() - 1; rank >= 0; rank-- {
-		var gap byte
-		for _, piece := range p.board[rank*Files:][:v.Files()] {
-			if piece == NoPiece {
-				gap++
-				continue
-			}
-			if gap > 0 {
-				b, gap = append(b, '0'+gap), 0
-			}
-			b = append(b, v.Letter(piece))
-		}
-		if gap > 0 {
-			b = append(b, '0'+gap)
-		}
-		if rank > 0 {
-			b = append(b, '/')
-		}
 	}
 	return b
 }

@@ -21,7 +21,10 @@ func (v *Variant) setGlyphs() {
 	for side := First; side <= Second; side++ {
 		for _, info := range v.Pieces() {
 			piece := PieceOf(side, info.Kind)
-			v.glyphs[v.Letter(piece)] = glyph{piece: piece, pieces: 1, files: 1}
+			if letter := v.Letter(piece); len(letter) == 1 {
+				v.glyphs[letter[0]] = glyph{piece: piece, pieces: 1, files: 1}
+			}
+			v.letters[piece] = v.Letter(piece)
 		}
 	}
 }
@@ -29,6 +32,9 @@ func (v *Variant) setGlyphs() {
 // readBoard takes no branch on what a byte is, since those are mispredicted and
 // a tuner reads millions of boards.
 func (p *Position) readBoard(v *Variant, text string) error {
+	if v.design.size == large || v.design.roomy || v.design.turned != [KindCount]Kind{} {
+		return p.readOrnateBoard(v, text)
+	}
 	var found [128]struct {
 		piece  Piece
 		square Square
@@ -39,7 +45,7 @@ func (p *Position) readBoard(v *Variant, text string) error {
 		if g.files|g.ranks == 0 {
 			return boardFault(v, text)
 		}
-		found[count&127].piece, found[count&127].square = g.piece, SquareAt(file, rank)
+		found[count&127].piece, found[count&127].square = g.piece, Square(rank*NarrowFiles+file)
 		endsRank := int(g.ranks)
 		misfit |= (file - files) & -endsRank
 		count, file, rank = count+int(g.pieces), (file+int(g.files))&^-endsRank, rank-endsRank
@@ -82,4 +88,40 @@ func suggestGames(ranks int) string {
 		return ""
 	}
 	return "; is this a " + strings.Join(names, " or ") + " position?"
+}
+
+func (p *Position) appendBoard(v *Variant, b []byte) []byte {
+	appendGap := func(b []byte, gap int) []byte {
+		switch {
+		case gap > 9:
+			return append(b, '1', byte('0'+gap-10))
+		case gap > 0:
+			return append(b, byte('0'+gap))
+		default:
+			return b
+		}
+	}
+	for rank := v.Ranks() - 1; rank >= 0; rank-- {
+		gap := 0
+		for file := range v.Files() {
+			s := SquareAt(file, rank)
+			piece := p.board[s&127]
+			if piece == NoPiece {
+				gap++
+				continue
+			}
+			letter := v.letters[piece%PieceCount]
+			b, gap = append(appendGap(b, gap), letter[0]), 0
+			if v.design.roomy || len(letter) > 1 {
+				b = p.appendMarks(b, letter, s)
+			}
+		}
+		if b = appendGap(b, gap); rank > 0 {
+			b = append(b, '/')
+		}
+	}
+	if v.info.Hands {
+		b = p.appendHands(b)
+	}
+	return b
 }

@@ -76,7 +76,7 @@ func TestVariantNames(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		"shogi":            "the games are quangtrung, princes, chess",
+		"janggi":            "the games are quangtrung, princes, chess",
 		"princes+fast":     "it has +doublestep, +shortboat, +sixpoint",
 		"quangtrung+sixpo": "quangtrung has no options",
 	} {

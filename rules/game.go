@@ -10,6 +10,7 @@ type Game struct {
 	start, current Position
 	moves          []Move
 	history        []Hash // of the position before each move
+	checks         []bool // whether that was in check
 }
 
 // NewGame returns a game with no moves yet.
@@ -29,6 +30,9 @@ func (g *Game) Moves() []Move { return g.moves }
 // not change it.
 func (g *Game) History() []Hash { return g.history }
 
+// Checks tells whether each position of the History was in check. The caller must not change it.
+func (g *Game) Checks() []bool { return g.checks }
+
 // Play makes a move if it is legal. As over the board, play may go on past a
 // draw that could have been claimed; [Game.Outcome] says when to stop.
 func (g *Game) Play(m Move) error {
@@ -37,7 +41,7 @@ func (g *Game) Play(m Move) error {
 		return fmt.Errorf("illegal move %s in %s", m, g.current.FEN())
 	}
 	g.moves = append(g.moves, m)
-	g.history = append(g.history, g.current.hash)
+	g.history, g.checks = append(g.history, g.current.hash), append(g.checks, g.current.inCheck)
 	g.current.Play(m)
 	return nil
 }
@@ -48,7 +52,7 @@ func (g *Game) Undo() bool {
 	if last < 0 {
 		return false
 	}
-	g.moves, g.history, g.current = g.moves[:last], g.history[:last], g.start
+	g.moves, g.history, g.checks, g.current = g.moves[:last], g.history[:last], g.checks[:last], g.start
 	for _, m := range g.moves {
 		g.current.Play(m)
 	}
@@ -57,19 +61,17 @@ func (g *Game) Undo() bool {
 
 // Outcome judges the current position, repetition included.
 func (g *Game) Outcome() Outcome {
-	outcome := g.current.Outcome()
-	if outcome.Result == InPlay && g.occurrences() >= 3 {
-		return Outcome{Draw, Repetition}
+	p := &g.current
+	outcome, earlier := p.Outcome(), p.RepetitionLimit()-1
+	if outcome.Result != InPlay || earlier < 0 {
+		return outcome
 	}
-	return outcome
-}
-
-func (g *Game) occurrences() int {
-	count, oldest := 1, max(0, len(g.history)-g.current.HalfmoveClock())
-	for i := len(g.history) - 2; i >= oldest; i -= 2 {
-		if g.history[i] == g.current.hash {
-			count++
+	for i := len(g.history) - 2; i >= max(0, len(g.history)-p.RepetitionWindow()); i -= 2 {
+		if g.history[i] == p.hash {
+			if earlier--; earlier == 0 {
+				return p.Repeated(g.checks[i:])
+			}
 		}
 	}
-	return count
+	return outcome
 }

@@ -2,7 +2,7 @@ package rules
 
 import "math/bits"
 
-// The tables here describe the empty nine-rank board. A game on eight ranks
+// The tables here describe the empty narrow board of nine ranks. A game on eight ranks
 // reads their low words.
 
 // step is a displacement in files and ranks.
@@ -27,8 +27,8 @@ var (
 
 	// beyond[from][over] is the next square on the line from one square through
 	// another, or noSquare.
-	beyond = func() (table [MaxSquares][MaxSquares]Square) {
-		for from := range Square(MaxSquares) {
+	beyond = func() (table [narrowSquares][narrowSquares]Square) {
+		for from := range Square(narrowSquares) {
 			for over := range table[from] {
 				table[from][over] = noSquare
 			}
@@ -49,10 +49,12 @@ type squareTable [128]SquareSet
 func (t *squareTable) at(s Square) SquareSet { return t[s&127] }
 func (t *squareTable) low(s Square) bitboard { return t[s&127].low }
 
-// shifted returns the square one step away, or noSquare if that is off the board.
-func (s Square) shifted(d step) Square {
+// shifted returns the square one step away, or noSquare if that is off the narrow board.
+func (s Square) shifted(d step) Square { return s.shiftedWithin(d, NarrowFiles, narrowRanks) }
+
+func (s Square) shiftedWithin(d step, files, ranks int) Square {
 	file, rank := s.File()+d.files, s.Rank()+d.ranks
-	if s == noSquare || file < 0 || file >= Files || rank < 0 || rank >= maxRanks {
+	if s == noSquare || file < 0 || file >= files || rank < 0 || rank >= ranks {
 		return noSquare
 	}
 	return SquareAt(file, rank)
@@ -60,7 +62,7 @@ func (s Square) shifted(d step) Square {
 
 // ray lists the squares from s, exclusive, to the edge.
 func (s Square) ray(d step) []Square {
-	squares := make([]Square, 0, maxRanks)
+	squares := make([]Square, 0, narrowRanks)
 	for s = s.shifted(d); s != noSquare; s = s.shifted(d) {
 		squares = append(squares, s)
 	}
@@ -75,7 +77,7 @@ func setOf(squares ...Square) (set SquareSet) {
 }
 
 func leaps(steps ...step) (table squareTable) {
-	for from := range Square(MaxSquares) {
+	for from := range Square(narrowSquares) {
 		for _, d := range steps {
 			table[from] = table[from].or(only(from.shifted(d)))
 		}
@@ -84,7 +86,7 @@ func leaps(steps ...step) (table squareTable) {
 }
 
 func rays(steps ...step) (table squareTable) {
-	for from := range Square(MaxSquares) {
+	for from := range Square(narrowSquares) {
 		for _, d := range steps {
 			table[from] = table[from].or(setOf(from.ray(d)...))
 		}
@@ -94,9 +96,9 @@ func rays(steps ...step) (table squareTable) {
 
 // captureTable describes the captures of a piece that can be blocked.
 type captureTable struct {
-	victims squareTable                       // by origin: what it could capture on an empty board
-	origins squareTable                       // by victim: where such a capture could start
-	paths   [MaxSquares][MaxSquares]SquareSet // by victim and origin: what must be empty
+	victims squareTable                             // by origin: what it could capture on an empty board
+	origins squareTable                             // by victim: where such a capture could start
+	paths   [narrowSquares][narrowSquares]SquareSet // by victim and origin: what must be empty
 }
 
 func (t *captureTable) add(from, victim Square, path ...Square) {
@@ -110,7 +112,7 @@ func (t *captureTable) add(from, victim Square, path ...Square) {
 // squares past its victim.
 func lineCaptures(lines []step, skip, overshoot int, limit func(from Square) SquareSet) *captureTable {
 	table := new(captureTable)
-	for from := range Square(MaxSquares) {
+	for from := range Square(narrowSquares) {
 		inside := limit(from)
 		for _, d := range lines {
 			ray := from.ray(d)
@@ -122,8 +124,8 @@ func lineCaptures(lines []step, skip, overshoot int, limit func(from Square) Squ
 	return table
 }
 
-// wideLines holds the squares between any two on a line.
-var wideLines = lineCaptures(compass, 0, 0, func(Square) SquareSet { return SquareSet{everywhere, rank1} })
+// narrowLines holds the squares between any two on a line.
+var narrowLines = lineCaptures(compass, 0, 0, func(Square) SquareSet { return SquareSet{everywhere, rank1} })
 
 func eightRanks(Square) SquareSet { return SquareSet{low: everywhere} }
 

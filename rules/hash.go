@@ -8,9 +8,13 @@ import (
 // The Zobrist keys come from a fixed generator, since searches, and so datasets,
 // depend on them.
 var (
-	pieceKeys = func() (keys [16][MaxSquares]Hash) {
-		for piece := range keys {
-			fillKeys(keys[piece][:], uint64(piece))
+	pieceKeys = func() (keys [PieceCount][128]Hash) {
+		for piece := range Piece(PieceCount) {
+			stream := uint64(piece.Side())*fewKinds + uint64(piece.Kind())
+			if piece.Kind() >= fewKinds {
+				stream = PieceCount + uint64(piece)
+			}
+			fillKeys(keys[piece][:], stream)
 		}
 		return keys
 	}()
@@ -25,10 +29,20 @@ var (
 )
 
 const (
-	turnKey        Hash = 0xd6e8feb86659fd93
-	leadKeyScale   Hash = 0x9e3779b97f4a7c15
-	passerKeyScale Hash = 0xc2b2ae3d27d4eb4f
+	turnKey      Hash = 0xd6e8feb86659fd93
+	leadKeyScale Hash = 0x9e3779b97f4a7c15
 )
+
+// What is no piece on a square takes keys that none has.
+var (
+	passerKeys   = &pieceKeys[PieceOf(First, NoKind)]
+	promotedKeys = &pieceKeys[PieceOf(Second, NoKind)]
+)
+
+// countKey is the key of having so many of a piece in hand, or for NoKind so many checks to give.
+func countKey(piece Piece, count uint8) Hash {
+	return pieceKeys[piece%PieceCount][handSquare] * Hash(count)
+}
 
 func fillKeys(keys []Hash, stream uint64) {
 	source := rand.NewPCG(0x5ba2, stream)
@@ -40,18 +54,21 @@ func fillKeys(keys []Hash, stream uint64) {
 // HashAfter returns the hash that follows m, so that a table can be fetched early.
 // It is wrong after the few moves that change more than the mover and the victim.
 func (p *Position) HashAfter(m Move) Hash {
-	mover := &pieceKeys[p.board[m.From()]&15]
+	mover := &pieceKeys[p.board[m.From()]%PieceCount]
 	hash := p.hash ^ turnKey ^ mover[m.From()] ^ mover[m.To()]
 	if m.IsCapture() {
-		hash ^= pieceKeys[p.board[m.Victim()]&15][m.Victim()]
+		hash ^= pieceKeys[p.board[m.Victim()]%PieceCount][m.Victim()]
 	}
 	return hash
 }
 
 // PawnHash returns a hash of where the Pawns stand, best mixed in its high bits.
 func (p *Position) PawnHash() Hash {
-	w := &p.words[0] // a Pawn stands on rank 9 too seldom to matter
-	first, second := w.kinds[Pawn]&w.sides[First], w.kinds[Pawn]&w.sides[Second]
+	first, second := p.low(Pawn)&p.lowSide(First), p.low(Pawn)&p.lowSide(Second)
+	if p.design.size == large { // otherwise a Pawn stands on rank 9 too seldom to matter
+		first += p.pieces(First, Pawn).high * bitboard(leadKeyScale)
+		second += p.pieces(Second, Pawn).high * bitboard(turnKey)
+	}
 	return Hash(first)*turnKey + Hash(bits.ReverseBytes64(uint64(second)))*leadKeyScale
 }
 
@@ -65,9 +82,9 @@ func (p *Position) setEnPassant(s Square) {
 	p.enPassant = s
 }
 
-func (p *Position) setPasserShift(shift stride) {
-	p.hash ^= Hash(p.passerShift)*passerKeyScale ^ Hash(shift)*passerKeyScale
-	p.passerShift = shift
+func (p *Position) setChecksLeft(side Side, count uint8) {
+	p.hash ^= countKey(PieceOf(side, NoKind), p.checksLeft[side&1]) ^ countKey(PieceOf(side, NoKind), count)
+	p.checksLeft[side&1] = count
 }
 
 func (p *Position) setLead(lead int16) {

@@ -1,5 +1,7 @@
 package rules
 
+import "github.com/sparchess/spar/internal/gamefile"
+
 // Info describes a game, apart from its pieces and the size of its board.
 type Info struct {
 	Title   string    // the game's name in prose
@@ -12,11 +14,16 @@ type Info struct {
 
 	River SquareSet
 
-	// A piece of GoalKind wins by GoalEnding when it reaches one of its side's
-	// Goals. In a game without that rule, GoalKind is NoKind.
+	// A piece that [Variant.HasGoal] wins by GoalEnding when it reaches one of its side's Goals.
 	Goals      [2]SquareSet
-	GoalKind   Kind
 	GoalEnding Termination
+
+	Hands  bool // pieces can be dropped; see [Position.Held]
+	Checks int  // the most that a side needs to win, if they are counted; see [Position.ChecksLeft]
+	// Compulsory tells whether a player who can capture must, and Explosive whether captures explode.
+	Compulsory, Explosive bool
+	// Misere tells whether a player wins by running out of pieces, or by being mated.
+	Misere bool
 
 	// HasLead tells whether captures score points; see [Position.Lead]. A lead of
 	// WinningLead wins by LeadEnding. Those two are also set if only an option adds the rule.
@@ -33,8 +40,15 @@ func (v *Variant) describe() Info {
 	info := Info{
 		Title: d.title, Sides: d.sideNames, Summary: d.summary,
 		BuiltIn: v.game != custom, Chess960: v.isChess960(), Asymmetric: d.asymmetric,
-		River: d.river, Goals: d.goals, GoalKind: d.goalKind, GoalEnding: d.goalName,
+		River: d.river, Goals: d.goals, GoalEnding: d.goalName,
 		HasLead: v.hasLead(), WinningLead: int(d.winningLead), LeadEnding: d.leadName,
+	}
+	if g := d.custom; g != nil {
+		rules := g.rules
+		info.Hands, info.Checks = rules.Hands != nil, int(max(g.startChecks[First], g.startChecks[Second]))
+		info.Compulsory, info.Explosive = rules.Captures.Compulsory, rules.Captures.Explode
+		sheds := rules.Extinction != nil && rules.Extinction.Result == gamefile.Win && rules.Extinction.Pieces == nil
+		info.Misere = sheds || rules.Checkmate == gamefile.Win
 	}
 	for _, o := range d.options {
 		if v.options&o.flag != 0 {

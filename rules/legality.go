@@ -51,7 +51,7 @@ func (p *Position) KeepChecks(moves []Move) []Move {
 	if p.game == custom {
 		return p.customKeepChecks(moves)
 	}
-	var squares [8]SquareSet
+	var squares [fewKinds]SquareSet
 	p.checkingSquares(&squares)
 	kept, royal := moves[:0], p.royal[p.Turn()^1]
 	for _, m := range moves {

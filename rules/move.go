@@ -7,13 +7,12 @@ type Move uint32
 // NoMove is the absence of a move.
 const NoMove Move = 0
 
-// A Move's first three bytes each hold a square and a flag; the last holds the
-// promotion's kind and its letter, which differs from game to game.
+// A Move's first three bytes each hold a square and a flag. The last holds the letter that
+// its text has, if any, which is also how the game tells the kind that a promotion makes.
 const (
-	landingShift   = 8
-	victimShift    = 16
-	promotionShift = 24
-	letterShift    = 27
+	landingShift = 8
+	victimShift  = 16
+	letterShift  = 24
 
 	captureFlag Move = 1 << 7
 	castleFlag  Move = 1 << 15
@@ -22,6 +21,13 @@ const (
 	castle960Flags = castleFlag | swapFlag
 	// moverPromotesFlag stands where a swap has no victim, if its mover promotes.
 	moverPromotesFlag Move = 1 << victimShift
+	promotionFlag     Move = 1 << 30
+	// A drop comes from handSquare, and has its kind where a capture has its victim.
+	dropFlag   Move   = 1 << 31
+	handSquare Square = MaxSquares
+
+	// turnLetter follows the 26 others. It stands for the + of a promotion as in shogi.
+	turnLetter = 26
 )
 
 func quietMove(from, landing Square) Move { return Move(from) | Move(landing)<<landingShift }
@@ -32,10 +38,20 @@ func captureMove(from, landing, victim Square) Move {
 
 // promotionTo returns the bits that make a move promote to piece.
 func promotionTo(piece PieceInfo) Move {
-	return Move(piece.Kind)<<promotionShift | Move(piece.Letter-'A')<<letterShift
+	if piece.Letter[0] == '+' {
+		return promotionFlag | turnLetter<<letterShift
+	}
+	return promotionFlag | Move(piece.Letter[0]-'A')<<letterShift
 }
 
-// From returns the square that the mover leaves.
+// dropOf returns the drop of a piece, less its landing.
+func dropOf(piece PieceInfo) Move {
+	return Move(handSquare) | Move(piece.Kind)<<victimShift | Move(piece.Letter[0]-'A')<<letterShift | dropFlag
+}
+
+func (m Move) letter() byte { return byte(m >> letterShift & 31) }
+
+// From returns the square that the mover leaves. For a drop, that is off the board and always empty.
 func (m Move) From() Square { return Square(m & 127) }
 
 // To returns the square where the mover lands.
@@ -48,8 +64,16 @@ func (m Move) IsCapture() bool { return m&captureFlag != 0 }
 // To in a jump capture and en passant.
 func (m Move) Victim() Square { return Square(m >> victimShift & 127) }
 
-// Promotion returns what the [Position.Promoter] becomes, or NoKind.
-func (m Move) Promotion() Kind { return Kind(m >> promotionShift & 7) }
+// IsDrop reports whether the move puts a piece from the hand on the board.
+func (m Move) IsDrop() bool { return m&dropFlag != 0 }
+
+// IsPromotion reports whether the move turns a piece into another; see [Position.Promotion].
+func (m Move) IsPromotion() bool { return m&promotionFlag != 0 }
+
+// PromotionLetter returns what ends a promotion's coordinates: a letter in lower case, or +.
+func (m Move) PromotionLetter() byte { return "abcdefghijklmnopqrstuvwxyz+"[m.letter()] }
+
+func (m Move) isSwap() bool { return m&castle960Flags == swapFlag }
 
 // promotionSquare returns where a move's promotion happens: where the mover lands,
 // or in most swaps where its partner does.
@@ -64,23 +88,32 @@ func (m Move) promotionSquare() Square {
 // castling, or the piece that a Prince swaps with.
 func (m Move) Partner() (from, to Square, ok bool) {
 	if m&castleFlag != 0 {
-		if m.Victim() > m.From() {
-			return m.Victim(), m.To() - 1, true
-		}
-		return m.Victim(), m.To() + 1, true
+		return m.Victim(), m.castledPartner(), true
 	}
 	return m.To(), m.From(), m&swapFlag != 0
 }
 
-// String returns the move in coordinates, such as "c3d4" or "b8a9c", and "0000"
-// for NoMove. In chess+960, castling is the King's move onto its Rook.
-func (m Move) String() string {
-	if m == NoMove {
-		return "0000"
+// castledPartner returns where the Rook lands: beside the King, on the side that it came from.
+func (m Move) castledPartner() Square {
+	if m.Victim() > m.From() {
+		return m.To().aside(-1)
 	}
-	text := m.namedSquare().appendName(m.From().appendName(make([]byte, 0, 5)))
-	if m.Promotion() != NoKind {
-		text = append(text, 'a'+byte(m>>letterShift))
+	return m.To().aside(1)
+}
+
+// String returns the move in coordinates, such as "c3d4", "b8a9c", "c6c7+" or "P@e4", and
+// "0000" for NoMove. In chess+960, castling is the King's move onto its Rook.
+func (m Move) String() string {
+	text := make([]byte, 0, len("a10b10q"))
+	switch {
+	case m == NoMove:
+		return "0000"
+	case m.IsDrop():
+		return string(m.To().appendName(append(text, 'A'+m.letter(), '@')))
+	}
+	text = m.namedSquare().appendName(m.From().appendName(text))
+	if m.IsPromotion() {
+		text = append(text, m.PromotionLetter())
 	}
 	return string(text)
 }
@@ -136,7 +169,7 @@ func appendCaptures(moves []Move, from Square, victims bitboard) []Move {
 // landsOnVictim, times a square, puts it in both the landing and victim fields.
 const landsOnVictim Move = 1<<landingShift | 1<<victimShift
 
-// appendWide adds the captures and quiet moves of one piece on nine ranks.
+// appendWide adds the captures and quiet moves of one piece on any board.
 func appendWide(moves []Move, from Square, victims, landings SquareSet) []Move {
 	moves = appendQuiets(appendCaptures(moves, from, victims.low), from, landings.low)
 	for b := victims.high; b != 0; b = b.rest() {

@@ -43,7 +43,7 @@ func naiveFrom(p *rules.Position) naiveBoard {
 	v := p.Variant()
 	b := naiveBoard{v.String(), v.Ranks(), map[cell]byte{}, p.Turn() == rules.First, p.Lead()}
 	for s := range p.Occupied().All() {
-		b.cells[cell{s.File(), s.Rank()}] = v.Letter(p.At(s))
+		b.cells[cell{s.File(), s.Rank()}] = v.Letter(p.At(s))[0]
 	}
 	return b
 }

@@ -33,7 +33,7 @@ func (r Result) Score() float64 {
 // game in play.
 type Termination string
 
-// Endings by the rules. A game file may name two more.
+// Endings by the rules. A game file may name three more.
 const (
 	Checkmate            Termination = "checkmate"
 	Stalemate            Termination = "stalemate"
@@ -43,6 +43,9 @@ const (
 	FiftyMoves           Termination = "fifty-moves"
 	InsufficientMaterial Termination = "insufficient-material"
 	MoveLimit            Termination = "move-limit" // of a game file, if that is not fifty
+	PerpetualCheck       Termination = "perpetual-check"
+	CheckCount           Termination = "check-count"
+	Explosion            Termination = "explosion" // of the royal piece
 )
 
 // Endings that a referee or an import records; the rules never give them.

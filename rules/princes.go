@@ -25,24 +25,24 @@ var princesDesign = design{
 	name:      "princes",
 	title:     "The Prince's Game",
 	sideNames: [2]string{"Red", "Black"},
-	shape:     newShape(Files, maxRanks),
+	shape:     newShape(NarrowFiles, narrowRanks),
 	officers:  builtInOfficers,
 	start:     "b1nkcn1b/1g4g1/pppppppp/8/8/8/PPPPPPPP/1G4G1/B1NCKN1B w - - 0 1",
 	pieces: &pieceTable{
-		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100, BestPromotion: chariot,
+		Pawn: {Kind: Pawn, Name: "pawn", Letter: "P", Value: 100, BestPromotion: chariot,
 			Moves: "Moves or captures one step diagonally forward, and from the river on also straight forward. " +
 				"It promotes on the last rank."},
-		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, usualReach: 3, Moves: knightMovesText},
-		cannon: {Kind: cannon, Name: "cannon", Letter: 'G', Value: 300, usualReach: 3,
+		Knight: {Kind: Knight, Name: "knight", Letter: "N", Value: 300, usualReach: 3, Moves: knightMovesText},
+		cannon: {Kind: cannon, Name: "cannon", Letter: "G", Value: 300, usualReach: 3,
 			Moves: "Skips the first square of a diagonal, whatever is there, and slides on from the second, " +
 				"at most one rank past the river."},
-		boat: {Kind: boat, Name: "boat", Letter: 'B', Value: 400, usualReach: 6,
+		boat: {Kind: boat, Name: "boat", Letter: "B", Value: 400, usualReach: 6,
 			Moves: "Steps diagonally to an empty square and then slides outward, orthogonally, " +
 				"at least two squares (one under +shortboat)."},
-		chariot: {Kind: chariot, Name: "chariot", Letter: 'C', Value: 800, usualReach: 10, jumps: true,
+		chariot: {Kind: chariot, Name: "chariot", Letter: "C", Value: 800, usualReach: 10, jumps: true,
 			Moves: "Slides along any line, at most one rank past the river, " +
 				"and captures only by jumping over its victim to any empty square that runs on beyond."},
-		Royal: {Kind: Royal, Name: "prince", Letter: 'K', jumps: true,
+		Royal: {Kind: Royal, Name: "prince", Letter: "K", jumps: true,
 			Moves: "Leaps as a knight to an empty square or, when not in check, swaps with a friend there. " +
 				"It captures only along a line, never across the river, " +
 				"by jumping to the empty square just beyond its victim."},
@@ -67,8 +67,8 @@ var princesDesign = design{
 var (
 	// riverLimit holds where a move that obeys the river may end, by its start.
 	riverLimit = func() (table squareTable) {
-		for from := range Square(MaxSquares) {
-			lowest, highest := 0, maxRanks-1
+		for from := range Square(narrowSquares) {
+			lowest, highest := 0, narrowRanks-1
 			if from.Rank() < riverRank {
 				highest = riverRank + 1
 			} else if from.Rank() > riverRank {
@@ -80,7 +80,7 @@ var (
 	}()
 
 	// pastRiver holds the squares from which a side's Pawns also go straight.
-	pastRiver = [2]SquareSet{rankSpan(riverRank, maxRanks-1), rankSpan(0, riverRank)}
+	pastRiver = [2]SquareSet{rankSpan(riverRank, narrowRanks-1), rankSpan(0, riverRank)}
 
 	cannonSkips = lineCaptures(diagonals, 1, 0, riverLimit.at)
 	// A Chariot and a Prince threaten the same victims; only their landings differ.
@@ -99,7 +99,7 @@ var (
 
 func boatCaptures(shortestLeg int) *captureTable {
 	table := new(captureTable)
-	for from := range Square(MaxSquares) {
+	for from := range Square(narrowSquares) {
 		for _, d := range diagonals {
 			corner := from.shifted(d)
 			for _, outward := range []step{{d.files, 0}, {0, d.ranks}} {
@@ -126,18 +126,18 @@ func princesPawnReach(pawns SquareSet, side Side) SquareSet {
 }
 
 func cannonReach(from Square, occupied SquareSet) SquareSet {
-	return wideDiagonalSlides(from, occupied.without(adjacent.at(from))).and(cannonSkips.victims.at(from))
+	return tallDiagonalSlides(from, occupied.without(adjacent.at(from))).and(cannonSkips.victims.at(from))
 }
 
 func chariotReach(from Square, occupied SquareSet) SquareSet {
-	return wideDiagonalSlides(from, occupied).or(wideOrthogonalSlides(from, occupied)).and(riverLimit.at(from))
+	return tallDiagonalSlides(from, occupied).or(tallOrthogonalSlides(from, occupied)).and(riverLimit.at(from))
 }
 
 func (p *Position) boatReach(from Square, occupied SquareSet) (reach SquareSet) {
 	open := diagonalSteps.at(from).without(occupied)
 	for i, by := range [4]stride{9, 7, 256 - 9, 256 - 7} { // in the order of diagonals
 		if corner := from + by; open.has(corner) {
-			reach = reach.or(wideOrthogonalSlides(corner, occupied).and(boatLegs[i].at(corner)))
+			reach = reach.or(tallOrthogonalSlides(corner, occupied).and(boatLegs[i].at(corner)))
 		}
 	}
 	return reach.and(p.boats().victims.at(from))
@@ -198,7 +198,7 @@ func (p *Position) leadAfter(m Move) int16 {
 
 func (p *Position) finishPrincesMove(m Move, victim Kind) {
 	// A swap can undo a Pawn's move, so only a promotion restarts the halfmove clock.
-	if m.Promotion() != NoKind {
+	if m.IsPromotion() {
 		p.halfmoveClock = 0
 	}
 	if p.options&sixPoint != 0 {

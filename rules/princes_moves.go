@@ -4,7 +4,7 @@ package rules
 
 var (
 	princesPromotions = promotionsOf(princesDesign.pieces)
-	princesLastRank   = [2]SquareSet{rankSpan(maxRanks-1, maxRanks-1), rankSpan(0, 0)}
+	princesLastRank   = [2]SquareSet{rankSpan(narrowRanks-1, narrowRanks-1), rankSpan(0, 0)}
 	princesThirdRank  = [2]bitboard{rankSpan(2, 2).low, rankSpan(6, 6).low}
 )
 
@@ -78,7 +78,7 @@ func (p *Position) princesArmyMoves(moves []Move, class MoveClass) []Move {
 			continue
 		}
 		reach := chariotReach(from, occupied)
-		moves = p.appendJumps(moves, from, reach.and(captures), maxRanks)
+		moves = p.appendJumps(moves, from, reach.and(captures), narrowRanks)
 		moves = appendWide(moves, from, SquareSet{}, reach.and(quiets))
 	}
 	return moves

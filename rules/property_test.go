@@ -34,18 +34,18 @@ func scatter(t *rapid.T, v *rules.Variant) rules.Position {
 				squares = append(squares, s)
 			}
 		}
-		board := []byte(strings.Repeat("1", rules.Files*v.Ranks()))
+		board := []byte(strings.Repeat("1", rules.NarrowFiles*v.Ranks()))
 		for i, s := range rapid.Permutation(squares).Draw(t, "squares")[:rapid.IntRange(4, len(squares)*2/5+1).Draw(t, "pieces")] {
 			side, kind := rules.Side(i%2), rules.Royal
 			if i >= 2 {
 				kind = rapid.SampledFrom(v.Pieces()[:len(v.Pieces())-1]).Draw(t, "kind").Kind
 			}
 			if v.CanStand(kind, v.Relative(side, s)) {
-				board[s] = v.Letter(rules.PieceOf(side, kind))
+				board[s] = v.Letter(rules.PieceOf(side, kind))[0]
 			}
 		}
 		var ranks []string
-		for rank := range slices.Chunk(board, rules.Files) {
+		for rank := range slices.Chunk(board, rules.NarrowFiles) {
 			ranks = slices.Insert(ranks, 0, string(rank[:v.Files()]))
 		}
 		fen := strings.Join(ranks, "/") + rapid.SampledFrom([]string{" w", " b"}).Draw(t, "turn") + " - - 0 1"
@@ -121,7 +121,7 @@ func TestClassesSplitTheMoves(t *testing.T) {
 			t.Fatalf("%s: the checks are %v, want %v", p.FEN(), got, want)
 		}
 		for _, m := range p.LegalMoves() {
-			isNoisy := m.IsCapture() || m.Promotion() != rules.NoKind || p.ThreatensToWin(m)
+			isNoisy := m.IsCapture() || m.IsPromotion() || p.ThreatensToWin(m)
 			if isNoisy != slices.Contains(noisy, m) {
 				t.Fatalf("%s: %s is in the wrong class", p.FEN(), m)
 			}

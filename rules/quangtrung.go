@@ -14,22 +14,22 @@ var quangTrungDesign = design{
 	name:      "quangtrung",
 	title:     "Quang Trung Chess",
 	sideNames: [2]string{"Black", "White"},
-	shape:     newShape(Files, 8),
+	shape:     newShape(NarrowFiles, 8),
 	officers:  builtInOfficers,
 	start:     "rqbnkbqr/8/pppppppp/8/8/PPPPPPPP/8/RQBKNBQR w - - 0 1",
 	pieces: &pieceTable{
-		Pawn: {Kind: Pawn, Name: "pawn", Letter: 'P', Value: 100,
+		Pawn: {Kind: Pawn, Name: "pawn", Letter: "P", Value: 100,
 			Moves: "Moves or captures one step diagonally forward, " +
 				"or one step straight forward instead if any piece stands directly behind it."},
-		Knight: {Kind: Knight, Name: "knight", Letter: 'N', Value: 300, usualReach: 3, Moves: knightMovesText},
-		bishop: {Kind: bishop, Name: "bishop", Letter: 'B', Value: 250, usualReach: 3,
+		Knight: {Kind: Knight, Name: "knight", Letter: "N", Value: 300, usualReach: 3, Moves: knightMovesText},
+		bishop: {Kind: bishop, Name: "bishop", Letter: "B", Value: 250, usualReach: 3,
 			Moves: "Leaps exactly two squares diagonally or three orthogonally."},
-		rook: {Kind: rook, Name: "rook", Letter: 'R', Value: 400, usualReach: 6, jumps: true,
+		rook: {Kind: rook, Name: "rook", Letter: "R", Value: 400, usualReach: 6, jumps: true,
 			Moves: "Slides orthogonally, " +
 				"and captures only by jumping over its victim to the empty square just beyond."},
-		queen: {Kind: queen, Name: "queen", Letter: 'Q', Value: 800, usualReach: 9,
+		queen: {Kind: queen, Name: "queen", Letter: "Q", Value: 800, usualReach: 9,
 			Moves: "Skips the first square of any line, whatever is there, and slides on from the second."},
-		Royal: {Kind: Royal, Name: "king", Letter: 'K',
+		Royal: {Kind: Royal, Name: "king", Letter: "K",
 			Moves: "Steps diagonally to an empty square and then one step orthogonally, where it may capture."},
 	},
 	summary: `A player with no legal move loses, stalemate included.
@@ -38,7 +38,7 @@ A position that stands for the third time is drawn.`,
 	halfTurn:    true,
 	pawnSquares: rankSpan(2, 7),
 	goals:       [2]SquareSet{{low: firstGoal}, {low: secondGoal}},
-	goalKind:    Pawn,
+	goalKinds:   [2]kindSet{1 << Pawn, 1 << Pawn},
 	goalName:    Pawnmate,
 }
 
@@ -54,7 +54,7 @@ func goalOf(side Side) bitboard {
 }
 
 func (p *Position) pawnsOnGoal(side Side) bitboard {
-	return p.words[0].kinds[Pawn] & p.words[0].side(side) & goalOf(side)
+	return p.low(Pawn) & p.lowSide(side) & goalOf(side)
 }
 
 func quangTrungPawnReach(pawns bitboard, side Side, occupied bitboard) bitboard {
@@ -86,17 +86,16 @@ func kingReach(from Square, occupied bitboard) bitboard {
 func kingPath(from, to Square) bitboard { return diagonalSteps.low(from) & orthogonalSteps.low(to) }
 
 func (p *Position) quangTrungAttackers(victim Square, by Side, occupied bitboard) bitboard {
-	w := &p.words[0]
-	army := w.side(by)
+	army := p.lowSide(by)
 	backed := occupied.forward(by)
 	pawns := pawnDiagonals[by&1^1].low(victim)&^backed | bit(victim).forward(by.Other())&backed
-	leapers := knightLeaps.low(victim)&w.kinds[Knight] | bishopLeaps.low(victim)&w.kinds[bishop]
-	found := army & (pawns&w.kinds[Pawn] | leapers)
+	leapers := knightLeaps.low(victim)&p.low(Knight) | bishopLeaps.low(victim)&p.low(bishop)
+	found := army & (pawns&p.low(Pawn) | leapers)
 	if king := p.royal[by&1]; kingPath(king, victim)&^occupied != 0 {
 		found |= bit(king)
 	}
-	return found | queenSkips.lowAttackers(victim, army&w.kinds[queen], occupied) |
-		rookJumps.lowAttackers(victim, army&w.kinds[rook], occupied)
+	return found | queenSkips.lowAttackers(victim, army&p.low(queen), occupied) |
+		rookJumps.lowAttackers(victim, army&p.low(rook), occupied)
 }
 
 func quangTrungAttacksOf(kind Kind, from Square, occupied SquareSet) SquareSet {
@@ -141,19 +140,19 @@ func (p *Position) quangTrungMoves(moves []Move, class MoveClass) []Move {
 
 // quangTrungPieceMoves lists the moves that ignore check and pawnmate.
 func (p *Position) quangTrungPieceMoves() []Move {
-	w, king := &p.words[0], p.royal[p.Turn()]
-	return appendQuiets(p.quangTrungArmyMoves(nil, All), king, kingReach(king, w.occupied())&^w.side(p.turn))
+	king := p.royal[p.Turn()]
+	return appendQuiets(p.quangTrungArmyMoves(nil, All), king, kingReach(king, p.lowOccupied())&^p.lowSide(p.turn))
 }
 
 // quangTrungCritical returns the critical squares; see keepSafe.
 func (p *Position) quangTrungCritical() bitboard {
-	w, us, them := &p.words[0], p.Turn(), p.Turn().Other()
-	king, enemies, occupied := p.royal[us], w.side(them), p.occupied()
+	us, them := p.Turn(), p.Turn().Other()
+	king, enemies, occupied := p.royal[us], p.lowSide(them), p.occupied()
 	paths := kingPath(p.royal[them], king) |
-		queenSkips.thinPaths(king, SquareSet{low: enemies & w.kinds[queen]}, occupied).low |
-		rookJumps.thinPaths(king, SquareSet{low: enemies & w.kinds[rook]}, occupied).low
+		queenSkips.thinPaths(king, SquareSet{low: enemies & p.low(queen)}, occupied).low |
+		rookJumps.thinPaths(king, SquareSet{low: enemies & p.low(rook)}, occupied).low
 	// Filling or emptying the square behind a Pawn turns its attack.
-	behindPawns := (adjacent.low(king) & enemies & w.kinds[Pawn]).forward(us)
+	behindPawns := (adjacent.low(king) & enemies & p.low(Pawn)).forward(us)
 	if p.inCheck {
 		return paths | behindPawns | p.quangTrungAttackers(king, them, occupied.low)
 	}
@@ -161,53 +160,50 @@ func (p *Position) quangTrungCritical() bitboard {
 }
 
 func (p *Position) quangTrungKingMoves(moves []Move, class MoveClass) []Move {
-	w := &p.words[0]
-	captures, quiets := class.targets(w.side(p.turn.Other()), ^w.occupied())
+	captures, quiets := class.targets(p.lowSide(p.turn.Other()), ^p.lowOccupied())
 	king := p.royal[p.Turn()]
-	safe := kingReach(king, w.occupied()) & (captures | quiets)
+	safe := kingReach(king, p.lowOccupied()) & (captures | quiets)
 	if safe == 0 {
 		return moves
 	}
-	safe &^= p.quangTrungGuarded(p.turn.Other(), w.occupied()&^bit(king))
+	safe &^= p.quangTrungGuarded(p.turn.Other(), p.lowOccupied()&^bit(king))
 	return appendQuiets(appendCaptures(moves, king, safe&captures), king, safe&quiets)
 }
 
 // quangTrungGuarded returns the squares on which a side could capture a piece that came there.
 func (p *Position) quangTrungGuarded(by Side, occupied bitboard) bitboard {
-	w := &p.words[0]
-	army := w.side(by)
-	guarded := quangTrungPawnReach(army&w.kinds[Pawn], by, occupied) | kingReach(p.royal[by&1], occupied)
-	for b := army & w.kinds[Knight]; b != 0; b = b.rest() {
+	army := p.lowSide(by)
+	guarded := quangTrungPawnReach(army&p.low(Pawn), by, occupied) | kingReach(p.royal[by&1], occupied)
+	for b := army & p.low(Knight); b != 0; b = b.rest() {
 		guarded |= knightLeaps.low(b.first())
 	}
-	for b := army & w.kinds[bishop]; b != 0; b = b.rest() {
+	for b := army & p.low(bishop); b != 0; b = b.rest() {
 		guarded |= bishopLeaps.low(b.first())
 	}
-	for b := army & w.kinds[rook]; b != 0; b = b.rest() {
+	for b := army & p.low(rook); b != 0; b = b.rest() {
 		guarded |= rookGuards(b.first(), occupied)
 	}
-	for b := army & w.kinds[queen]; b != 0; b = b.rest() {
+	for b := army & p.low(queen); b != 0; b = b.rest() {
 		guarded |= queenReach(b.first(), occupied)
 	}
 	return guarded
 }
 
 func (p *Position) quangTrungArmyMoves(moves []Move, class MoveClass) []Move {
-	w := &p.words[0]
-	own, occupied := w.side(p.turn), w.occupied()
+	own, occupied := p.lowSide(p.turn), p.lowOccupied()
 	captures, quiets := class.targets(occupied&^own, ^occupied)
 	moves = p.quangTrungPawnMoves(moves, class)
-	for b := own & w.kinds[Knight]; b != 0; b = b.rest() {
+	for b := own & p.low(Knight); b != 0; b = b.rest() {
 		from := b.first()
 		reach := knightLeaps.low(from)
 		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
 	}
-	for b := own & w.kinds[bishop]; b != 0; b = b.rest() {
+	for b := own & p.low(bishop); b != 0; b = b.rest() {
 		from := b.first()
 		reach := bishopLeaps.low(from)
 		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
 	}
-	for b := own & w.kinds[rook]; b != 0; b = b.rest() {
+	for b := own & p.low(rook); b != 0; b = b.rest() {
 		from := b.first()
 		reach := orthogonalSlides(from, occupied)
 		for victims := reach & captures & rookJumps.victims.low(from); victims != 0; victims = victims.rest() {
@@ -217,7 +213,7 @@ func (p *Position) quangTrungArmyMoves(moves []Move, class MoveClass) []Move {
 		}
 		moves = appendQuiets(moves, from, reach&quiets)
 	}
-	for b := own & w.kinds[queen]; b != 0; b = b.rest() {
+	for b := own & p.low(queen); b != 0; b = b.rest() {
 		from := b.first()
 		reach := queenReach(from, occupied)
 		moves = appendQuiets(appendCaptures(moves, from, reach&captures), from, reach&quiets)
@@ -226,13 +222,13 @@ func (p *Position) quangTrungArmyMoves(moves []Move, class MoveClass) []Move {
 }
 
 func (p *Position) quangTrungPawnMoves(moves []Move, class MoveClass) []Move {
-	w, us := &p.words[0], p.Turn()
-	occupied, goal := w.occupied(), goalOf(us)
-	captures, steps := class.targets(w.side(us.Other()), ^occupied&^goal)
+	us := p.Turn()
+	occupied, goal := p.lowOccupied(), goalOf(us)
+	captures, steps := class.targets(p.lowSide(us.Other()), ^occupied&^goal)
 	if class&Noisy != 0 {
 		steps |= goal &^ occupied
 	}
-	pawns, backed := w.side(us)&w.kinds[Pawn], occupied.forward(us)
+	pawns, backed := p.lowSide(us)&p.low(Pawn), occupied.forward(us)
 	straight, diagonal, ahead := (pawns & backed).forward(us), (pawns &^ backed).forward(us), pawnStride(us)
 	moves = appendPawnCaptures(moves, straight&captures, ahead)
 	moves = appendPawnCaptures(moves, diagonal.east()&captures, ahead+1)
@@ -247,7 +243,7 @@ func (p *Position) finishQuangTrungMove(mover Kind) {
 		p.halfmoveClock = 0
 	}
 	them := p.turn.Other()
-	p.inCheck = p.quangTrungAttackers(p.royal[p.Turn()], them, p.words[0].occupied()) != 0
+	p.inCheck = p.quangTrungAttackers(p.royal[p.Turn()], them, p.lowOccupied()) != 0
 	p.forced = p.inCheck || p.pawnsOnGoal(them) != 0
 }
 

@@ -8,7 +8,8 @@ import (
 
 // SAN returns a legal move in standard algebraic notation. As in coordinates, the
 // square is where the mover lands, even in a jump capture. A Pawn that changes
-// file names the one that it leaves, capture or not: "cd4".
+// file names the one that it leaves, capture or not: "cd4". A drop is as in
+// coordinates, and a shogi promotion is "c7=+P".
 func (p *Position) SAN(m Move) string {
 	text := p.appendBareSAN(make([]byte, 0, 8), m)
 	after := *p
@@ -41,12 +42,14 @@ func (p *Position) Line(moves ...Move) string {
 func (p *Position) appendBareSAN(text []byte, m Move) []byte {
 	v, from, to := p.Variant(), m.From(), m.To()
 	switch kind := p.board[from].Kind(); {
+	case m.IsDrop():
+		return append(text, m.String()...)
 	case m&castleFlag != 0 && m.Victim() > from:
 		return append(text, "O-O"...)
 	case m&castleFlag != 0:
 		return append(text, "O-O-O"...)
 	case kind != Pawn || !v.hasPawn():
-		text = p.appendOrigin(append(text, v.Piece(kind).Letter), m)
+		text = p.appendOrigin(append(text, v.Piece(kind).Letter...), m)
 	case p.game == custom && p.hasRivalOnFile(m):
 		text = from.appendName(text)
 	case m.IsCapture() || from.File() != to.File():
@@ -56,8 +59,8 @@ func (p *Position) appendBareSAN(text []byte, m Move) []byte {
 		text = append(text, 'x')
 	}
 	text = to.appendName(text)
-	if kind := m.Promotion(); kind != NoKind {
-		text = append(text, '=', v.Piece(kind).Letter)
+	if m.IsPromotion() {
+		text = append(append(text, '='), v.Piece(p.Promotion(m)).Letter...)
 	}
 	return text
 }
@@ -88,7 +91,7 @@ func (p *Position) appendOrigin(text []byte, m Move) []byte {
 		text = append(text, 'a'+byte(from.File()))
 	}
 	if sameFile {
-		text = append(text, '1'+byte(from.Rank()))
+		text = from.appendRank(text)
 	}
 	return text
 }
@@ -108,8 +111,11 @@ const unstated = -1
 // such as "+" and "!?", and zeros in castling.
 func (p *Position) ParseSAN(text string) (Move, error) {
 	bare := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(text, "+#!?"), "e.p."), "+#!? ")
-	if from, to, promotion, ok := p.splitCoordinates(bare); ok && bare[0] >= 'a' {
-		return p.findMove(text, from, to, promotion)
+	if strings.Contains(bare, "@") {
+		return p.findDrop(text, bare)
+	}
+	if c, ok := p.splitCoordinates(bare); ok && bare[0] >= 'a' {
+		return p.findMarkedMove(text, c)
 	}
 	switch strings.ToUpper(strings.ReplaceAll(bare, "0", "O")) {
 	case "O-O":
@@ -121,10 +127,20 @@ func (p *Position) ParseSAN(text string) (Move, error) {
 	if ok {
 		return p.findPattern(text, pattern)
 	}
-	if from, to, promotion, ok := p.splitCoordinates(bare); ok {
-		return p.findMove(text, from, to, promotion)
+	if c, ok := p.splitCoordinates(bare); ok {
+		return p.findMarkedMove(text, c)
 	}
 	return NoMove, fmt.Errorf("%q is not a %s move in SAN or coordinates", text, p.Variant())
+}
+
+// findMarkedMove takes a + after coordinates for a promotion where there is one, and otherwise for a check.
+func (p *Position) findMarkedMove(text string, c coordinates) (Move, error) {
+	if turning, ok := p.splitCoordinates(strings.TrimRight(text, "#!?")); ok && turning != c {
+		if m, err := p.findMove(text, turning); err == nil {
+			return m, nil
+		}
+	}
+	return p.findMove(text, c)
 }
 
 func (p *Position) findCastling(text string, short bool) (Move, error) {
@@ -139,30 +155,29 @@ func (p *Position) findCastling(text string, short bool) (Move, error) {
 func (p *Position) readPattern(text string) (pattern sanPattern, ok bool) {
 	v := p.Variant()
 	pattern = sanPattern{kind: Pawn, file: unstated, rank: unstated}
-	if text == "" {
-		return pattern, false
-	}
-	if piece := v.glyphs[text[0]].piece; piece != NoPiece && piece.Side() == First {
-		pattern.kind, text = piece.Kind(), text[1:]
+	if piece, rest := v.cutPiece(text); piece != NoPiece && piece.Side() == First {
+		pattern.kind, text = piece.Kind(), rest
 	} else if !v.hasPawn() {
 		return pattern, false
 	}
-	if last := len(text) - 1; last >= 0 && v.glyphs[text[last]].piece != NoPiece {
-		pattern.promotion, text = v.glyphs[text[last]].piece.Kind(), strings.TrimSuffix(text[:last], "=")
+	if end := strings.LastIndexAny(text, "0123456789") + 1; end < len(text) {
+		piece, rest := v.cutPiece(strings.TrimPrefix(text[end:], "="))
+		if piece == NoPiece || rest != "" {
+			return pattern, false
+		}
+		pattern.promotion, text = piece.Kind(), text[:end]
 	}
-	landing := max(0, len(text)-2)
+	landing := max(0, len(strings.TrimRight(text, "0123456789"))-1)
 	pattern.to, ok = v.design.parseSquare(text[landing:])
 	if !ok {
 		return pattern, false
 	}
 	origin := strings.TrimSuffix(text[:landing], "-")
 	origin, pattern.capture = strings.CutSuffix(origin, "x")
-	if origin != "" && 'a' <= origin[0] && origin[0] < 'a'+Files {
+	if origin != "" && 'a' <= origin[0] && int(origin[0]-'a') < max(v.Files(), NarrowFiles) {
 		pattern.file, origin = int(origin[0]-'a'), origin[1:]
 	}
-	if origin != "" && '1' <= origin[0] && int(origin[0]-'1') < v.Ranks() {
-		pattern.rank, origin = int(origin[0]-'1'), origin[1:]
-	}
+	pattern.rank, origin = v.design.cutRank(origin)
 	return pattern, origin == ""
 }
 
@@ -187,7 +202,7 @@ func (p *Position) findPattern(text string, pattern sanPattern) (Move, error) {
 	best, rival := NoMove, NoMove
 	for _, m := range p.AppendMoves(buffer[:0], All) {
 		switch {
-		case m.To() != pattern.to || m.Promotion() != pattern.promotion || !pattern.fitsOrigin(p, m.From()):
+		case m.To() != pattern.to || p.Promotion(m) != pattern.promotion || !pattern.fitsOrigin(p, m.From()):
 		case pattern.capture && !m.IsCapture(), m&castle960Flags == castle960Flags:
 			// In chess+960 a King may step to where it could castle, and "Kc1" is the step.
 		case best == NoMove || pattern.closeness(m) > pattern.closeness(best):

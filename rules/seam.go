@@ -83,7 +83,7 @@ func (p *Position) finishMove(m Move, mover, victim Kind) {
 	case chess:
 		p.finishChessMove(m, mover)
 	case custom:
-		p.finishCustomMove(m, mover, victim)
+		panic(noCase) // it has playCustom
 	default:
 		panic(noCase)
 	}
@@ -108,7 +108,7 @@ func (p *Position) admit() error {
 
 // checkingSquares sets, for each kind, about where the mover's pieces would give
 // check from. It ignores blockers for the kinds that oneWayCaptures has a table for.
-func (p *Position) checkingSquares(squares *[8]SquareSet) {
+func (p *Position) checkingSquares(squares *[fewKinds]SquareSet) {
 	royal, them := p.royal[p.Turn()^1], p.Turn()^1
 	squares[Pawn], squares[Knight] = pawnDiagonals[them].at(royal), knightLeaps.at(royal)
 	switch p.game {
@@ -121,7 +121,7 @@ func (p *Position) checkingSquares(squares *[8]SquareSet) {
 		squares[boat] = p.boats().origins.at(royal)
 		squares[chariot] = riverJumps.origins.at(royal)
 	case chess:
-		occupied := p.words[0].occupied()
+		occupied := p.lowOccupied()
 		squares[bishop].low, squares[rook].low = diagonalSlides(royal, occupied), orthogonalSlides(royal, occupied)
 		squares[queen] = squares[bishop].or(squares[rook])
 	case custom:
@@ -132,7 +132,7 @@ func (p *Position) checkingSquares(squares *[8]SquareSet) {
 }
 
 // ThreatensToWin reports whether m wins unless it is answered at once, by a rule
-// other than mate: it reaches a goal or takes a winning lead.
+// other than mate: it reaches a goal, takes a winning lead, or captures what the opponent cannot do without.
 func (p *Position) ThreatensToWin(m Move) bool {
 	switch p.game {
 	case quangTrung:
@@ -198,7 +198,7 @@ func (p *Position) attacksOf(kind Kind, from Square, occupied SquareSet) SquareS
 func (p *Position) pawnAttacks(pawns SquareSet, side Side) SquareSet {
 	switch p.game {
 	case quangTrung:
-		return SquareSet{low: quangTrungPawnReach(pawns.low, side, p.words[0].occupied())}
+		return SquareSet{low: quangTrungPawnReach(pawns.low, side, p.lowOccupied())}
 	case princes:
 		return princesPawnReach(pawns, side)
 	case chess:
@@ -225,7 +225,7 @@ func (p *Position) royalSteps(from Square, occupied SquareSet) SquareSet {
 		return adjacent.at(from)
 	case custom:
 		g := p.design.custom
-		return g.movers[p.board[from]&15][from].landings.all(from, occupied, g.tall)
+		return g.movers[p.board[from]%PieceCount][from].landings.all(from, occupied, p.design.size)
 	default:
 		panic(noCase)
 	}
@@ -247,9 +247,9 @@ func (p *Position) checksFromAny(kind Kind, squares SquareSet, royal Square, occ
 func (p *Position) oneWayCaptures(kind Kind) *captureTable {
 	switch p.game {
 	case quangTrung:
-		return [8]*captureTable{rook: rookJumps, queen: queenSkips}[kind&7]
+		return [fewKinds]*captureTable{rook: rookJumps, queen: queenSkips}[kind%fewKinds]
 	case princes:
-		return [8]*captureTable{cannon: cannonSkips, boat: p.boats(), chariot: riverJumps}[kind&7]
+		return [fewKinds]*captureTable{cannon: cannonSkips, boat: p.boats(), chariot: riverJumps}[kind%fewKinds]
 	case chess, custom:
 		return nil
 	default:

@@ -15,7 +15,7 @@ var (
 	antidiagonalLines = rays(step{-1, 1}, step{1, -1})
 
 	// acrossFiles[file][occupancy] holds the whole of each file that a slide reaches.
-	acrossFiles = func() (table [Files][64]bitboard) {
+	acrossFiles = func() (table [NarrowFiles][64]bitboard) {
 		for file := range table {
 			for inner := range table[file] {
 				reached := slowSlides(SquareAt(file, 0), SquareSet{low: bitboard(inner) << 1}, step{1, 0}, step{-1, 0})
@@ -32,7 +32,7 @@ var (
 			for i := range 7 {
 				occupied.low |= bitboard(inner>>i&1) << SquareAt(0, i+1)
 			}
-			for rank := range maxRanks {
+			for rank := range narrowRanks {
 				reached := slowSlides(SquareAt(0, rank), occupied, step{0, 1}, step{0, -1})
 				table[0][rank][inner], table[1][rank][inner] = reached.low, reached.high
 			}
@@ -71,19 +71,19 @@ func orthogonalSlides(from Square, occupied bitboard) bitboard {
 	return slide(from, rankLines.low(from), occupied) | alongFile[0][from>>3&15][fileIndex(from, occupied)]<<(from&7)
 }
 
-// wideSlide is slide on nine ranks. A line crosses each file once, so the two
+// tallSlide is slide on nine ranks. A line crosses each file once, so the two
 // words can be gathered together.
-func wideSlide(from Square, line, occupied SquareSet) SquareSet {
+func tallSlide(from Square, line, occupied SquareSet) SquareSet {
 	files := acrossFiles[from&7][(occupied.low&line.low|occupied.high&line.high)*gatherFiles>>58]
 	return SquareSet{files & line.low, files & line.high}
 }
 
-func wideDiagonalSlides(from Square, occupied SquareSet) SquareSet {
-	return wideSlide(from, diagonalLines.at(from), occupied).or(wideSlide(from, antidiagonalLines.at(from), occupied))
+func tallDiagonalSlides(from Square, occupied SquareSet) SquareSet {
+	return tallSlide(from, diagonalLines.at(from), occupied).or(tallSlide(from, antidiagonalLines.at(from), occupied))
 }
 
-func wideOrthogonalSlides(from Square, occupied SquareSet) SquareSet {
+func tallOrthogonalSlides(from Square, occupied SquareSet) SquareSet {
 	rank, index := from>>3&15, fileIndex(from, occupied.low)
 	file := SquareSet{alongFile[0][rank][index] << (from & 7), alongFile[1][rank][index] << (from & 7)}
-	return wideSlide(from, rankLines.at(from), occupied).or(file)
+	return tallSlide(from, rankLines.at(from), occupied).or(file)
 }

@@ -23,8 +23,22 @@ type Trait struct {
 	Index  int  // in TraitCounts; in a built-in game, also its place among the Traits
 }
 
-// TraitCounts holds each side's count of each trait, by [Trait.Index].
-type TraitCounts [2][64]int16
+// A TraitBlock holds each side's count of 64 traits.
+type TraitBlock [2][traitsInBlock]int16
+
+const traitsInBlock = 64
+
+// TraitCounts holds each side's count of each trait. It is large, so it is best kept and used again.
+type TraitCounts struct {
+	// Blocks is in the order of [Trait.Index]. A game of up to seven kinds uses the first alone.
+	Blocks  [3]TraitBlock
+	attacks [2][32]SquareSet // by side and kind; NoKind holds all of a side's
+}
+
+// Of returns a side's count of the trait with an index.
+func (c *TraitCounts) Of(side Side, index int) int16 {
+	return c.Blocks[index/traitsInBlock][side&1][index%traitsInBlock]
+}
 
 type trait uint8
 
@@ -69,24 +83,30 @@ const (
 	stuckPawn       = isolatedPawn + 1
 	pawnlessLead    = stuckPawn + 1
 
-	// The traits by officer of the kind after Royal come last, in the same order.
-	lastKindTraits = pawnlessLead + 1
+	// The traits by officer of the kinds after Royal come last, kind by kind, in the same order.
+	lateKindTraits = pawnlessLead + 1
+	officerTraits  = 7
 )
 
 // Traits names the counts of [Position.CountTraits] that the game has, in order.
 func (v *Variant) Traits() (traits []Trait) {
 	next := trait(0)
+	has := func(family TraitSet) bool {
+		return (family != PawnTraits || v.hasPawn()) && (family != RoyalTraits || v.Piece(Royal).Kind == Royal)
+	}
 	byOfficer := func(family TraitSet, suffixes ...string) {
 		for _, suffix := range suffixes {
 			for _, kind := range v.design.officers {
-				traits = append(traits, Trait{family, v.Piece(kind).Name + "_" + suffix, kind, int(next.by(kind))})
+				if has(family) {
+					traits = append(traits, Trait{family, v.Piece(kind).Name + "_" + suffix, kind, int(next.by(kind))})
+				}
 			}
 			next += officerKinds
 		}
 	}
 	single := func(family TraitSet, names ...string) {
 		for _, name := range names {
-			if family != PawnTraits || v.hasPawn() {
+			if has(family) {
 				traits = append(traits, Trait{Family: family, Name: name, Index: int(next)})
 			}
 			next++
@@ -108,21 +128,24 @@ type traitCounter struct {
 	p        *Position
 	counts   *TraitCounts
 	occupied SquareSet
-	pawns    [2]bitboard     // short of both back ranks
-	attacks  [2][8]SquareSet // by side and kind; NoKind holds all of a side's
-	siege    [2]int          // attacks on the squares about the enemy's royal piece
+	pawns    [2]SquareSet // short of both back ranks
+	attacks  *[2][32]SquareSet
+	siege    [2]int // attacks on the squares about the enemy's royal piece
 }
 
 // CountTraits sets the counts of the chosen families. What it leaves in the
 // others means nothing.
 func (p *Position) CountTraits(families TraitSet, counts *TraitCounts) {
-	*counts = TraitCounts{}
+	counts.Blocks[0] = TraitBlock{}
+	if p.design.kindCount > fewKinds {
+		clear(counts.Blocks[1:])
+	}
 	var s traitCounter
-	s.p, s.counts, s.occupied = p, counts, p.occupied()
+	s.p, s.counts, s.attacks, s.occupied = p, counts, &counts.attacks, p.occupied()
 	inner := p.design.inner
 	for side := First; side <= Second; side++ {
 		pawns := p.side(side).and(p.kind(Pawn))
-		s.pawns[side] = pawns.low & inner
+		s.pawns[side] = pawns.and(inner)
 		s.attacks[side][Pawn] = p.pawnAttacks(pawns, side)
 	}
 	if families != PawnTraits {
@@ -138,18 +161,19 @@ func (p *Position) CountTraits(families TraitSet, counts *TraitCounts) {
 			s.hunt(side)
 		}
 		if families&PawnTraits != 0 && !p.design.pawnless {
-			s.pawnStructure(side)
-			s.passedPawns(side)
+			s.pawnTraits(side)
 		}
 	}
 }
 
-func (s *traitCounter) add(side Side, t trait, n int) { s.counts[side&1][t&63] += int16(n) }
+func (s *traitCounter) add(side Side, t trait, n int) {
+	s.counts.Blocks[t/traitsInBlock][side&1][t%traitsInBlock] += int16(n)
+}
 
 // by returns the trait for a kind of officer.
 func (t trait) by(kind Kind) trait {
-	if kind == lastKind {
-		return lastKindTraits + t/officerKinds
+	if kind > Royal {
+		return lateKindTraits + trait(kind-Royal-1)*officerTraits + t/officerKinds
 	}
 	return t + trait(kind-Knight)
 }

@@ -8,19 +8,19 @@ func (s *traitCounter) officers(side Side) {
 	p, them, pieces := s.p, side^1, s.p.design.pieces
 	own := p.side(side)
 	useful := p.design.board.without(own.or(s.attacks[them][Pawn]))
-	zone := adjacent.at(p.royal[them])
-	// No Pawn of ours closes an open file, and none of theirs can come to attack an outpost.
-	open := ^s.pawns[side].files()
-	outposts := s.attacks[side][Pawn].low & p.design.inner &^ s.pawns[them].flanks().ahead(them)
+	zone := p.design.around.at(p.royal[them])
+	open, unassailable := s.pawnCover(side)
+	outposts := s.attacks[side][Pawn].and(p.design.inner).and(unassailable)
 
 	all := s.attacks[side][Pawn]
 	for _, kind := range p.design.officers {
 		officers := own.and(p.kind(kind))
 		if !officers.any() {
+			s.attacks[side][kind%32] = SquareSet{}
 			continue
 		}
 		var attacks SquareSet
-		var reach, cramped, siege, onOpenFile int
+		var reach, cramped, siege int
 		usual := pieces[kind].usualReach
 		for o := officers; o.any(); o = o.rest() {
 			from := o.first()
@@ -29,20 +29,22 @@ func (s *traitCounter) officers(side Side) {
 			n := squares.and(useful).count() - usual
 			reach, cramped = reach+n, cramped-min(n+usual/3, 0)
 			siege += squares.and(zone).count()
-			onOpenFile += int(open >> (from & 7) & 1)
 		}
-		s.attacks[side][kind], all = attacks, all.or(attacks)
+		s.attacks[side][kind%32], all = attacks, all.or(attacks)
 		s.siege[side] += siege
 		s.add(side, reachByOfficer.by(kind), reach)
 		s.add(side, crampedByOfficer.by(kind), cramped)
 		s.add(side, siegeByOfficer.by(kind), siege)
-		s.add(side, openFileByOfficer.by(kind), onOpenFile)
-		s.add(side, outpostByOfficer.by(kind), (officers.low & outposts).count())
+		s.add(side, openFileByOfficer.by(kind), officers.and(open).count())
+		s.add(side, outpostByOfficer.by(kind), officers.and(outposts).count())
 		if officers.rest().any() {
 			s.add(side, pairByOfficer.by(kind), 1)
 		}
 	}
-	s.attacks[side][NoKind] = all.or(p.attacksOf(Royal, p.royal[side], s.occupied))
+	if royal := p.royal[side]; royal != noSquare {
+		all = all.or(p.attacksOf(Royal, royal, s.occupied))
+	}
+	s.attacks[side][NoKind] = all
 }
 
 func (s *traitCounter) threats(side Side) {
@@ -53,7 +55,8 @@ func (s *traitCounter) threats(side Side) {
 
 	// The first two kinds of officer are worth about the same in most games.
 	minor := attacks[Knight].or(attacks[Knight+1])
-	middling, major := p.kind(Knight+2), p.kind(Knight+3).or(p.kind(lastKind))
+	middling := p.kind(Knight + 2)
+	major := officers.without(p.kind(Knight).or(p.kind(Knight + 1)).or(middling))
 	cheaper := minor.and(middling).or(minor.or(attacks[Knight+2]).and(major))
 	s.add(side, threatByCheaper, officers.and(cheaper).count())
 
@@ -69,18 +72,25 @@ func (s *traitCounter) royal(side Side) {
 	own, guarded := p.side(side), s.attacks[them][NoKind]
 	royal, target := p.royal[side], p.royal[them]
 	for _, kind := range p.design.officers {
-		safe := s.attacks[side][kind].without(guarded.or(own))
-		if safe.any() && p.checksFromAny(kind, safe, target, s.occupied) {
+		safe := s.attacks[side][kind%32].without(guarded.or(own))
+		if safe.any() && target != noSquare && p.checksFromAny(kind, safe, target, s.occupied) {
 			s.add(side, checkByOfficer.by(kind), 1)
 		}
 	}
 	s.add(side, siegeSquared, min(s.siege[side]*s.siege[side]/4, 40))
-	s.add(side, sameBank, own.without(p.kind(Pawn).or(p.kind(Royal))).and(d.banks[target>>3&15]).count())
+	s.add(side, sameBank, own.without(p.kind(Pawn).or(p.kind(Royal))).and(d.banks.at(target)).count())
 
-	board, near := d.board, adjacent.at(royal)
+	if royal == noSquare {
+		return
+	}
+	board, near := d.board, d.around.at(royal)
 	s.add(side, flights, p.royalSteps(royal, s.occupied).and(board).without(own.or(guarded)).count())
-	s.add(side, shelter, (near.low&s.pawns[side]).count()+(near.forward(side).low&s.pawns[side]).count())
-	lines := wideDiagonalSlides(royal, s.occupied).or(wideOrthogonalSlides(royal, s.occupied))
+	before := near.forward(side)
+	if d.size == large {
+		before = d.around.at(d.step(royal, step{0, 1 - 2*int(side)}))
+	}
+	s.add(side, shelter, near.and(s.pawns[side]).count()+before.and(s.pawns[side]).count())
+	lines := d.size.slides(royal, s.occupied, true, true)
 	s.add(side, openLines, lines.and(board).without(s.occupied).count())
 	// A jumper lands on an empty neighbour, having come by the opposite one.
 	s.add(side, openLandings, near.and(d.landings.at(royal)).without(s.occupied).count())
@@ -91,11 +101,11 @@ func (s *traitCounter) royal(side Side) {
 func (s *traitCounter) hunt(side Side) {
 	p := s.p
 	officers := s.occupied.without(p.kind(Pawn).or(p.kind(Royal)))
-	if !officers.any() || officers.meets(p.side(side^1)) {
+	hunter, prey := p.royal[side&1], p.royal[side&1^1]
+	if !officers.any() || officers.meets(p.side(side^1)) || hunter == noSquare || prey == noSquare {
 		return
 	}
 	const usualGap, usualOffCentre = 4, 3
-	hunter, prey := p.royal[side&1], p.royal[side&1^1]
 	s.add(side, chase, usualGap-abs(hunter.File()-prey.File())-abs(hunter.Rank()-prey.Rank()))
 	offCentre := abs(2*prey.File()-(p.design.files-1))/2 + abs(2*prey.Rank()-(p.design.ranks-1))/2
 	s.add(side, cornered, offCentre-usualOffCentre)

@@ -51,7 +51,7 @@ func TestTraits(t *testing.T) {
 		var counts rules.TraitCounts
 		p.CountTraits(allTraits, &counts)
 		i := slices.IndexFunc(p.Variant().Traits(), func(trait rules.Trait) bool { return trait.Name == c.trait })
-		if got := counts[rules.First][i] - counts[rules.Second][i]; got != c.want {
+		if got := counts.Of(rules.First, i) - counts.Of(rules.Second, i); got != c.want {
 			t.Errorf("%s %s: the surplus of %s is %d, want %d", c.variant, c.fen, c.trait, got, c.want)
 		}
 	}
@@ -84,8 +84,8 @@ func TestTraitsFavourNeitherSide(t *testing.T) {
 		for _, trait := range p.Variant().Traits() {
 			i := trait.Index
 			var alone rules.TraitCounts
-			if p.CountTraits(trait.Family, &alone); ours[0][i] != theirs[1][i] || ours[1][i] != theirs[0][i] || ours[0][i] != alone[0][i] {
-				t.Fatalf("%s: %s is %d, reflected %d, and %d if counted alone", p.FEN(), trait.Name, ours[0][i], theirs[1][i], alone[0][i])
+			if p.CountTraits(trait.Family, &alone); ours.Of(0, i) != theirs.Of(1, i) || ours.Of(1, i) != theirs.Of(0, i) || ours.Of(0, i) != alone.Of(0, i) {
+				t.Fatalf("%s: %s is %d, reflected %d, and %d if counted alone", p.FEN(), trait.Name, ours.Of(0, i), theirs.Of(1, i), alone.Of(0, i))
 			}
 		}
 	})

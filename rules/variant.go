@@ -22,23 +22,61 @@ type design struct {
 
 	hasCastling, hasEnPassant bool
 	halfTurn                  bool      // the armies match under a half turn, not a reflection
+	sideBySide                bool      // or only under a mirror, and both play up the board
 	asymmetric                bool      // the rules tell left from right
 	pawnless                  bool      // the kind Pawn is only the cheapest piece
 	pawnSquares               SquareSet // where the first player's Pawns can stand
 	river                     SquareSet
 
-	goals              [2]SquareSet // where a side's piece of goalKind wins, or threatens to
-	goalKind           Kind
+	goals              [2]SquareSet // where a side's piece of goalKinds wins, or threatens to
+	goalKinds          [2]kindSet
 	winningLead        int16 // if the game scores points
 	goalName, leadName Termination
 
+	kindCount Kind            // one more than its highest kind
+	byLetter  [32]Kind        // by a move's letter
+	turned    [KindCount]Kind // what a kind becomes when it promotes as in shogi
+
+	roomy    bool // its positions need more than those of a built-in game
+	counts   bool // it has hands, or counts checks
+	recycles bool // captured pieces go to the hands
+	// farReaching holds the flags of the moves that can change more than a mover and a victim.
+	farReaching Move
+
 	custom *customGame // nil in a built-in game
+}
+
+// indexPieces fills in what follows from the table of pieces.
+func (d *design) indexPieces() {
+	d.farReaching = castleFlag | swapFlag
+	for _, piece := range d.pieces {
+		if piece.Kind == NoKind {
+			continue
+		}
+		d.kindCount = piece.Kind + 1
+		if len(piece.Letter) == 1 {
+			d.byLetter[piece.Letter[0]-'A'] = piece.Kind
+		}
+	}
+	for _, piece := range d.pieces {
+		if letter, isTurned := strings.CutPrefix(piece.Letter, "+"); isTurned {
+			d.turned[d.byLetter[letter[0]-'A']] = piece.Kind
+		}
+	}
+}
+
+// promoted returns what a kind becomes by a promotion.
+func (d *design) promoted(kind Kind, m Move) Kind {
+	if m.letter() == turnLetter {
+		return d.turned[kind]
+	}
+	return d.byLetter[m.letter()]
 }
 
 var builtInOfficers = []Kind{Knight, 3, 4, 5}
 
 // pieceTable is indexed by Kind.
-type pieceTable [8]PieceInfo
+type pieceTable [KindCount]PieceInfo
 
 // options is a set of rule options.
 type options uint8
@@ -56,7 +94,8 @@ type Variant struct {
 	game    gameID
 	options options
 
-	glyphs      [256]glyph   // by the byte of a FEN
+	glyphs      [256]glyph // by the byte of a FEN
+	letters     [PieceCount]string
 	pawnSquares [2]SquareSet // where each side's Pawns can stand
 	info        Info
 }
@@ -78,6 +117,7 @@ func newVariant(game gameID, set options) *Variant {
 			v.name += "+" + o.name
 		}
 	}
+	v.design.indexPieces()
 	v.setGlyphs()
 	v.info, v.design.prices = v.describe(), newPrices(v)
 	for s := v.design.pawnSquares; s.any(); s = s.rest() {
@@ -163,6 +203,17 @@ func (v *Variant) Ranks() int { return v.design.ranks }
 // Files returns the width of the board.
 func (v *Variant) Files() int { return v.design.files }
 
+// Squares returns the squares of the board.
+func (v *Variant) Squares() SquareSet { return v.design.board }
+
+// TableLength returns the length of a table by [Square]: all eight files of each rank, and any more.
+func (v *Variant) TableLength() Square {
+	if v.Files() > NarrowFiles {
+		return SquareAt(maxFiles-1, v.Ranks()-1) + 1
+	}
+	return SquareAt(0, v.Ranks())
+}
+
 // sideName returns what the game calls a side, such as "Red".
 func (v *Variant) sideName(side Side) string { return v.design.sideNames[side] }
 
@@ -188,12 +239,20 @@ func (v *Variant) Pieces() (pieces []PieceInfo) {
 // hasPawn reports whether the kind Pawn is a pawn, and not only the cheapest piece.
 func (v *Variant) hasPawn() bool { return !v.design.pawnless }
 
-// Piece describes one kind of piece.
+// Piece describes one kind of piece. For one that the game lacks, it is the zero value.
 func (v *Variant) Piece(kind Kind) PieceInfo { return v.design.pieces[kind] }
 
-// Letter returns a piece's FEN letter.
-func (v *Variant) Letter(piece Piece) byte {
-	return v.design.pieces[piece.Kind()].Letter + byte(piece.Side())*('a'-'A')
+// Letter returns a piece as a FEN has it, such as "N", "n" or "+p".
+func (v *Variant) Letter(piece Piece) string {
+	if piece.Side() == Second {
+		return strings.ToLower(v.design.pieces[piece.Kind()].Letter)
+	}
+	return v.design.pieces[piece.Kind()].Letter
+}
+
+// HasGoal reports whether a piece wins, or threatens to, on its side's [Info.Goals].
+func (v *Variant) HasGoal(piece Piece) bool {
+	return v.design.goalKinds[piece.Side()].has(piece.Kind())
 }
 
 // hasLead reports whether captures score points; see [Position.Lead].
@@ -215,12 +274,15 @@ func (v *Variant) CanStand(kind Kind, s Square) bool {
 // Relative returns the square that is to the first player what s is to side. It
 // maps one army's start onto the other's, and is its own inverse.
 func (v *Variant) Relative(side Side, s Square) Square {
-	if side == First {
+	if side == First || s.Rank() >= v.design.ranks {
 		return s
 	}
 	file := s.File()
-	if v.design.halfTurn && file < v.design.files {
+	if (v.design.halfTurn || v.design.sideBySide) && file < v.design.files {
 		file = v.design.files - 1 - file
+	}
+	if v.design.sideBySide {
+		return SquareAt(file, s.Rank())
 	}
 	return SquareAt(file, v.design.ranks-1-s.Rank())
 }

@@ -48,8 +48,8 @@ func (s *Searcher) search(n *node, w window, depth int, expectCut bool) eval.Sco
 	v := visit{window: w, depth: min(depth, MaxDepth), pv: w.isOpen(), expectCut: expectCut}
 	n.line = n.line[:0]
 	if n.height > 0 {
-		if s.stopped || s.isDrawn(n) {
-			return 0
+		if score, ends := s.claim(n); ends || s.stopped {
+			return score
 		}
 		// No result here can beat a win that is nearer the root.
 		v.alpha, v.beta = max(w.alpha, eval.LossIn(n.height)), min(w.beta, eval.WinIn(n.height))

@@ -8,25 +8,42 @@ import (
 // slot numbers a piece on a landing square. Slot 0 stands for no move.
 type slot uint16
 
-const slotCount = (2*slot(rules.Royal) + 1) * rules.MaxSquares
+// slots numbers a game's pieces and squares.
+type slots struct {
+	first  [rules.PieceCount]slot
+	square [128]slot
+	count  int
+}
 
-var firstSlots = func() (slots [16]slot) {
-	next := slot(rules.MaxSquares)
+func newSlots(v *rules.Variant) (s slots) {
+	// The table of replies is the square of the count, and is cleared for each game. In a
+	// game of many kinds, some share their slots.
+	const mostSlots = 1900
+	squares := 0
+	for square := range v.Squares().All() {
+		s.square[square] = slot(squares)
+		squares++
+	}
+	kinds := min(len(v.Pieces()), mostSlots/(2*squares))
 	for side := rules.First; side <= rules.Second; side++ {
-		for kind := rules.Pawn; kind <= rules.Royal; kind++ {
-			slots[rules.PieceOf(side, kind)] = next
-			next += rules.MaxSquares
+		for i, piece := range v.Pieces() {
+			s.first[rules.PieceOf(side, piece.Kind)] = slot(1 + (int(side)*kinds+i%kinds)*squares)
 		}
 	}
-	// A seventh kind shares the slots of another, which keeps the table as small for all games.
-	for side := rules.First; side <= rules.Second; side++ {
-		slots[rules.PieceOf(side, rules.Royal+1)] = slots[rules.PieceOf(side, rules.Knight)]
-	}
-	return slots
-}()
+	s.count = 1 + 2*kinds*squares
+	return s
+}
 
-func slotOf(p *rules.Position, m rules.Move) slot {
-	return firstSlots[p.At(m.From())&15] + slot(m.To())
+func (s *slots) of(p *rules.Position, m rules.Move) slot {
+	return s.first[p.Mover(m)%rules.PieceCount] + s.square[m.To()]
+}
+
+// originOf numbers the square that a move leaves, or after those the kind that it drops.
+func originOf(p *rules.Position, m rules.Move) int {
+	if m.IsDrop() {
+		return rules.MaxSquares + int(p.Mover(m).Kind())
+	}
+	return int(m.From())
 }
 
 // historyScore is how often a move has lately caused a cutoff, within ±maxHistory.
@@ -40,14 +57,13 @@ func (h *historyScore) add(bonus int32) {
 }
 
 type (
-	continuationHistory [slotCount]historyScore
-	butterflyHistory    [rules.MaxSquares][rules.MaxSquares]historyScore // by origin and landing
+	continuationHistory []historyScore                                                     // by slot
+	butterflyHistory    [rules.MaxSquares + rules.KindCount][rules.MaxSquares]historyScore // by origin and landing
 )
 
 // history is what earlier nodes have taught the search.
 type history struct {
-	quiet   [2]butterflyHistory            // by side
-	replies [slotCount]continuationHistory // by an earlier move, then this one
+	quiet [2]butterflyHistory // by side
 	// correctionHistory is by how much searches have lately beaten the static score, by side
 	// and Pawn structure, in units of 1/correctionScale centipawns.
 	correctionHistory [2][1 << correctionBits]int16
@@ -74,21 +90,22 @@ func (h *history) learnCorrection(p *rules.Position, surprise eval.Score, depth 
 // histories are the rows of the history that bear on one node's quiet moves.
 type histories struct {
 	byPath             *butterflyHistory
-	replies, followUps *continuationHistory
+	replies, followUps continuationHistory
+	slots              *slots
 }
 
 func (s *Searcher) historiesAt(n *node) histories {
-	return histories{&s.history.quiet[n.position.Turn()], n.replies, n.followUps}
+	return histories{&s.history.quiet[n.position.Turn()], n.replies, n.followUps, &s.slots}
 }
 
-func (hs histories) of(p *rules.Position, m rules.Move) int32 {
-	at := slotOf(p, m)
-	return int32(hs.byPath[m.From()][m.To()]) + int32(hs.replies[at]) + int32(hs.followUps[at])
+func (hs *histories) of(p *rules.Position, m rules.Move) int32 {
+	at := hs.slots.of(p, m)
+	return int32(hs.byPath[originOf(p, m)][m.To()]) + int32(hs.replies[at]) + int32(hs.followUps[at])
 }
 
-func (hs histories) add(p *rules.Position, m rules.Move, bonus int32) {
-	at := slotOf(p, m)
-	hs.byPath[m.From()][m.To()].add(bonus)
+func (hs *histories) add(p *rules.Position, m rules.Move, bonus int32) {
+	at := hs.slots.of(p, m)
+	hs.byPath[originOf(p, m)][m.To()].add(bonus)
 	hs.replies[at].add(bonus)
 	hs.followUps[at].add(bonus)
 }

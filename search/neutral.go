@@ -35,5 +35,5 @@ func shuffle(moves []rules.Move, p *rules.Position) {
 // withoutPawnMoves filters a list of checks. The built-in games overlook some checks
 // by Pawns that a custom game finds, so a neutral search spares none from pruning.
 func withoutPawnMoves(checks []rules.Move, p *rules.Position) []rules.Move {
-	return slices.DeleteFunc(checks, func(m rules.Move) bool { return p.At(m.From()).Kind() == rules.Pawn })
+	return slices.DeleteFunc(checks, func(m rules.Move) bool { return p.Mover(m).Kind() == rules.Pawn })
 }

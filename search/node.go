@@ -25,7 +25,7 @@ type node struct {
 	excluded rules.Move // left out while testing whether it is singular
 	killers  [2]rules.Move
 
-	replies, followUps *continuationHistory // by the opponent's last move, and by our own
+	replies, followUps continuationHistory // by the opponent's last move, and by our own
 
 	parent, child *node
 
@@ -49,10 +49,10 @@ func newStack() []node {
 // play makes a move from n, which counts as a node, and returns the child.
 func (s *Searcher) play(n *node, m rules.Move) *node {
 	child := n.child
-	child.position = n.position
+	child.position.Set(&n.position)
 	child.position.Play(m)
 	s.scores.Push(n.height, &n.position, &child.position, m)
-	s.arrive(child, m, slotOf(&n.position, m))
+	s.arrive(child, m, s.slots.of(&n.position, m))
 	s.nodes++
 	if s.nodes >= s.nextPoll {
 		s.poll()
@@ -63,7 +63,7 @@ func (s *Searcher) play(n *node, m rules.Move) *node {
 // pass makes a null move from n, which is no node, and returns the child.
 func (s *Searcher) pass(n *node) *node {
 	child := n.child
-	child.position = n.position
+	child.position.Set(&n.position)
 	child.position.Pass()
 	s.table.prefetch(child.position.Hash())
 	s.scores.Push(n.height, &n.position, &child.position, rules.NoMove)
@@ -72,8 +72,12 @@ func (s *Searcher) pass(n *node) *node {
 }
 
 func (s *Searcher) arrive(n *node, m rules.Move, at slot) {
-	n.arrival, n.replies, n.followUps = m, &s.history.replies[at], n.parent.replies
-	s.path[s.rootIndex+n.height] = n.position.Hash()
+	n.arrival, n.replies, n.followUps = m, s.repliesTo(at), n.parent.replies
+	s.path[s.rootIndex+n.height], s.checks[s.rootIndex+n.height] = n.position.Hash(), n.position.InCheck()
+}
+
+func (s *Searcher) repliesTo(earlier slot) continuationHistory {
+	return s.replies[int(earlier)*s.slots.count:][:s.slots.count]
 }
 
 // extendLine makes m, followed by the child's line, the best line from n.
@@ -99,24 +103,44 @@ func (n *node) endingScore() eval.Score {
 	}
 }
 
-// isDrawn reports whether a node below the root is drawn, or as good as drawn.
-func (s *Searcher) isDrawn(n *node) bool {
+// repeatedWin is the score of a win by repetition. That depends on the line, which the table
+// does not keep, so it must not pass for a forced result.
+const repeatedWin = eval.Score(10_000)
+
+// claim scores a node below the root that a rule on repeating or counting moves ends, or as good as ends.
+func (s *Searcher) claim(n *node) (_ eval.Score, ends bool) {
 	p := &n.position
 	if p.DrawClaim() != "" {
-		return !p.Forced() || len(p.AppendMoves(n.moves[:0], rules.All)) > 0
+		return 0, !p.Forced() || len(p.AppendMoves(n.moves[:0], rules.All)) > 0
 	}
 	// What repeats once inside the search can be repeated again. A position from
-	// the game counts only if it has really stood twice.
-	here, seen := s.rootIndex+n.height, false
-	for i := here - 4; i >= max(s.passIndex, here-p.HalfmoveClock()); i -= 2 {
-		if s.path[i] == p.Hash() {
-			if seen || i > s.rootIndex {
-				return true
-			}
-			seen = true
+	// the game counts only if it has really stood as often as the rule asks.
+	here, times := s.rootIndex+n.height, 1
+	for i := here - 4; i >= max(s.passIndex, here-p.RepetitionWindow()); i -= 2 {
+		if s.path[i] != p.Hash() {
+			continue
+		}
+		if times++; times == p.RepetitionLimit() || i > s.rootIndex {
+			return s.repetitionScore(n, i, times), true
 		}
 	}
-	return false
+	return 0, false
+}
+
+// repetitionScore scores a node that has stood some times, the first of them at a place of the path.
+func (s *Searcher) repetitionScore(n *node, first, times int) eval.Score {
+	p, win := &n.position, repeatedWin
+	if n.height == 1 && times == p.RepetitionLimit() {
+		win = eval.WinIn(n.height)
+	}
+	switch p.Repeated(s.checks[first : s.rootIndex+n.height]).Result {
+	case rules.Draw:
+		return 0
+	case rules.WinFor(p.Turn()):
+		return win
+	default:
+		return -win
+	}
 }
 
 // recall returns what the table knows of a node.
@@ -132,6 +156,9 @@ func (s *Searcher) recall(n *node) record {
 // against two positions with one hash, and is no test of legality.
 func fits(p *rules.Position, m rules.Move) bool {
 	us, mover := p.Turn(), p.At(m.From())
+	if m.IsDrop() {
+		return p.Held(p.Mover(m)) > 0 && p.At(m.To()) == rules.NoPiece
+	}
 	if mover == rules.NoPiece || mover.Side() != us {
 		return false
 	}

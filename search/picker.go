@@ -59,11 +59,12 @@ func (s *Searcher) narrow(n *node, pk *picker, quiets quietChoice) {
 type rank int32
 
 const (
-	indexBits      = 11
+	indexBits      = 13
 	indexMask      = 1<<indexBits - 1
 	rankBias       = 1 << 29 // makes every rank positive, and as a float normal
 	rankPadding    = 32
 	killerPriority = 4 * maxHistory
+	maxGain        = 3 * maxHistory / 8 // that a priority has room for
 )
 
 func rankOf(priority int32, index int) rank {
@@ -96,14 +97,14 @@ func (n *node) takeBest() rules.Move {
 func (s *Searcher) listNoisy(n *node) {
 	p := &n.position
 	n.moves = p.AppendMoves(n.moves[:0], rules.Noisy)
-	dearest := ^rules.NoKind
+	dearest := rules.Royal + 1
 	if s.params.neutral {
 		shuffle(n.moves, p)
 		dearest = rules.Knight // officers are numbered in more than one way, so they rank alike
 	}
 	ranks := n.sizeRanks()
 	for i, m := range n.moves {
-		ranks[i] = rankOf(int32(p.Gain(m))*8-int32(min(p.At(m.From()).Kind(), dearest)), i)
+		ranks[i] = rankOf(min(max(int32(p.Gain(m)), -maxGain), maxGain)*8-int32(min(p.Mover(m).Kind(), dearest)), i)
 	}
 }
 
@@ -185,7 +186,7 @@ func (s *Searcher) nextMove(n *node, pk *picker) rules.Move {
 // isPromising reports whether a noisy move loses no material and, if it promotes,
 // chooses the strongest piece.
 func (n *node) isPromising(m rules.Move) bool {
-	if m.Promotion() != rules.NoKind && underpromotes(&n.position, m) {
+	if m.IsPromotion() && underpromotes(&n.position, m) {
 		return false
 	}
 	return n.position.GainsAtLeast(m, 0) || m.IsCapture() && n.position.ThreatensToWin(m)
@@ -193,10 +194,10 @@ func (n *node) isPromising(m rules.Move) bool {
 
 func underpromotes(p *rules.Position, promotion rules.Move) bool {
 	promoter, _ := p.Promoter(promotion)
-	return promotion.Promotion() != p.Variant().Piece(promoter.Kind()).BestPromotion
+	return p.Promotion(promotion) != p.Variant().Piece(promoter.Kind()).BestPromotion
 }
 
 // isQuiet reports whether m is of the class rules.Quiet.
 func (n *node) isQuiet(m rules.Move) bool {
-	return !m.IsCapture() && m.Promotion() == rules.NoKind && !n.position.ThreatensToWin(m)
+	return !m.IsCapture() && !m.IsPromotion() && !n.position.ThreatensToWin(m)
 }

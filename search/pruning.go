@@ -52,7 +52,7 @@ func (s *Searcher) cutEarly(n *node, v *visit) (eval.Score, bool) {
 // advantage in zugzwang, and in some games stalemate loses, so it needs an
 // officer to move, never proves a win, and at great depth is verified.
 func (s *Searcher) tryNullMove(n *node, v *visit, guess eval.Score) (eval.Score, bool) {
-	if n.arrival == rules.NoMove || s.verifyingNull || n.position.Officers(n.position.Turn()) == 0 {
+	if n.arrival == rules.NoMove || s.verifyingNull || !s.movesHelp || n.position.Officers(n.position.Turn()) == 0 {
 		return 0, false
 	}
 	surplusPlies := int(min((guess-v.beta)/s.margin(nullMoveDivisor), 3))
@@ -135,7 +135,8 @@ func (s *Searcher) reduction(n *node, v *visit, m rules.Move, quiet bool) int {
 	}
 	plies := s.baseReduction(v)
 	if quiet {
-		plies -= int(s.historiesAt(n).of(&n.position, m)) / s.params.values[historyDivisor]
+		histories := s.historiesAt(n)
+		plies -= int(histories.of(&n.position, m)) / s.params.values[historyDivisor]
 	} else {
 		plies--
 	}

@@ -12,8 +12,10 @@ import (
 func (s *Searcher) quiesce(n *node, w window) eval.Score {
 	n.line = n.line[:0]
 	s.selDepth = max(s.selDepth, n.height)
-	if s.stopped || n.height > 0 && s.isDrawn(n) {
-		return 0
+	if n.height > 0 || s.stopped {
+		if score, ends := s.claim(n); ends || s.stopped {
+			return score
+		}
 	}
 	if n.height == maxHeight {
 		return s.staticScore(n)
@@ -89,7 +91,7 @@ func (s *Searcher) answerThreat(n *node, w window) eval.Score {
 // depends on its position alone.
 func (s *Searcher) Resolve(p *rules.Position) (leaf rules.Position, score eval.Score, ok bool) {
 	const maxNodes = 100_000
-	s.begin(context.Background(), p, nil, Limits{HardNodes: maxNodes})
+	s.begin(context.Background(), p, nil, nil, Limits{HardNodes: maxNodes})
 	root := &s.stack[0]
 	score = s.quiesce(root, window{-infinity, infinity})
 	leaf = *p

@@ -38,7 +38,7 @@ func TestASearchOfSomeMovesLeavesNoScoreForThePosition(t *testing.T) {
 
 func TestANullMoveDoesNotEscapeTheFiftyMoveRule(t *testing.T) {
 	p, s := chessPosition(t, "4k3/8/8/8/8/8/8/R3K3 w - - 99 80")
-	s.begin(t.Context(), &p, nil, Limits{})
+	s.begin(t.Context(), &p, nil, nil, Limits{})
 	root := &s.stack[0]
 	root.arrival = p.LegalMoves()[0] // any move but a pass
 	if score, cut := s.tryNullMove(root, &visit{window: above(100), depth: 8}, 500); cut {

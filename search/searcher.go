@@ -47,11 +47,16 @@ type Searcher struct {
 	reductions reductionTable
 	table      table
 	history    *history
-	stack      []node
+	slots      slots
+	replies    []historyScore // by the slot of an earlier move, then of this one
+	// movesHelp tells whether a move is seldom worse than a pass. It is not where it can force a capture, or a mate that loses.
+	movesHelp bool
+	stack     []node
 
 	// path holds the hashes of the game's recent positions and then, from
 	// rootIndex, those of the line being searched.
 	path      [maxGameHistory + maxHeight + 1]rules.Hash
+	checks    [maxGameHistory + maxHeight + 1]bool // whether each is in check
 	rootIndex int
 	passIndex int // of the position after the line's last null move, across which nothing repeats
 
@@ -77,9 +82,12 @@ func New(weights *eval.Weights, options Options) *Searcher {
 		params:    newParams(),
 		table:     newTable(options.TableBytes),
 		history:   &memory.NewTable[history](1)[0],
+		slots:     newSlots(weights.Variant),
 		stack:     newStack(),
 		rootState: newRootState(),
 	}
+	s.replies = memory.NewTable[historyScore](s.slots.count * s.slots.count)
+	s.movesHelp = !weights.Variant.Info().Compulsory && !weights.Variant.Info().Misere
 	if options.params != nil {
 		s.params = *options.params
 	}
@@ -91,6 +99,7 @@ func New(weights *eval.Weights, options Options) *Searcher {
 func (s *Searcher) Reset() {
 	s.table.clear()
 	*s.history = history{}
+	clear(s.replies)
 	for i := range s.stack {
 		s.stack[i].killers = [2]rules.Move{}
 	}
@@ -100,19 +109,21 @@ func (s *Searcher) Reset() {
 // met or ctx ends; even then it returns a legal move if there is one. If report
 // is not nil, it is called after each iteration.
 func (s *Searcher) Search(ctx context.Context, game *rules.Game, limits Limits, report func(Result)) Result {
-	s.begin(ctx, game.Position(), game.History(), limits)
+	s.begin(ctx, game.Position(), game.History(), game.Checks(), limits)
 	s.table.generation += generationStep
 	return s.deepen(report)
 }
 
-func (s *Searcher) begin(ctx context.Context, p *rules.Position, earlier []rules.Hash, limits Limits) {
+func (s *Searcher) begin(ctx context.Context, p *rules.Position, earlier []rules.Hash, checks []bool, limits Limits) {
 	s.limits, s.budget, s.started, s.cancelled = limits, limits.timeBudget(), time.Now(), ctx.Done()
 	s.nodes, s.selDepth, s.stopped = 0, 0, false
 	s.schedulePoll()
 
-	s.rootIndex = copy(s.path[:], earlier[len(earlier)-min(len(earlier), p.HalfmoveClock(), maxGameHistory):])
+	oldest := len(earlier) - min(len(earlier), p.RepetitionWindow(), maxGameHistory)
+	s.rootIndex = copy(s.path[:], earlier[oldest:])
+	copy(s.checks[:], checks[oldest:])
 	root := &s.stack[0]
-	root.position, root.replies = *p, &s.history.replies[0]
+	root.position, root.replies = *p, s.repliesTo(0)
 	s.scores.Begin(p)
 	s.arrive(root, rules.NoMove, 0)
 }

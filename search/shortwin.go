@@ -34,8 +34,11 @@ func (s *Searcher) solve(n *node, w window) eval.Score {
 	p := &n.position
 	n.line = n.line[:0]
 	// Two officers that are free to move all but rule out stalemate.
-	if n.height == shortWinPlies && !p.Forced() && p.Officers(p.Turn()) >= 2 || n.height > 0 && s.isDrawn(n) {
+	if n.height == shortWinPlies && !p.Forced() && p.Officers(p.Turn()) >= 2 {
 		return 0
+	}
+	if score, ends := s.claim(n); ends && n.height > 0 {
+		return score
 	}
 	n.moves = p.AppendMoves(n.moves[:0], rules.All)
 	if len(n.moves) == 0 {

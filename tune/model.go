@@ -96,7 +96,7 @@ func (m *model) assignParameters(symmetric bool) {
 		if m.frozen[i] || !slices.Contains(m.groups, t.Group) || !canCount(m.variant, t) {
 			continue
 		}
-		mirror := i + m.variant.Files() - 1 - 2*t.Square.File()
+		mirror := i - int(t.Square) + int(rules.SquareAt(m.variant.Files()-1-t.Square.File(), t.Square.Rank()))
 		if symmetric && t.Group == eval.Squares && m.Tunes(mirror) {
 			m.Tie(i, mirror)
 		} else {

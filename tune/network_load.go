@@ -28,7 +28,7 @@ type losses struct{ start, evenGuess float64 }
 // A sampleBatch is what one shard, or one stretch of a file, adds to them.
 type sampleBatch struct {
 	samples []sample
-	armies  []army // of the crowded samples, whose places are in this list
+	facts   []rules.Fact // of the crowded samples, whose places are in this list
 	games   []sampledGame
 }
 
@@ -83,8 +83,8 @@ func (t *tuning) loadSamples(
 		if err := store.add(b); err != nil {
 			return err
 		}
-		crowdedShare := float64(store.armies.count) / float64(max(store.trained+store.held, memorySample))
-		return budget.allow(sampleBytes+crowdedShare*armyBytes, reserve)
+		factsEach := float64(store.facts.count) / float64(max(store.trained+store.held, memorySample))
+		return budget.allow(sampleBytes+factsEach*factBytes, reserve)
 	}
 	scan := t.scanOptions(Loading, chosen.size, chosen.keep)
 	if _, err := datasets.Scan(ctx, source, scan, s.pack, merge); err != nil {
@@ -102,8 +102,8 @@ func (t *tuning) loadSamples(
 	}
 	held := float64(store.held)
 	return &sampleSets{
-		train:         newSamples(start.Variant, settings.Mirror, store.all[:store.trained], &store.armies),
-		holdout:       newSamples(start.Variant, false, store.all[len(store.all)-store.held:], &store.armies),
+		train:         newSamples(start.Variant, settings.Mirror, store.all[:store.trained], &store.facts),
+		holdout:       newSamples(start.Variant, false, store.all[len(store.all)-store.held:], &store.facts),
 		losses:        losses{store.losses.start / held, store.losses.evenGuess / held},
 		repeatedGames: store.repeatedGames,
 		checksum:      store.checksum,
@@ -124,11 +124,8 @@ func (s *sampler) pack(rows iter.Seq[*datasets.Row]) (*sampleBatch, error) {
 		} else {
 			game.unscored++
 		}
-		packed, pieces := newSample(&row.Position, target, s.leadStep)
-		if packed.crowded() {
-			packed.setPlace(len(b.armies))
-			b.armies = append(b.armies, pieces)
-		}
+		var packed sample
+		packed, b.facts = newSample(&row.Position, target, s.leadStep, b.facts)
 		b.samples = append(b.samples, packed)
 		game.end = len(b.samples)
 		game.fingerprint = splitmix.Mix(game.fingerprint + uint64(row.Position.Hash()))

@@ -12,7 +12,7 @@ import (
 type sampleStore struct {
 	all           []sample
 	trained, held int // their numbers
-	armies        armyList
+	facts         factList
 	seen          map[uint64]bool // the fingerprints of games
 
 	losses                  losses
@@ -57,7 +57,8 @@ func (st *sampleStore) addGame(b *sampleBatch, game sampledGame) {
 	for i := range list {
 		s := &list[i]
 		if s.crowded() {
-			s.setPlace(st.armies.add(b.armies[s.place()]))
+			first, count := s.place()
+			s.setPlace(st.facts.add(b.facts[first:][:count]), count)
 		}
 		st.checksum = splitmix.Mix(st.checksum + uint64(s.target))
 	}

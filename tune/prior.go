@@ -16,6 +16,7 @@ import (
 const (
 	pieceSpread        = 0.3   // for any piece
 	pieceSpreadPerPawn = 0.25  // and for each Pawn of its nominal value
+	checksSpread       = 1.5   // for each number of checks that a side needs
 	rankSpread         = 0.15  // shared by the squares of a rank
 	areaSpread         = 0.15  // shared with nearby squares and their mirror images
 	squareSpread       = 0.035 // a square's own
@@ -36,7 +37,8 @@ func (m *model) families(usage []sparse.Usage, _ float64) (families []fit.Family
 			size++
 		}
 		covariance := m.covariance(terms[:size], usage)
-		families = append(families, fit.Family{Covariance: covariance, Scalar: first.Group == eval.Pieces})
+		scalar := first.Group == eval.Pieces || first.Group == eval.Hands || first.Group == eval.Checks
+		families = append(families, fit.Family{Covariance: covariance, Scalar: scalar})
 		terms = terms[size:]
 	}
 	return families
@@ -57,7 +59,9 @@ func (m *model) covariance(terms []int, usage []sparse.Usage) *mat.SymDense {
 			case a.Group == eval.Squares:
 				shared = squareCovariance(a.Square, b.Square, m.variant.Files())
 			case s != t:
-			case a.Group == eval.Pieces:
+			case a.Group == eval.Checks:
+				shared, correlation = square(checksSpread), pieceCorrelation
+			case a.Group == eval.Pieces || a.Group == eval.Hands:
 				pawns := float64(m.variant.Piece(a.Kind).Value) / pawnValue
 				shared, correlation = square(pieceSpread+pieceSpreadPerPawn*pawns), pieceCorrelation
 			default:

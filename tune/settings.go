@@ -29,7 +29,7 @@ const (
 type Settings struct {
 	// Terms names the groups of terms that the new weights have, or is "all".
 	// Piece values are always among them. Empty means pieces, squares, tempo,
-	// lead, and any other group that the starting weights use.
+	// lead, hands, checks, and any other group that the starting weights use.
 	Terms []string `toml:"terms" json:"terms"`
 	// Freeze names terms that keep their starting weights: "tempo",
 	// "pieces.pawn", "squares.knight" or "squares.knight.e4".

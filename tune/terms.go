@@ -11,7 +11,7 @@ import (
 )
 
 // plainGroups are those that every tuning has by default.
-var plainGroups = []eval.Group{eval.Pieces, eval.Squares, eval.Tempo, eval.Lead}
+var plainGroups = []eval.Group{eval.Pieces, eval.Squares, eval.Tempo, eval.Lead, eval.Hands, eval.Checks}
 
 // groups returns the groups of terms that the new weights have.
 func (s Settings) groups(start *eval.Weights) ([]eval.Group, error) {

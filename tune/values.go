@@ -26,19 +26,20 @@ type pieceSet []pieceTerms // from Pawn to Royal
 type pieceTerms struct {
 	rules.PieceInfo
 	term    int   // of its value; noTerm for the royal piece
+	inHand  int   // of what it is worth beyond that in hand, or noTerm
 	squares []int // the terms of the squares that it can reach
 	// shares weighs those squares by how often they count in the data, in the
 	// middlegame and in the endgame, so that an oddity such as a Pawn about to
 	// promote does not set the price of all Pawns.
 	shares  [2][]float64
 	movable bool // neither its value nor its table is held as it was
-	inArmy  int  // how many of it a side starts with
+	inArmy  int  // how many of it the two sides start with
 }
 
 func newPieceSet(m *model, usage []sparse.Usage) pieceSet {
 	var pieces pieceSet
 	for _, info := range m.variant.Pieces() {
-		p := pieceTerms{PieceInfo: info, term: noTerm, movable: true}
+		p := pieceTerms{PieceInfo: info, term: noTerm, inHand: noTerm, movable: true}
 		for i, t := range m.terms {
 			switch {
 			case t.Kind != info.Kind || !canCount(m.variant, t):
@@ -47,10 +48,15 @@ func newPieceSet(m *model, usage []sparse.Usage) pieceSet {
 				p.term = i
 			case t.Group == eval.Squares:
 				p.squares = append(p.squares, i)
+			case t.Group == eval.Hands && t.Count == 0:
+				p.inHand = i
 			default:
 				continue
 			}
 			p.movable = p.movable && m.Tunes(i)
+		}
+		if info.Kind == rules.Royal && countInArmy(m.variant, info.Kind) < 2 {
+			p.movable = false
 		}
 		const unseen = 1e-6 // lets a table with no data have a plain mean
 		for _, term := range p.squares {
@@ -68,8 +74,8 @@ func newPieceSet(m *model, usage []sparse.Usage) pieceSet {
 
 func countInArmy(v *rules.Variant, kind rules.Kind) (count int) {
 	start := v.Start()
-	for s := range start.Occupied().All() {
-		if start.At(s) == rules.PieceOf(rules.First, kind) {
+	for _, fact := range start.AppendFacts(nil) {
+		if fact.Piece.Kind() == kind {
 			count++
 		}
 	}
@@ -89,10 +95,12 @@ func (p *pieceTerms) value(weights []float64) float64 {
 }
 
 // valued returns the pieces that have a value: all but the royal one.
-func (pieces pieceSet) valued() pieceSet { return pieces[:len(pieces)-1] }
+func (pieces pieceSet) valued() pieceSet {
+	return slices.DeleteFunc(slices.Clone(pieces), func(p pieceTerms) bool { return p.Kind == rules.Royal })
+}
 
 // centre moves each table's mean into its piece's value. The royal piece's
-// mean is dropped, as both sides always have one.
+// mean is dropped, if both sides have one.
 func (pieces pieceSet) centre(weights []float64) []float64 {
 	centred := slices.Clone(weights)
 	for _, p := range pieces {
@@ -107,12 +115,15 @@ func (pieces pieceSet) centre(weights []float64) []float64 {
 			if p.term != noTerm {
 				centred[2*p.term+half] += mean
 			}
+			if p.inHand != noTerm {
+				centred[2*p.inHand+half] -= mean
+			}
 		}
 	}
 	return centred
 }
 
-// army returns the worth of a side's pieces at the start.
+// army returns the worth of all the pieces at the start.
 func (pieces pieceSet) army(weights []float64) (total float64) {
 	for _, p := range pieces.valued() {
 		total += float64(p.inArmy) * p.value(weights)

@@ -120,7 +120,7 @@ func TestTournamentRefusesBadInput(t *testing.T) {
 	two("--tc", "blitz").wantError(t, exitUsage, "--tc", "blitz")
 	two("--movetime", "100").wantError(t, exitUsage, "--movetime", "unit")
 	two("--sprt", "5").wantError(t, exitUsage, "--sprt")
-	two("--variant", "shogi").wantError(t, exitUsage, "shogi")
+	two("--variant", "janggi").wantError(t, exitUsage, "janggi")
 	two("--engine", "missing.toml").wantError(t, exitFailed, "missing.toml")
 	two("--book", "missing.epd").wantError(t, exitFailed, "missing.epd")
 	two("--engine", "cmd="+sparPath(t)+",arg=uci,weights=missing.toml").wantError(t, exitFailed, "refused its options", "missing.toml")

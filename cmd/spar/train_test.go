@@ -45,7 +45,7 @@ func TestTrainRefusesBadInputBeforeMakingAFolder(t *testing.T) {
 	}
 	spar(t, "train", "--config", "deep.toml").wantError(t, exitFailed, "it belongs in [selfplay.openings]\n")
 	spar(t, "train", "--generations", "0").wantError(t, exitUsage, "--generations must be")
-	spar(t, "train", "--variant", "shogi").wantError(t, exitUsage, "shogi")
+	spar(t, "train", "--variant", "janggi").wantError(t, exitUsage, "janggi")
 	spar(t, "train", "--weights", "my.toml").wantError(t, exitFailed, "my.toml")
 	if _, err := os.Stat("runs"); err == nil {
 		t.Error("a refusal left a folder")

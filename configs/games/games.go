@@ -1,5 +1,5 @@
 // Package games holds the game files that ship inside the binary: those of the
-// built-in games, which other files extend, and a few examples.
+// built-in games, which other files extend, and the others that play by name.
 package games
 
 import "embed"

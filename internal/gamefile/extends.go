@@ -103,7 +103,7 @@ func (l layers) Fault(key, format string, args ...any) error {
 // errorf returns an error at the line that set a dotted key, or else at the table around it.
 func (l layers) errorf(key, format string, args ...any) error {
 	// Keys are replaced whole at this depth, so the file that has the outer one is to blame.
-	depth := map[string]int{"pieces": 3, "endings": 2}[strings.Split(key, ".")[0]]
+	depth := map[string]int{"pieces": 3, "endings": 2, "castling": 2, "hands": 2, "captures": 2}[strings.Split(key, ".")[0]]
 	parts := strings.Split(key, ".")
 	for n := min(max(depth, 1), len(parts)); n > 0; n-- {
 		for _, layer := range slices.Backward(l) {
@@ -229,8 +229,8 @@ func (l *loader) add(layer *tomlfile.File, dir string) error {
 	case revision > 0:
 		r.revision = revision
 	}
-	top.only("format", "revision", "name", "extends", "remove", "title", "sides",
-		"start", "symmetry", "river", "castling", "pieces", "endings")
+	top.only("format", "revision", "name", "extends", "remove", "title", "sides", "start", "symmetry", "river",
+		"castling", "hands", "captures", "check", "royals_face", "dead_ends", "pieces", "endings")
 	top.at("name").required()
 	parent, removed := top.at("extends").text(), top.at("remove").list()
 	if r.err != nil {
@@ -286,18 +286,31 @@ func (l *loader) remove(name string) bool {
 	_, found := pieces[name]
 	delete(pieces, name)
 	delete(inner(inner(inner(l.keys, "endings"), "lead"), "points"), name)
-	if isName(l.keys["castling"]) {
+	castling, endings := inner(l.keys, "castling"), inner(l.keys, "endings")
+	if isName(l.keys["castling"]) || isName(castling["with"]) || isName(castling["by"]) {
 		delete(l.keys, "castling")
 	}
+	unlist := func(t table, key string) {
+		if names, isList := t[key].([]any); isList {
+			t[key] = slices.DeleteFunc(names, isName)
+		}
+	}
+	unlist(castling, "with")
+	unlist(inner(l.keys, "captures"), "spares")
+	unlist(endings, "progress")
+	unlist(inner(endings, "extinction"), "pieces")
+	unlist(inner(endings, "goal"), "piece")
 	for _, piece := range pieces {
-		if to, ok := inner(piece, "promotes")["to"].([]any); ok {
-			inner(piece, "promotes")["to"] = slices.DeleteFunc(to, isName)
+		keys, _ := piece.(table)
+		for _, promotes := range (value{item: keys["promotes"]}).list() {
+			promotion, _ := promotes.item.(table)
+			unlist(promotion, "to")
 		}
 	}
 	return found
 }
 
-// overlay sets keys in base. The endings, the pieces and each piece are set key by key.
+// overlay sets keys in base. The tables at the top of a file, and each piece, are set key by key.
 func overlay(base, keys table, within string) {
 	for key, item := range keys {
 		old, wasTable := base[key].(table)

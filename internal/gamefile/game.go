@@ -4,13 +4,8 @@
 package gamefile
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"iter"
 	"slices"
 	"strings"
-
-	"github.com/sparchess/spar/internal/tomlfile"
 )
 
 // Format is the newest format of game file.
@@ -18,10 +13,14 @@ const Format = 1
 
 // The limits of a game.
 const (
-	MaxFiles = 8
-	MaxRanks = 9
-	MaxKinds = 7
-	MaxValue = 5000
+	MaxFiles = 12
+	MaxRanks = 10
+	MaxKinds = 24
+	// MaxHeld is the most pieces of one kind that a game with hands may have.
+	MaxHeld = 64
+	// MaxChecks is the most checks that a game may count, since a FEN has one digit for them.
+	MaxChecks = 9
+	MaxValue  = 5000
 	// PawnValue is the worth of the piece whose role is Pawn.
 	PawnValue = 100
 )
@@ -32,17 +31,18 @@ const (
 	Pawn  = "pawn"
 )
 
-// What stalemate is, for the side that cannot move.
+// What giving check is.
 const (
-	Draw = "draw"
-	Loss = "loss"
-	Win  = "win"
+	Allowed   = "allowed"
+	Counted   = "counted"
+	Forbidden = "forbidden"
 )
 
 // The symmetries.
 const (
 	Reflection = "reflection"
 	HalfTurn   = "half-turn"
+	SideBySide = "side-by-side" // both play up the board, and each is the other's mirror image
 )
 
 // Game is a file with all that it inherits.
@@ -53,29 +53,78 @@ type Game struct {
 	Start, Symmetry string
 	Files, Ranks    int
 	River           int      // a rank from 1, or 0
-	Castling        string   // a piece's name, or ""
 	Pieces          []*Piece // by name
-	Stalemate       string
-	MoveLimit       int // or 0
-	Goal            *Goal
-	Lead            *Lead
+	// Royal is the one royal piece. It is nil in a game with none, or in which a side can have several.
+	Royal *Piece
+
+	Castling   *Castling
+	Hands      *Hands
+	Captures   Captures
+	Check      string
+	RoyalsFace bool // the royal pieces may face each other on an open line
+	DeadEnds   bool // a piece may go where it could never move again
+	Endings
 	// Parent is the game that the file extends, as a name or a path, or "".
 	Parent string
 
 	layers
 }
 
+// Castling names the two pieces that castle.
+type Castling struct {
+	By    string
+	With  []string
+	Files string // two letters, where the first piece lands on each wing; "" if it goes two squares
+}
+
+// Hands are pieces off the board, which can be dropped onto it.
+type Hands struct {
+	Captured bool   // a piece that is captured goes to the hand of its owner's opponent,
+	Demote   bool   // as what it was before it promoted
+	Checks   bool   // a drop may give check
+	On       Region // anywhere, if it has no text
+	Order    string // the letters that a FEN lists first; the others follow, dearest first
+}
+
+// Captures is what a capture means beyond taking its victim.
+type Captures struct {
+	Compulsory, Explode bool
+	Spares              []string // the pieces that an explosion beside them leaves
+}
+
 // Piece is a kind of piece.
 type Piece struct {
 	Name, Role string
-	Letter     byte
-	Value      int // 0 if it is left to be estimated
+	Letter     string // as in "P", or "+P" for what that piece turns into
+	Value      int    // 0 if it is left to be estimated
 	Moves      []Entry
-	PromotesOn Region
-	PromotesTo []string
+	Within     Region // where it may land
+	Home       Region // where its moves marked i start; where the piece does, if it has no text
+	Promotions []Promotion
+	Limit      int // no piece promotes to it while its side has this many on the board; or 0
+	Last       int // it is royal only while its side has at most this many; or 0
+	Drops      Drops
 	// Former has the moves and the value that the piece would inherit, if it has new moves and no value.
 	Former *Piece
 }
+
+// Promotion is one way in which a piece becomes another.
+type Promotion struct {
+	On       Region
+	To       []string
+	Optional bool
+	Leaving  bool // a move that starts on the region promotes too
+}
+
+// Drops limits where a piece is dropped.
+type Drops struct {
+	On      Region
+	PerFile int  // not on a file where its side has this many; or AnyNumber
+	Mate    bool // it may be dropped to give mate
+}
+
+// AnyNumber is the PerFile of a piece whose drops ignore the file.
+const AnyNumber = -1
 
 // Entry is some moves and the conditions that they share.
 type Entry struct {
@@ -98,49 +147,28 @@ type Leaps struct {
 	Steps []Step
 }
 
-// Goal is a win by arriving somewhere.
-type Goal struct {
-	Name, Piece    string
-	On             Region
-	UnlessCaptured bool
-}
-
-// Lead is a win by the points of captured pieces.
-type Lead struct {
-	Name   string
-	Wins   int
-	Points map[string]int
-}
-
-// Starts yields the file and the rank, from 0, of each square on which the start has a letter.
-func (g *Game) Starts(letter byte) iter.Seq2[int, int] {
-	return func(yield func(file, rank int) bool) {
-		board, _, _ := strings.Cut(g.Start, " ")
-		file, rank := 0, g.Ranks-1
-		for _, c := range []byte(board) {
-			switch {
-			case c == '/':
-				file, rank = 0, rank-1
-			case isDigit(rune(c)):
-				file += int(c - '0')
-			case c == letter && file < g.Files && !yield(file, rank):
-				return
-			default:
-				file++
-			}
-		}
+// Symbol returns a piece's letter for the first player, 0, or the second, 1.
+func (p *Piece) Symbol(side int) string {
+	if side == 0 {
+		return p.Letter
 	}
+	return strings.ToLower(p.Letter)
 }
 
-// Grants reports whether the start has a castling right.
-func (g *Game) Grants(right byte) bool {
-	fields := strings.Fields(g.Start)
-	return len(fields) > 2 && strings.IndexByte(fields[2], right) >= 0
+// IsTurned reports whether a piece is written as the promoted side of another, as in shogi.
+func (p *Piece) IsTurned() bool { return strings.HasPrefix(p.Letter, "+") }
+
+// PromotesTo lists all that a piece can become.
+func (p *Piece) PromotesTo() (names []string) {
+	for _, promotion := range p.Promotions {
+		names = append(names, promotion.To...)
+	}
+	return names
 }
 
 // MovesAs reports whether all that a piece does is written as one of the texts.
 func (p *Piece) MovesAs(texts ...string) bool {
-	if len(p.Moves) != 1 || p.PromotesTo != nil {
+	if len(p.Moves) != 1 || p.Within.Text != "" || p.Promotions != nil {
 		return false
 	}
 	entry := p.Moves[0]
@@ -157,78 +185,34 @@ func (p *Piece) TakesEnPassant() bool {
 	return p.hasMove(func(move Move) bool { return move[len(move)-1].EnPassant })
 }
 
-// Text returns a file that defines the game on its own.
-func (g *Game) Text() string {
-	return g.text(fmt.Sprintf("title = %q\nsides = [%q, %q]\n", g.Title, g.Sides[0], g.Sides[1]))
+// Piece returns the piece with a name, or nil.
+func (g *Game) Piece(name string) *Piece {
+	if i := slices.IndexFunc(g.Pieces, func(p *Piece) bool { return p.Name == name }); i >= 0 {
+		return g.Pieces[i]
+	}
+	return nil
 }
 
-// Hash identifies the rules. The title and the sides' names change no game, so
-// they are left out. Saved data holds the hash, so the text must never change.
-func (g *Game) Hash() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(g.text("")))) }
-
-func (g *Game) text(prose string) string {
-	var b strings.Builder
-	line := func(wanted bool, format string, args ...any) {
-		if wanted {
-			fmt.Fprintf(&b, format+"\n", args...)
-		}
-	}
-	line(true, "format = %d", Format)
-	line(g.Revision != FirstRevision, "revision = %d", g.Revision)
-	line(true, "name = %q\n%sstart = %q\nsymmetry = %q", g.Name, prose, g.Start, g.Symmetry)
-	line(g.River > 0, `river = "%d"`, g.River)
-	line(g.Castling != "", "castling = %q", g.Castling)
+// Base returns the piece that a turned one was before it promoted, or nil.
+func (g *Game) Base(turned *Piece) *Piece {
 	for _, p := range g.Pieces {
-		line(true, "\n[pieces.%s]\nletter = \"%c\"", tomlfile.Key(p.Name), p.Letter)
-		line(p.Role != "", "role = %q", p.Role)
-		line(p.Role == "", "value = %d", p.Value)
-		line(true, "moves = [%s]", joined(p.Moves, Entry.String))
-		line(p.PromotesTo != nil, "promotes = { on = %q, to = [%s] }", p.PromotesOn.Text, joined(p.PromotesTo, quoted))
-	}
-	line(true, "\n[endings]\nstalemate = %q", g.Stalemate)
-	line(g.MoveLimit > 0, "move_limit = %d", g.MoveLimit)
-	if goal := g.Goal; goal != nil {
-		line(true, "goal = { piece = %q, on = %q, unless_captured = %t, name = %q }",
-			goal.Piece, goal.On.Text, goal.UnlessCaptured, goal.Name)
-	}
-	if lead := g.Lead; lead != nil {
-		points := joined(g.Pieces, func(p *Piece) string {
-			return fmt.Sprintf("%s = %d", tomlfile.Key(p.Name), lead.Points[p.Name])
-		})
-		line(true, "lead = { wins = %d, points = { %s }, name = %q }", lead.Wins, points, lead.Name)
-	}
-	return b.String()
-}
-
-// String returns the entry as a file has it.
-func (e Entry) String() string {
-	var keys string
-	conditions := [][2]string{
-		{"from", e.From.Text}, {"to", e.To.Text}, {"if_empty", e.IfEmpty.Text}, {"if_occupied", e.IfFull.Text},
-	}
-	for _, pair := range conditions {
-		if pair[1] != "" {
-			keys += fmt.Sprintf(", %s = %q", pair[0], pair[1])
+		if "+"+p.Letter == turned.Letter {
+			return p
 		}
 	}
-	if e.PastRiver != AnyDistance {
-		keys += fmt.Sprintf(", past_river = %d", e.PastRiver)
-	}
-	if e.Swap {
-		keys += ", swap = true"
-	}
-	if keys == "" {
-		return quoted(e.Text)
-	}
-	return fmt.Sprintf("{ move = %q%s }", e.Text, keys)
+	return nil
 }
 
-func quoted(text string) string { return fmt.Sprintf("%q", text) }
+// needsFacing reports whether a piece has rules that take the armies to advance on each other.
+func (p *Piece) needsFacing() bool { return p.Role == Pawn || p.TakesEnPassant() }
 
-func joined[T any](items []T, text func(T) string) string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = text(item)
+// Seen returns the square that is to the first player what one is to the second.
+func (g *Game) Seen(file, rank int) (int, int) {
+	if g.Symmetry != Reflection {
+		file = g.Files - 1 - file
 	}
-	return strings.Join(texts, ", ")
+	if g.Symmetry != SideBySide {
+		rank = g.Ranks - 1 - rank
+	}
+	return file, rank
 }

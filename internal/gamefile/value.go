@@ -169,6 +169,23 @@ func (v value) number(least, most int) int {
 	return int(number)
 }
 
+// flagOr is flag for a key that has a default of its own.
+func (v value) flagOr(usual bool) bool {
+	if !v.isSet() {
+		return usual
+	}
+	return v.flag()
+}
+
+// bySide returns the two values of a table { first, second }. Anything else holds for both sides.
+func (v value) bySide() [2]value {
+	if _, isTable := v.item.(table); !isTable {
+		return [2]value{v, v}
+	}
+	v.only("first", "second")
+	return [2]value{v.at("first"), v.at("second")}
+}
+
 func (v value) flag() bool {
 	flag, ok := v.item.(bool)
 	if !ok && v.isSet() {

@@ -8,50 +8,34 @@ import (
 
 // Words returns how a piece moves, in a sentence or two that start with a verb.
 func (g *Game) Words(p *Piece) string {
-	var clauses []string
+	var ways clauses
 	for _, entry := range p.Moves {
-		if entry.Moves != nil {
-			clauses = append(clauses, entry.Words())
+		ways.add(entry.Moves != nil, "%s", entry.Words())
+	}
+	if c := g.Castling; c != nil && c.By == p.Name {
+		ways.add(true, "castles with a %s where it has the right", Choices(c.With))
+	}
+	ways.add(ways == nil, "does not move")
+	text := strings.Join(ways, "; or ") + "."
+	sentences := clauses{strings.ToUpper(text[:1]) + text[1:]}
+	sentences.add(p.Within.Text != "", "It stays within %s.", &p.Within)
+	sentences.add(p.Home.Text != "", "Its start is %s.", &p.Home)
+	for _, promotion := range p.Promotions {
+		where, verb := "On", "must"
+		if promotion.Leaving {
+			where = "On a move to or from"
 		}
-	}
-	if p.Role == Royal && g.Castling != "" {
-		clauses = append(clauses, "castles with a "+g.Castling+" where it has the right")
-	}
-	if clauses == nil {
-		clauses = []string{"does not move"}
-	}
-	text := strings.Join(clauses, "; or ") + "."
-	if p.PromotesTo != nil {
-		text += fmt.Sprintf(" On %s it must become a %s.", &p.PromotesOn, Choices(p.PromotesTo))
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
-}
-
-// Summary returns the rules other than the pieces' moves, one to a line.
-func (g *Game) Summary() []string {
-	var lines []string
-	add := func(wanted bool, format string, args ...any) {
-		if wanted {
-			lines = append(lines, fmt.Sprintf(format, args...))
+		if promotion.Optional {
+			verb = "may"
 		}
+		sentences.add(true, "%s %s it %s become a %s.", where, &promotion.On, verb, Choices(promotion.To))
 	}
-	add(true, "Checkmate wins. A player who is not in check and has no legal move %s.",
-		map[string]string{Draw: "draws", Loss: "loses", Win: "wins"}[g.Stalemate])
-	add(g.River > 0, "Rank %d is the river.", g.River)
-	if goal := g.Goal; goal != nil {
-		unless := map[bool]string{true: ", unless it is captured at once"}[goal.UnlessCaptured]
-		add(true, "A %s that reaches %s, as the first player sees the board, wins by %s%s.",
-			goal.Piece, &goal.On, goal.Name, unless)
-	}
-	if lead := g.Lead; lead != nil {
-		scoring := slices.DeleteFunc(slices.Clone(g.Pieces), func(p *Piece) bool { return p.Role == Royal })
-		points := joined(scoring, func(p *Piece) string { return fmt.Sprint(p.Name, " ", lead.Points[p.Name]) })
-		add(true, "Captures score: %s. A lead of %d wins by %s, unless the reply cuts it.",
-			points, lead.Wins, lead.Name)
-	}
-	add(true, "A position that stands for the third time is drawn.")
-	add(g.MoveLimit > 0, "So are %d moves each without a capture or a move that cannot be undone.", g.MoveLimit)
-	return lines
+	sentences.add(p.Limit > 0, "No piece becomes one while its side has %d.", p.Limit)
+	sentences.add(p.Drops.On.Text != "", "It is dropped only on %s.", &p.Drops.On)
+	sentences.add(p.Drops.PerFile == 0, "It is never dropped.")
+	sentences.add(p.Drops.PerFile > 0, "It is not dropped on a file where its side has %d.", p.Drops.PerFile)
+	sentences.add(!p.Drops.Mate, "It is not dropped to give mate.")
+	return strings.Join(sentences, " ")
 }
 
 // Choices joins words as in "a, b or c".

@@ -33,8 +33,13 @@ func Approximate(w *eval.Weights) *eval.Weights {
 	const note = "A network of %d hidden neurons. " +
 		"Each value here is what taking that piece off costs it on average, and each table what a square adds.\n%s"
 	approximation := &eval.Weights{Variant: w.Variant, Note: fmt.Sprintf(note, w.Network.Hidden(), w.Note)}
-	for _, mean := range s.means {
-		approximation.Values = append(approximation.Values, mean.pair())
+	for i, term := range eval.Terms(w.Variant) {
+		worth := s.means[i].pair()
+		if term.Group == eval.Hands && worth != (eval.Pair{}) { // its term is what it has beyond its value
+			value := s.means[s.terms.pieces[term.Kind]].pair()
+			worth = eval.Pair{Middlegame: worth.Middlegame - value.Middlegame, Endgame: worth.Endgame - value.Endgame}
+		}
+		approximation.Values = append(approximation.Values, worth)
 	}
 	return approximation
 }
@@ -83,15 +88,25 @@ func (s *sampler) observe(p *rules.Position) {
 	}
 	for from := range p.Occupied().All() {
 		piece := p.At(from)
-		side, kind, here := piece.Side(), piece.Kind(), n.Piece(piece, from)
+		side, kind, here := piece.Side(), piece.Kind(), n.Of(rules.OnSquare(piece, from))
 		if kind != rules.Royal {
 			s.means[s.terms.pieces[kind]].add(-gain(side, none, here), phase)
 		}
-		for to := range rules.SquareAt(0, v.Ranks()) {
+		for to := range v.Squares().All() {
 			free := to == from || p.At(to) == rules.NoPiece
 			if free && v.CanStand(kind, v.Relative(side, to)) {
-				s.means[s.terms.squares[piece][to]].add(gain(side, n.Piece(piece, to), here), phase)
+				s.means[s.terms.squares[piece][to]].add(gain(side, n.Of(rules.OnSquare(piece, to)), here), phase)
 			}
+		}
+	}
+	// A count is worth what its last piece or check adds.
+	for _, fact := range p.AppendFacts(nil) {
+		if terms := s.terms.counts[fact]; terms != nil && p.Held(fact.Piece) <= max(int(fact.Place)-rules.MaxSquares+1, 0) {
+			instead := none
+			if fact.Piece.Kind() == rules.NoKind {
+				instead = n.Of(rules.NeedsChecks(fact.Piece.Side(), v.Info().Checks))
+			}
+			s.means[terms[0]].add(-gain(fact.Piece.Side(), instead, n.Of(fact)), phase)
 		}
 	}
 }

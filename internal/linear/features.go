@@ -21,9 +21,10 @@ type Extractor struct {
 	taper taper.Table
 
 	// These hold the indices of terms.
-	pieces      [8]uint16                    // by kind
-	squares     [16][rules.MaxSquares]uint16 // by piece and square
+	pieces      [32]uint16                                 // by kind
+	squares     [rules.PieceCount][rules.MaxSquares]uint16 // by piece and square
 	tempo, lead uint16
+	counts      map[rules.Fact][]uint16 // by a fact of the hands or the checks
 
 	withSquares, withTempo, withLead bool
 
@@ -48,7 +49,7 @@ func Groups(v *rules.Variant) []eval.Group {
 
 // NewExtractor returns an extractor for the given groups of a variant's terms.
 func NewExtractor(v *rules.Variant, groups []eval.Group) *Extractor {
-	x := &Extractor{taper: taper.NewTable(v)}
+	x := &Extractor{taper: taper.NewTable(v), counts: map[rules.Fact][]uint16{}}
 	terms, traits := eval.Terms(v), v.Traits()
 	firstTrait := len(terms) - len(traits)
 	for i, term := range terms {
@@ -68,6 +69,12 @@ func NewExtractor(v *rules.Variant, groups []eval.Group) *Extractor {
 			x.tempo, x.withTempo = index, true
 		case eval.Lead:
 			x.lead, x.withLead = index, true
+		case eval.Hands, eval.Checks:
+			for _, fact := range term.Facts(v) {
+				for side := rules.First; side <= rules.Second; side++ {
+					x.counts[v.FactFor(side, fact)] = append(x.counts[v.FactFor(side, fact)], index)
+				}
+			}
 		default:
 			trait := traits[i-firstTrait]
 			x.families |= trait.Family
@@ -88,13 +95,18 @@ func sign(side rules.Side) int16 { return 1 - 2*int16(side) }
 // No count is zero, but a term may be listed more than once; then its counts add.
 func (x *Extractor) Features(p *rules.Position, features []Feature) ([]Feature, taper.Phase) {
 	var force int32
-	var surplus [8]int16
-	for s := range p.Occupied().All() {
-		piece := p.At(s)
+	var surplus [32]int16
+	var buffer [rules.MaxSquares]rules.Fact
+	for _, fact := range p.AppendFacts(buffer[:0]) {
+		piece := fact.Piece
 		force += x.taper.Force[piece.Kind()]
 		surplus[piece.Kind()] += sign(piece.Side())
-		if x.withSquares {
-			features = append(features, Feature{x.squares[piece&15][s], sign(piece.Side())})
+		if piece.Kind() == rules.NoKind || fact.Place >= rules.MaxSquares {
+			for _, term := range x.counts[fact] {
+				features = append(features, Feature{term, sign(piece.Side())})
+			}
+		} else if x.withSquares {
+			features = append(features, Feature{x.squares[piece%rules.PieceCount][fact.Place], sign(piece.Side())})
 		}
 	}
 	for _, kind := range x.valued {
@@ -112,7 +124,7 @@ func (x *Extractor) Features(p *rules.Position, features []Feature) ([]Feature, 
 		var counts rules.TraitCounts
 		p.CountTraits(x.families, &counts)
 		for _, trait := range x.traits {
-			surplus := counts[rules.First][trait.index] - counts[rules.Second][trait.index]
+			surplus := counts.Of(rules.First, int(trait.index)) - counts.Of(rules.Second, int(trait.index))
 			if surplus != 0 {
 				features = append(features, Feature{trait.term, surplus})
 			}

@@ -40,13 +40,13 @@ type Network struct {
 	outputs [2][]int16 // by side to move, laid out as an accumulator is
 	bias    int64
 
-	pieces       [16][rules.MaxSquares]Fact
+	facts        [rules.PieceCount][rules.Places]Fact
 	leads        [2*maxLeadInput + 1]Fact
 	biases, none Fact
 	leadStep     int
 }
 
-// A Fact is a piece on a square, or a lead. It holds where its row starts, as each side sees it.
+// A Fact is a [rules.Fact] or a lead. It holds where its row starts, as each side sees it.
 type Fact [2]uint32
 
 // An Accumulator holds the hidden layer's sums for both sides, in alternating blocks of Lanes.
@@ -93,7 +93,7 @@ func (n *Network) Hidden() int { return n.hidden }
 // Parameters returns a copy of what [New] was given.
 func (n *Network) Parameters() []int16 { return slices.Clone(n.parameters) }
 
-// index finds the rows of every piece on every square, and of every lead.
+// index finds the rows of every fact, and of every lead.
 func (n *Network) index(in Inputs) {
 	for viewer := rules.First; viewer <= rules.Second; viewer++ {
 		row := func(input Input, ok bool) uint32 {
@@ -103,11 +103,13 @@ func (n *Network) index(in Inputs) {
 			return uint32(int(input) * n.hidden)
 		}
 		n.biases[viewer], n.none[viewer] = row(Input(in.Count), true), row(0, false)
-		for piece := range rules.Piece(len(n.pieces)) {
-			exists := in.variant.Piece(piece.Kind()).Kind != rules.NoKind
-			for s := range rules.Square(rules.MaxSquares) {
-				n.pieces[piece][s][viewer] = row(in.Piece(viewer, piece, s), exists && int(s) < in.Plane)
+		for piece := range n.facts {
+			for place := range n.facts[piece] {
+				n.facts[piece][place][viewer] = n.none[viewer]
 			}
+		}
+		for _, fact := range in.variant.Facts() {
+			n.facts[fact.Piece][fact.Place][viewer] = row(in.Of(viewer, fact))
 		}
 		for i := range n.leads {
 			n.leads[i][viewer] = row(in.Lead(viewer, (i-maxLeadInput)*in.LeadStep))
@@ -135,7 +137,11 @@ func (n *Network) checkRange(in Inputs, outputs []int16) error {
 		for square := range in.Plane {
 			oneOf(square, in.Planes*in.Plane, in.Plane)
 		}
-		oneOf(in.Planes*in.Plane, in.Count, 1)
+		counts := in.Planes*in.Plane + in.Leads
+		oneOf(in.Planes*in.Plane, counts, 1)
+		for input := counts; input < in.Count; input++ {
+			oneOf(input, input+1, 1)
+		}
 		if lowest < math.MinInt16 || highest > math.MaxInt16 {
 			return fmt.Errorf("the network could overflow: hidden neuron %d ranges from %d to %d, beyond 16 bits",
 				neuron, lowest, highest)
@@ -151,8 +157,8 @@ func (n *Network) apply(next, previous Accumulator, c *change, turn rules.Side) 
 	return rules.Centipawns(min(max(score, -MaxScore), MaxScore))
 }
 
-// Piece returns the fact that a piece stands on a square.
-func (n *Network) Piece(piece rules.Piece, s rules.Square) Fact { return n.pieces[piece&15][s] }
+// Of returns the rows of a fact.
+func (n *Network) Of(fact rules.Fact) Fact { return n.facts[fact.Piece%rules.PieceCount][fact.Place] }
 
 // Lead returns the fact that the first player leads by some points.
 func (n *Network) Lead(points int) Fact {
@@ -186,30 +192,34 @@ func (n *Network) Evaluate(p *rules.Position) rules.Centipawns {
 
 // TurnInto makes the sums of one position those of any other, and scores it.
 func (n *Network) TurnInto(sums Accumulator, old, p *rules.Position) rules.Centipawns {
-	for s := range rules.Square(rules.MaxSquares) {
-		if was, is := old.At(s), p.At(s); was != is {
-			n.apply(sums, sums, &change{n.pieces[is&15][s], n.pieces[was&15][s], n.none}, p.Turn())
-		}
-	}
-	return n.apply(sums, sums, &change{n.Lead(p.Lead()), n.Lead(old.Lead()), n.none}, p.Turn())
+	var removed, added [rules.MaxSquares]rules.Fact
+	return n.Play(sums, sums, old, p, rules.Change{Removed: removed[:0], Added: added[:0]}.Between(old, p))
 }
 
-// Play works out the sums and the score of the position that m leads to.
-func (n *Network) Play(next, previous Accumulator, before, after *rules.Position, m rules.Move) rules.Centipawns {
-	from, to := m.From(), m.To()
-	c := change{n.Piece(after.At(to), to), n.Piece(before.At(from), from), n.none}
-	if m.IsCapture() {
-		c.removeToo = n.Piece(before.At(m.Victim()), m.Victim())
-	}
-	if from, to, ok := m.Partner(); ok {
-		n.Replace(next, previous, n.Piece(after.At(to), to), n.Piece(before.At(from), from), after.Turn())
-		previous = next
-	}
+// Play works out the sums and the score of a position from those of another, and the change between them.
+func (n *Network) Play(next, previous Accumulator, before, after *rules.Position, c rules.Change) rules.Centipawns {
+	turn, added, removed := after.Turn(), c.Added, c.Removed
 	if after.Lead() != before.Lead() {
-		n.Replace(next, previous, n.Lead(after.Lead()), n.Lead(before.Lead()), after.Turn())
+		n.Replace(next, previous, n.Lead(after.Lead()), n.Lead(before.Lead()), turn)
 		previous = next
 	}
-	return n.apply(next, previous, &c, after.Turn())
+	for {
+		step := change{n.none, n.none, n.none}
+		if len(added) > 0 {
+			step.add, added = n.Of(added[0]), added[1:]
+		}
+		if len(removed) > 0 {
+			step.remove, removed = n.Of(removed[0]), removed[1:]
+		}
+		if len(removed) > 0 {
+			step.removeToo, removed = n.Of(removed[0]), removed[1:]
+		}
+		score := n.apply(next, previous, &step, turn)
+		if len(added)+len(removed) == 0 {
+			return score
+		}
+		previous = next
+	}
 }
 
 // DecodeParameters reads parameters as they are stored: little-endian, two bytes each.

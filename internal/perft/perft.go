@@ -39,7 +39,7 @@ func descend(ctx context.Context, stack []frame) (nodes int64) {
 	}
 	child := &stack[1].position
 	for _, m := range ply.moves {
-		*child = ply.position
+		child.Set(&ply.position)
 		child.Play(m)
 		nodes += descend(ctx, stack[1:])
 	}

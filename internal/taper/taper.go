@@ -4,7 +4,7 @@ package taper
 import "github.com/sparchess/spar/rules"
 
 // Phase is the middlegame's share of a score, out of FullPhase. It follows the
-// nominal value of the officers on the board: everything but Pawns and royals.
+// nominal value of the officers on the board and in hand: everything but Pawns and royals.
 type Phase uint8
 
 // FullPhase is the phase of the start position, if that has officers.
@@ -15,7 +15,7 @@ const phaseUnit rules.Centipawns = 50
 
 // A Table turns the force on the board into a Phase.
 type Table struct {
-	Force  [8]int32 // by kind
+	Force  [32]int32 // by kind
 	phases [256]Phase
 }
 
@@ -23,8 +23,8 @@ type Table struct {
 func NewTable(v *rules.Variant) (t Table) {
 	var officers []rules.PieceInfo
 	start, total := v.Start(), rules.Centipawns(0)
-	for s := range start.Occupied().All() {
-		if piece := v.Piece(start.At(s).Kind()); piece.Kind != rules.Pawn {
+	for _, fact := range start.AppendFacts(nil) {
+		if piece := v.Piece(fact.Piece.Kind()); piece.Kind != rules.Pawn {
 			officers, total = append(officers, piece), total+piece.Value
 		}
 	}
@@ -45,5 +45,5 @@ func NewTable(v *rules.Variant) (t Table) {
 	return t
 }
 
-// Phase returns the phase for the sum of Force over the pieces on the board.
+// Phase returns the phase for the sum of Force over a position's facts.
 func (t *Table) Phase(force int32) Phase { return t.phases[uint8(min(force, 255))] }

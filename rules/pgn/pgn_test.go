@@ -93,7 +93,7 @@ func TestFaultNamesItsLineAndSparesTheNextGame(t *testing.T) {
 		"1. e4\ne4 2. d4 *":                      "f.pgn:2: move 1 of chess: ",
 		"1. e4 (1. e5) *":                        "f.pgn:1: move 1 of chess: ",
 		"[Site \"a\"]\n[FEN \"8/8 w - -\"]\n*":   "f.pgn:2: ",
-		"[Site \"a\"]\n[Variant \"atomic\"]\ne4": "f.pgn:2: ",
+		"[Site \"a\"]\n[Variant \"janggi\"]\ne4": "f.pgn:2: ",
 		"[Site a]\n[Round \"1\"]\n1. e4 *":       "f.pgn:1: \"[Site a]\" is not a tag",
 		"[Result \"1-0\"]\n1. e4 0-1":            "f.pgn:2: the moves end in 0-1, but the Result tag says 1-0",
 		"1. e4\n{never\nclosed *":                "f.pgn:2: comment has no closing }",

@@ -20,7 +20,7 @@ func TestGamesGoByTheirTitles(t *testing.T) {
 			t.Errorf("%s is not read as %s and kept: %v", title, want, err)
 		}
 	}
-	if _, err := read(`[Variant "Three-check"] *`); err == nil {
+	if _, err := read(`[Variant "Duck Chess"] *`); err == nil {
 		t.Error("an unknown game is read")
 	}
 	text := written(pgn.NewGame(rules.Chess960Start(0, 0), nil, rules.Draw))

@@ -171,7 +171,7 @@ func TestBadCommandsAreReportedAndSurvived(t *testing.T) {
 	for _, command := range []string{
 		"xyzzy", "\x00\xff", "position", "position fen", "position fen 8/8/8/8 w", "position startpos moves e2e5", "position startpos e2e4",
 		"setoption", "setoption name", "setoption name Hashh value 1", "setoption name Hash value -1", "setoption name Hash value 1e99",
-		"setoption name UCI_Variant value shogi", "setoption name futility_margin value 99999",
+		"setoption name UCI_Variant value janggi", "setoption name futility_margin value 99999",
 		strings.Repeat("long ", protocol.MaxLineBytes/2), "setoption name Weights value missing",
 	} {
 		if answer := g.ask(command+"\nisready", "readyok"); len(answer) != 2 || !strings.HasPrefix(answer[0], "info string error: ") {
@@ -187,7 +187,7 @@ func TestNoOtherPlayerGameOrPositionStandsIn(t *testing.T) {
 	g := newGUI(t)
 	for bad, good := range map[string]string{
 		"setoption name Weights value nope.net":      "setoption name Weights value material",
-		"setoption name UCI_Variant value shogi":     "setoption name UCI_Variant value chess",
+		"setoption name UCI_Variant value janggi":     "setoption name UCI_Variant value chess",
 		"setoption name VariantFile value nope.toml": "setoption name VariantFile value <empty>",
 		"setoption name UCI_Chess960 value maybe":    "setoption name UCI_Chess960 value false",
 		"setoption name razor_margin value -5":       "setoption name razor_margin value 200",

@@ -128,7 +128,7 @@ func stemBoard(position *rules.Position) (board packedBoard) {
 }
 
 // passingPawn turns an en passant square into that of its Pawn, and back.
-func passingPawn(square rules.Square) rules.Square { return square ^ rules.Files }
+func passingPawn(square rules.Square) rules.Square { return square ^ rules.NarrowFiles }
 
 // chessRights is what a position of orthodox chess has beside its board.
 type chessRights struct {

@@ -27,8 +27,8 @@ func binpackMoveOf(move rules.Move) binpackMove {
 	switch rook, _, castles := move.Partner(); {
 	case castles:
 		return binpackCastling | newBinpackMove(move.From(), rook)
-	case move.Promotion() != rules.NoKind:
-		return binpackPromotion | plain | binpackMove(move.Promotion()-rules.Knight)
+	case move.IsPromotion():
+		return binpackPromotion | plain | binpackMove(promotionCode(move))
 	case move.IsCapture() && move.Victim() != move.To():
 		return binpackEnPassant | plain
 	}
@@ -92,7 +92,7 @@ var (
 // from returns the square that a step leads to, if that is on the board.
 func (s step) from(square rules.Square) (_ rules.Square, onBoard bool) {
 	file, rank := square.File()+s.files, square.Rank()+s.ranks
-	return rules.SquareAt(file, rank), uint(file) < rules.Files && uint(rank) < rules.Files
+	return rules.SquareAt(file, rank), uint(file) < rules.NarrowFiles && uint(rank) < rules.NarrowFiles
 }
 
 func officerTargets(position *rules.Position, from rules.Square, kind rules.Kind) (targets uint64) {
@@ -127,7 +127,7 @@ func appendPawnChoices(list []binpackMove, position *rules.Position, from rules.
 	const startRank, passingRank, promotingRank, promotions = 1, 4, 6, 4
 	forward, rank := 1, from.Rank()
 	if position.Turn() == rules.Second {
-		forward, rank = -1, rules.Files-1-rank
+		forward, rank = -1, rules.NarrowFiles-1-rank
 	}
 	var rights chessRights
 	if rank == passingRank {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/eval"
@@ -49,9 +50,9 @@ func (board *packedBoard) appendTo(b []byte) ([]byte, error) {
 	)
 	// The sum sets the top bit of each byte that is not 0, and the product gathers those bits.
 	const lowBits, gather = 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
-	for first := 0; first < squares; first += rules.Files {
+	for first := 0; first < squares; first += rules.NarrowFiles {
 		topBits := (binary.LittleEndian.Uint64(board[first:]) + lowBits) &^ lowBits
-		occupied |= topBits * gather >> (squares - rules.Files) << first
+		occupied |= topBits * gather >> (squares - rules.NarrowFiles) << first
 	}
 	for rest := occupied; rest != 0; rest, count = rest&(rest-1), count+1 {
 		pieces[count/2] |= (board[bits.TrailingZeros64(rest)] - 1) << (count % 2 * 4)
@@ -75,8 +76,8 @@ func unpackBoard(b []byte) (board packedBoard, err error) {
 
 // appendFEN appends the board's field of a FEN. letters is indexed by a piece's four bits.
 func (board *packedBoard) appendFEN(b []byte, letters string) []byte {
-	for rank := squares/rules.Files - 1; rank >= 0; rank-- {
-		for file, code := range board[rank*rules.Files:][:rules.Files] {
+	for rank := squares/rules.NarrowFiles - 1; rank >= 0; rank-- {
+		for file, code := range board[rank*rules.NarrowFiles:][:rules.NarrowFiles] {
 			switch {
 			case code != 0:
 				b = append(b, letters[code-1])
@@ -170,3 +171,6 @@ func (b *binaryBatch) fill(r *bufio.Reader, n int) error {
 	_, _ = r.Discard(len(data))
 	return err
 }
+
+// promotionCode numbers the piece that a chess move promotes to, from the Knight.
+func promotionCode(move rules.Move) int { return strings.IndexByte("nbrq", move.PromotionLetter()) }

@@ -48,8 +48,8 @@ func viriMoveOf(move rules.Move) viriMove {
 	switch rook, _, castles := move.Partner(); {
 	case castles:
 		to, kind = rook, viriCastling
-	case move.Promotion() != rules.NoKind:
-		kind = viriPromotion | viriMove(move.Promotion()-rules.Knight)<<12
+	case move.IsPromotion():
+		kind = viriPromotion | viriMove(promotionCode(move))<<12
 	case move.IsCapture() && move.Victim() != to:
 		kind = viriEnPassant
 	}
@@ -72,7 +72,7 @@ func appendViri(b []byte, game []labelled.Row) ([]byte, error) {
 	}
 	turn := byte(squares)
 	if passed := fields[3]; passed != "-" {
-		turn = passed[0] - 'a' + (passed[1]-'1')*rules.Files
+		turn = passed[0] - 'a' + (passed[1]-'1')*rules.NarrowFiles
 	}
 	b, err = board.appendTo(b)
 	if err != nil {
@@ -103,7 +103,7 @@ func castlerOf(board *packedBoard, right byte) int {
 		side, right = rules.Second, right-('a'-'A')
 	}
 	first, sideBit := homeRank(side)
-	switch rank := board[first:][:rules.Files]; right {
+	switch rank := board[first:][:rules.NarrowFiles]; right {
 	case 'K':
 		return first + bytes.LastIndexByte(rank, packedRook+sideBit)
 	case 'Q':
@@ -122,7 +122,7 @@ func viriFEN(data []byte) (string, error) {
 	rights := len(fen)
 	for side := rules.First; side <= rules.Second; side++ {
 		first, sideBit := homeRank(side)
-		for file := rules.Files - 1; file >= 0; file-- {
+		for file := rules.NarrowFiles - 1; file >= 0; file-- {
 			if board[first+file] != viriCastler+sideBit {
 				continue
 			}

@@ -70,7 +70,7 @@ func needsChess960(fen string) bool {
 func hasWholeShuffledRank(board string) bool {
 	ranks := strings.Split(board, "/")
 	isShuffled := func(rank, usual string) bool {
-		return len(rank) == rules.Files && rank != usual && strings.Trim(rank, usual) == ""
+		return len(rank) == rules.NarrowFiles && rank != usual && strings.Trim(rank, usual) == ""
 	}
 	return isShuffled(ranks[0], "rnbqkbnr") || isShuffled(ranks[len(ranks)-1], "RNBQKBNR")
 }

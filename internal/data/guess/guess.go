@@ -88,7 +88,7 @@ func (s Sample) couldArise(variant *rules.Variant) bool {
 	if variant.Base().String() != "chess" {
 		return true
 	}
-	const pawnsAndQueen = rules.Files + 1
+	const pawnsAndQueen = rules.NarrowFiles + 1
 	for _, pieces := range board.FindAllString(strings.Join(s.FENs, "\n"), -1) {
 		count := func(letter string) int { return strings.Count(pieces, letter) }
 		if max(count("P")+count("Q"), count("p")+count("q")) > pawnsAndQueen {

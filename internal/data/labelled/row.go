@@ -39,7 +39,7 @@ func (r *Row) GameKey() uint64 { return splitmix.Mix(splitmix.Mix(uint64(r.Input
 
 // LooksQuiet works out what Quiet means from the other fields.
 func LooksQuiet(r *Row) bool {
-	noisy := r.Move != rules.NoMove && (r.Move.IsCapture() || r.Move.Promotion() != rules.NoKind)
+	noisy := r.Move != rules.NoMove && (r.Move.IsCapture() || r.Move.IsPromotion())
 	return !r.Position.Forced() && !noisy && !r.Score.IsDecisive()
 }
 

@@ -29,8 +29,14 @@ func encodeFingerprints(games []Game) string {
 		}
 		hash := fnv.New64a()
 		_, _ = io.WriteString(hash, game.Start.FEN())
+		position := game.Start
 		for _, turn := range game.Turns {
-			hash.Write([]byte{byte(turn.Move.From()), byte(turn.Move.To()), byte(turn.Move.Promotion())})
+			becomes := position.Promotion(turn.Move)
+			if turn.Move.IsDrop() {
+				becomes = position.Mover(turn.Move).Kind()
+			}
+			hash.Write([]byte{byte(turn.Move.From()), byte(turn.Move.To()), byte(becomes)})
+			position.Play(turn.Move)
 		}
 		all = hash.Sum(all)
 	}

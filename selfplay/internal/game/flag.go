@@ -15,7 +15,7 @@ func canWin(position *rules.Position, side rules.Side) bool {
 	var bishopColours [2]bool
 	for square := range rules.Square(64) {
 		if piece := position.At(square); piece != rules.NoPiece && piece.Kind() != rules.Royal {
-			letter := variant.Piece(piece.Kind()).Letter
+			letter := variant.Piece(piece.Kind()).Letter[0]
 			count[piece.Side()][letter]++
 			if letter == 'B' {
 				bishopColours[(square.File()+square.Rank())%2] = true

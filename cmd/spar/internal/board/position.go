@@ -79,8 +79,8 @@ func newChoice(position *rules.Position, move rules.Move) choice {
 	if partner, _, paired := move.Partner(); paired && variant.Info().Chess960 {
 		c.Target = diagram.SquareOf(variant, partner) // the King may land where a step would take it, or stay
 	}
-	if kind := move.Promotion(); kind != rules.NoKind {
-		c.Promotion = string(variant.Letter(rules.PieceOf(position.Turn(), kind)))
+	if kind := position.Promotion(move); kind != rules.NoKind {
+		c.Promotion = variant.Letter(rules.PieceOf(position.Turn(), kind))
 	}
 	return c
 }

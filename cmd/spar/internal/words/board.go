@@ -74,7 +74,7 @@ func (b Board) cell(position *rules.Position, square rules.Square, last rules.Mo
 	}
 	switch {
 	case piece != rules.NoPiece:
-		symbol, ink = string(variant.Letter(piece)), armyColors[Armies(variant)[piece.Side()]]
+		symbol, ink = variant.Letter(piece), armyColors[Armies(variant)[piece.Side()]]
 	case moved && last.IsCapture() && square == last.Victim():
 		symbol = "x"
 	case IsGoal(variant, square):

@@ -51,10 +51,11 @@ func meaningFor(side rules.Side, result rules.Result) string {
 
 func goalReached(position *rules.Position) string {
 	variant := position.Variant()
-	runner, ending := variant.Info().GoalKind, variant.Info().GoalEnding
-	text := fmt.Sprintf("%s: the %s", Capitalize(string(ending)), variant.Piece(runner).Name)
+	ending := variant.Info().GoalEnding
+	text := Capitalize(string(ending)) + ": a piece"
 	if squares := runners(position); len(squares) > 0 {
-		text += " on " + squares[0].String()
+		runner := variant.Piece(position.At(squares[0]).Kind()).Name
+		text = fmt.Sprintf("%s: the %s on %s", Capitalize(string(ending)), runner, squares[0])
 	}
 	if ending == rules.Pawnmate {
 		defender := variant.Info().Sides[position.Turn()]

@@ -70,7 +70,7 @@ func Move(position *rules.Position, move rules.Move) string {
 	case move.IsCapture():
 		text += fmt.Sprintf(", taking the %s on %s", name(move.Victim()), move.Victim())
 	}
-	if kind := move.Promotion(); kind != rules.NoKind {
+	if kind := position.Promotion(move); kind != rules.NoKind {
 		promoter, _ := position.Promoter(move)
 		text += fmt.Sprintf("; the %s becomes a %s", variant.Piece(promoter.Kind()).Name, variant.Piece(kind).Name)
 	}

@@ -55,7 +55,7 @@ func NewRulebook(v *rules.Variant) Rulebook {
 		Start: start.FEN(), Summary: Rules(v), Definition: v.Definition(), variant: v,
 	}
 	for _, info := range slices.Backward(v.Pieces()) {
-		piece := pieceRules{Name: info.Name, Letter: string(info.Letter), Value: info.Value, Moves: info.Moves}
+		piece := pieceRules{Name: info.Name, Letter: info.Letter, Value: info.Value, Moves: info.Moves}
 		for _, d := range v.Diagrams(info.Kind) {
 			drawn := moveDiagram{Betza: d.Betza, Words: d.Words}
 			for rank := v.Ranks() - 1; rank >= 0; rank-- {

@@ -23,10 +23,10 @@ func Threats(position *rules.Position) (threats []string) {
 	if position.InCheck() {
 		threats = append(threats, variant.Info().Sides[position.Turn()]+" is in check.")
 	}
-	runner, ending := variant.Info().GoalKind, variant.Info().GoalEnding
+	ending := variant.Info().GoalEnding
 	for _, square := range runners(position) {
 		const threat = "The %s on %s threatens %s, and must be captured now."
-		threats = append(threats, fmt.Sprintf(threat, variant.Piece(runner).Name, square, ending))
+		threats = append(threats, fmt.Sprintf(threat, variant.Piece(position.At(square).Kind()).Name, square, ending))
 	}
 	if hasWinningLead(position) {
 		threats = append(threats, Lead(position)+", and wins unless a capture cuts that lead now.")
@@ -64,6 +64,5 @@ func runners(position *rules.Position) (squares []rules.Square) {
 // isOnGoal reports whether the piece on a square has reached its goal.
 func isOnGoal(position *rules.Position, square rules.Square) bool {
 	piece := position.At(square)
-	runner := position.Variant().Info().GoalKind
-	return piece.Kind() == runner && position.Variant().Info().Goals[piece.Side()].Has(square)
+	return position.Variant().HasGoal(piece) && position.Variant().Info().Goals[piece.Side()].Has(square)
 }

@@ -57,8 +57,8 @@ func NewLayout(variant *rules.Variant) Layout {
 		Files: variant.Files(), Ranks: variant.Ranks(), Armies: words.Armies(variant), Pieces: map[string]piece{},
 	}
 	for _, info := range slices.Backward(variant.Pieces()) {
-		layout.Order += string(info.Letter)
-		layout.Pieces[string(info.Letter)] = piece{Name: info.Name, Rule: info.Moves, Royal: info.Kind == rules.Royal}
+		layout.Order += info.Letter
+		layout.Pieces[info.Letter] = piece{Name: info.Name, Rule: info.Moves, Royal: info.Kind == rules.Royal}
 	}
 	for rank := range layout.Ranks {
 		for file := range layout.Files {

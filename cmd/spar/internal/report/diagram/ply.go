@@ -30,7 +30,7 @@ func NewPath(position *rules.Position, move rules.Move) Path {
 	}
 	if move.IsCapture() {
 		path.Victim = new(SquareOf(variant, move.Victim()))
-		path.Taken = string(variant.Letter(position.At(move.Victim())))
+		path.Taken = variant.Letter(position.At(move.Victim()))
 	}
 	return path
 }
