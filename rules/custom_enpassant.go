@@ -124,24 +124,18 @@ func (p *Position) passed() SquareSet {
 
 func (p *Position) setPass(passed, passer Square) {
 	p.setEnPassant(passed)
-	p.passer = passer
-	p.hash ^= p.passerKey()
+	p.passer, p.oddPass = passer, passer != p.usualPasser(passed)
+	if p.oddPass {
+		p.hash ^= passerKeys[passer&127]
+	}
 }
 
 func (p *Position) clearPass() {
-	if p.enPassant != noSquare {
-		p.hash ^= p.passerKey()
-		p.setEnPassant(noSquare)
-		p.passer = 0
+	if p.oddPass {
+		p.hash ^= passerKeys[p.passer&127]
 	}
-}
-
-// passerKey tells apart the pieces that may have passed one square. It is zero for the usual one.
-func (p *Position) passerKey() Hash {
-	if p.game != custom || p.passer == p.usualPasser(p.enPassant) {
-		return 0
-	}
-	return passerKeys[p.passer&127]
+	p.setEnPassant(noSquare)
+	p.passer, p.oddPass = 0, false
 }
 
 // offerCustomEnPassant is offerEnPassant. Of several squares with a legal capture it
@@ -192,7 +186,7 @@ func (p *Position) customEnPassants(moves []Move, passed SquareSet, passer Squar
 // appendPass appends a FEN's en passant field. Unless the passer stands where it would
 // in chess, that is all the passed squares and its own, as Fairy-Stockfish writes them.
 func (p *Position) appendPass(b []byte) []byte {
-	if p.passerKey() == 0 {
+	if !p.oddPass {
 		return p.enPassant.appendName(b)
 	}
 	squares := p.passed().or(only(p.passer))
@@ -222,6 +216,9 @@ func (p *Position) readPass(text string) error {
 	}
 	switch passer := passers.first(); passers.count() {
 	case 0:
+		if p.isFirstMove(named) {
+			return nil // Fairy-Stockfish names each one, even where no piece could ever take it
+		}
 		return fmt.Errorf("en passant: no piece that can be taken so has just passed %s", text)
 	case 1:
 		p.setPass(farthest(named.without(passers), passer), passer)
@@ -230,6 +227,16 @@ func (p *Position) readPass(text string) error {
 		return fmt.Errorf("en passant: more than one piece may have just passed %s; "+
 			"add the square of the one that did, as in %[1]s%s", text, passer)
 	}
+}
+
+// isFirstMove reports whether some squares may be where a move marked i has just passed and landed.
+func (p *Position) isFirstMove(squares SquareSet) bool {
+	landed := squares.and(p.occupied())
+	if landed.count() != 1 {
+		return false
+	}
+	piece := p.board[landed.first()]
+	return piece.Side() != p.turn && p.design.custom.rules.Piece(p.design.pieces[piece.Kind()].Name).HasFirstMove()
 }
 
 // passersOf returns the pieces whose last move may have passed the named squares, or ended on one of them.

@@ -42,14 +42,9 @@ func (c *compiler) addHands() error {
 		if !source.Drops.Mate {
 			c.neverMate |= 1 << kind
 		}
-		c.dropSquares[piece] = d.board
+		c.dropSquares[piece] = d.board.without(c.barred[piece])
 		for _, region := range []*gamefile.Region{&hands.On, &source.Drops.On, &source.Within} {
 			c.dropSquares[piece] = c.dropSquares[piece].and(c.variant.regionSquares(region, side))
-		}
-		for s := range c.dropSquares[piece].All() {
-			if !c.rules.DeadEnds && !c.stepsOf(piece, s).any() {
-				c.dropSquares[piece] = c.dropSquares[piece].without(only(s))
-			}
 		}
 	}
 	pieces := c.variant.Pieces()

@@ -16,10 +16,10 @@ type placing struct {
 
 // eachShift visits each way in which a move can take one placing to another.
 func (c *compiler) eachShift(withCaptures bool, visit func(before, after placing)) {
-	carry := func(piece Piece, from, to Square) {
-		mayStay := !c.mustLeave[piece].has(to)
+	carry := func(piece Piece, from, to Square, enPassant bool) {
+		mayStay := !c.barred[piece].has(to)
 		for _, rule := range c.promotions[piece] {
-			if rule.appliesTo(from, to) {
+			if rule.appliesTo(from, to, enPassant) {
 				mayStay = mayStay && rule.optional
 				for _, choice := range rule.choices {
 					visit(placing{piece, from}, placing{PieceOf(piece.Side(), choice.kind), to})
@@ -33,14 +33,14 @@ func (c *compiler) eachShift(withCaptures bool, visit func(before, after placing
 	for piece, routes := range c.each {
 		for r := range routes.all(piece.Side()) {
 			if withCaptures || r.victim == noSquare {
-				carry(piece, r.from, r.to)
+				carry(piece, r.from, r.to, r.mode == enPassantRoute)
 			}
 			if r.mode != swapRoute {
 				continue
 			}
 			for partner := range c.each {
 				if partner.Side() == piece.Side() && (partner != piece || piece.Kind() != Royal) {
-					carry(partner, r.to, r.from)
+					carry(partner, r.to, r.from, false)
 				}
 			}
 		}

@@ -7,7 +7,8 @@ type promotionTables struct {
 	promotions   [PieceCount][]promotionRule
 	promotesOn   [PieceCount]SquareSet
 	promotesFrom [PieceCount]SquareSet
-	mustLeave    [PieceCount]SquareSet // where it cannot land as it is
+	barred       [PieceCount]SquareSet // where it cannot land as it is, whatever its promotions
+	mustLeave    [PieceCount]SquareSet // those, and where it must promote
 	// special holds the landings that are more than a plain move: those above, and its goal.
 	special     [PieceCount]SquareSet
 	nearSpecial [PieceCount]SquareSet // where a move that may be noisy without capturing can start
@@ -17,7 +18,9 @@ type promotionTables struct {
 type promotionRule struct {
 	on, from SquareSet
 	optional bool
-	choices  []promotionChoice // strongest first
+	// notEnPassant leaves out captures en passant.
+	notEnPassant bool
+	choices      []promotionChoice // strongest first
 }
 
 type promotionChoice struct {
@@ -26,7 +29,9 @@ type promotionChoice struct {
 	limit int // or 0
 }
 
-func (r *promotionRule) appliesTo(from, to Square) bool { return r.on.has(to) || r.from.has(from) }
+func (r *promotionRule) appliesTo(from, to Square, enPassant bool) bool {
+	return (r.on.has(to) || r.from.has(from)) && !(enPassant && r.notEnPassant)
+}
 
 func (t *promotionTables) mayPromote(piece Piece, from, to Square) bool {
 	return t.promotesOn[piece%PieceCount].has(to) || t.promotesFrom[piece%PieceCount].has(from)
@@ -37,13 +42,13 @@ func (c *compiler) addPromotions() error {
 		if err := c.addPromotionsOf(piece); err != nil {
 			return err
 		}
-		if !c.rules.DeadEnds {
-			for s := range c.design.board.All() {
-				if !c.stepsOf(piece, s).any() {
-					c.mustLeave[piece] = c.mustLeave[piece].or(only(s))
-				}
+		barred := &c.source(piece.Kind()).Barred
+		for s := range c.design.board.All() {
+			if barred.Text != "" && inRegion(barred, piece.Side(), s) || !c.rules.DeadEnds && !c.stepsOf(piece, s).any() {
+				c.barred[piece] = c.barred[piece].or(only(s))
 			}
 		}
+		c.mustLeave[piece] = c.mustLeave[piece].or(c.barred[piece])
 		c.special[piece] = c.promotesOn[piece].or(c.mustLeave[piece]).or(c.goalOf(piece))
 	}
 	return nil
@@ -54,6 +59,7 @@ func (c *compiler) addPromotionsOf(piece Piece) error {
 	source, info := c.source(piece.Kind()), &c.design.pieces[piece.Kind()]
 	for _, promotion := range source.Promotions {
 		rule := promotionRule{on: c.variant.regionSquares(&promotion.On, piece.Side()), optional: promotion.Optional}
+		rule.notEnPassant = promotion.NotEnPassant
 		if goal := c.rules.Goal; goal != nil && goal.Pieces[piece.Side()] != nil {
 			rule.on = rule.on.without(c.goalOf(piece))
 		}
@@ -104,10 +110,11 @@ func (c *compiler) stepsOf(piece Piece, from Square) (landings SquareSet) {
 // of the piece that goes between two squares, and the move itself if that may stay as it is.
 func (p *Position) appendArrivals(moves []Move, m Move, class MoveClass, from, to Square) []Move {
 	g, piece := p.design.custom, p.board[from&127]%PieceCount
-	mayStay := !g.mustLeave[piece].has(to)
+	mayStay := !g.barred[piece].has(to)
+	enPassant := p.enPassant != noSquare && m.IsCapture() && m.Victim() == p.passer && p.passed().has(to)
 	for i := range g.promotions[piece] {
 		rule := &g.promotions[piece][i]
-		if !rule.appliesTo(from, to) {
+		if !rule.appliesTo(from, to, enPassant) {
 			continue
 		}
 		mayStay = mayStay && rule.optional

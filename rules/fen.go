@@ -115,11 +115,13 @@ func (p *Position) readRights(v *Variant, fields *[fenFields]string) error {
 		}
 	}
 	if text := fields[enPassantField]; text != "-" {
+		if v.game == custom {
+			if err := p.readPass(text); err == nil || v.design.hasEnPassant {
+				return err
+			}
+		}
 		if !v.design.hasEnPassant {
 			return fmt.Errorf("en passant: this game has none, so want - and not %q", text)
-		}
-		if v.game == custom {
-			return p.readPass(text)
 		}
 		square, ok := v.design.parseSquare(strings.ToLower(text))
 		if !ok {

@@ -31,6 +31,7 @@ type state struct {
 	castleRooks   [4]Square // by right, in chess+960 alone; zero where the right is gone
 	enPassant     Square    // set only when such a capture is legal
 	passer        Square    // that capture's victim, in a custom game
+	oddPass       bool      // the passer does not stand where it would in chess
 	checksLeft    [2]uint8  // that each side must give, if the game counts them
 	inCheck       bool
 	forced        bool

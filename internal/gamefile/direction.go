@@ -109,3 +109,18 @@ func (l *Leg) turns() (turns []Step) {
 	}
 	return turns
 }
+
+// Directions lists the ways to name some of an atom's leaps, those that name most first.
+var Directions = strings.Fields("fh bh lh rh hr hl v s f b l r fs bs lv rv fl fr bl br lf rf lb rb")
+
+// LeapsOf returns those of an atom's leaps that have a direction, or all for "".
+func LeapsOf(atom rune, direction string) (steps []Step) {
+	for _, leap := range atoms[atom] {
+		for _, step := range leap.images() {
+			if direction == "" || step.isIn(direction) {
+				steps = append(steps, step)
+			}
+		}
+	}
+	return steps
+}

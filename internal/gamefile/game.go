@@ -99,6 +99,7 @@ type Piece struct {
 	Value      int    // 0 if it is left to be estimated
 	Moves      []Entry
 	Within     Region // where it may land
+	Barred     Region // where it may not land, though it attacks them; nowhere, if it has no text
 	Home       Region // where its moves marked i start; where the piece does, if it has no text
 	Promotions []Promotion
 	Limit      int // no piece promotes to it while its side has this many on the board; or 0
@@ -114,6 +115,8 @@ type Promotion struct {
 	To       []string
 	Optional bool
 	Leaving  bool // a move that starts on the region promotes too
+	// NotEnPassant leaves out captures en passant.
+	NotEnPassant bool
 }
 
 // Drops limits where a piece is dropped.
@@ -178,6 +181,11 @@ func (p *Piece) MovesAs(texts ...string) bool {
 
 func (p *Piece) hasMove(wanted func(Move) bool) bool {
 	return slices.ContainsFunc(p.Moves, func(e Entry) bool { return slices.ContainsFunc(e.Moves, wanted) })
+}
+
+// HasFirstMove reports whether a piece has a move marked i.
+func (p *Piece) HasFirstMove() bool {
+	return p.hasMove(func(move Move) bool { return move[0].Initial })
 }
 
 // TakesEnPassant reports whether a piece has a move marked e.

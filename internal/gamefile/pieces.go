@@ -28,7 +28,7 @@ func (g *Game) readPieces(v value) {
 	}
 	for _, name := range names {
 		keys := v.at(name)
-		keys.only("letter", "moves", "role", "value", "promotes", "within", "home", "limit", "last", "drops")
+		keys.only("letter", "moves", "role", "value", "promotes", "within", "barred", "home", "limit", "last", "drops")
 		g.Pieces = append(g.Pieces, &Piece{Name: keys.checkName(name), Role: keys.at("role").choice("", Royal, Pawn)})
 	}
 	for i, p := range g.Pieces {
@@ -87,6 +87,7 @@ func (g *Game) readPiece(p *Piece, v value) {
 		p.Moves = append(p.Moves, g.readEntry(entry, p))
 	}
 	p.Within, p.Home = g.readRegionOrNone(v.at("within")), g.readRegionOrNone(v.at("home"))
+	p.Barred = g.readRegionOrNone(v.at("barred"))
 	p.Limit, p.Last = v.at("limit").number(0, maxArmy), v.at("last").number(0, maxArmy)
 	promotions := v.at("promotes").list()
 	if len(promotions) > maxPromotions {
@@ -94,10 +95,11 @@ func (g *Game) readPiece(p *Piece, v value) {
 		return
 	}
 	for _, promotes := range promotions {
-		if promotes.only("on", "to", "optional", "leaving") {
+		if promotes.only("on", "to", "optional", "leaving", "en_passant") {
 			p.Promotions = append(p.Promotions, Promotion{
 				On: g.readRegion(promotes.at("on").required()), To: g.somePieceNames(promotes.at("to").required()),
 				Optional: promotes.at("optional").flag(), Leaving: promotes.at("leaving").flag(),
+				NotEnPassant: !promotes.at("en_passant").flagOr(true),
 			})
 		}
 	}
@@ -149,7 +151,7 @@ func (g *Game) checkLinks(p *Piece, v value) {
 		v.at("last").fail(`says when the piece is royal, so it needs role = "royal"`)
 	case p.Limit > 0 && promoters == nil:
 		v.at("limit").fail("limits promotions to the %s, but no piece promotes to it", p.Name)
-	case p.Home.Text != "" && !p.hasMove(func(move Move) bool { return move[0].Initial }):
+	case p.Home.Text != "" && !p.HasFirstMove():
 		v.at("home").fail("says where moves marked i start, but the %s has none", p.Name)
 	case !p.Drops.Mate && !g.HasRoyals():
 		v.at("drops").at("mate").fail("is false, but the game has no royal piece to mate")

@@ -89,6 +89,7 @@ func (g *Game) pieceLines(p *Piece) (lines clauses) {
 	lines.add(p.Role != Pawn && p.Value > 0, "value = %d", p.Value)
 	lines.add(true, "moves = [%s]", joined(p.Moves, Entry.String))
 	lines.add(p.Within.Text != "", "within = %s", p.Within.toml())
+	lines.add(p.Barred.Text != "", "barred = %s", p.Barred.toml())
 	lines.add(p.Home.Text != "", "home = %s", p.Home.toml())
 	promotions := joined(p.Promotions, Promotion.text)
 	lines.add(len(p.Promotions) == 1, "promotes = %s", promotions)
@@ -107,6 +108,7 @@ func (p Promotion) text() string {
 	keys.add(true, "on = %s, to = [%s]", p.On.toml(), joined(p.To, quoted))
 	keys.add(p.Optional, "optional = true")
 	keys.add(p.Leaving, "leaving = true")
+	keys.add(p.NotEnPassant, "en_passant = false")
 	return keys.table()
 }
 

@@ -19,6 +19,7 @@ func (g *Game) Words(p *Piece) string {
 	text := strings.Join(ways, "; or ") + "."
 	sentences := clauses{strings.ToUpper(text[:1]) + text[1:]}
 	sentences.add(p.Within.Text != "", "It stays within %s.", &p.Within)
+	sentences.add(p.Barred.Text != "", "It never lands on %s, though it gives check there.", &p.Barred)
 	sentences.add(p.Home.Text != "", "Its start is %s.", &p.Home)
 	for _, promotion := range p.Promotions {
 		where, verb := "On", "must"
@@ -29,6 +30,7 @@ func (g *Game) Words(p *Piece) string {
 			verb = "may"
 		}
 		sentences.add(true, "%s %s it %s become a %s.", where, &promotion.On, verb, Choices(promotion.To))
+		sentences.add(promotion.NotEnPassant, "A capture en passant does not promote.")
 	}
 	sentences.add(p.Limit > 0, "No piece becomes one while its side has %d.", p.Limit)
 	sentences.add(p.Drops.On.Text != "", "It is dropped only on %s.", &p.Drops.On)
