@@ -126,8 +126,8 @@ func (p *Position) carryMarks(m Move) {
 		p.markPromoted(to, partner)
 	}
 	p.markPromoted(m.To(), mover)
-	if square := m.promotionSquare(); m.IsPromotion() && m.letter() != turnLetter {
-		p.markPromoted(square, p.design.custom.promoter[p.Turn()] != NoKind)
+	if m.IsPromotion() {
+		p.markPromoted(m.promotionSquare(), m.letter() != turnLetter && p.design.custom.promoter[p.Turn()] != NoKind)
 	}
 }
 

@@ -188,7 +188,10 @@ func (c *converter) addPromotions(k *kind) {
 			stuck = c.union(stuck, own)
 		}
 	}
-	if !stuck.isEmpty() {
+	if !c.intersection(stuck, c.takings(k)).isEmpty() && c.takesInZone(stuck) {
+		c.fail("promotionPieceTypesWhite", "or promotionPieceTypesBlack is empty, so the %s could enter "+
+			"its promotion region only en passant", k.Name)
+	} else if !stuck.isEmpty() {
 		k.Barred = c.game.RegionOf(stuck)
 	}
 	switch {

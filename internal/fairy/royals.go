@@ -15,6 +15,11 @@ func (c *converter) addRoyals() {
 	g, royal := c.game, c.counted("promotedPieceType", king)
 	if royal != nil {
 		royal.Role = gamefile.Royal
+		for s, most := range royal.strokes {
+			if s.captures && (most == lame || s.gait == hopping) {
+				c.fail("king", "has captures that are lame or hop, and Fairy-Stockfish overlooks their checks")
+			}
+		}
 		if royal.base != nil || c.most(royal) > 1 || strings.Contains(strings.ToUpper(c.start.hands), royal.Letter) {
 			key := "startFen"
 			if royal.base != nil || slices.Contains(slices.Collect(maps.Values(c.turns)), king) {
