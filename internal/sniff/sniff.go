@@ -161,8 +161,9 @@ var (
 	labelTitle   = regexp.MustCompile(`(?i)\b(result|score|eval|wdl)\b`)
 
 	tagLine      = regexp.MustCompile(`^\s*\[\s*\w+\s*"`)
-	moveTextLine = regexp.MustCompile(`^\s*(\{|\d+\.+\s*([A-Z]?[a-h1-9x-]{2}|O-O))`)
-	positionLine = regexp.MustCompile(`^\s*([^\s#%;/].*)?\w(/\w+){6}`)
+	moveTextLine = regexp.MustCompile(`^\s*(\{|\d+\.+\s*(\+?[A-Z]?[a-l1-9x-]{2}|[A-Z]?@[a-l]|O-O))`)
+	// A path can pass for a small board, so that needs its side to move.
+	positionLine = regexp.MustCompile(`^\s*([^\s#%;/].*)?[\w~]((/[\w+~]+){6}|(/[\w+~]+){2}\S* [wb] )`)
 )
 
 func isJSON(head []byte, _ string) bool { return jsonStart.Match(head) }

@@ -6,12 +6,16 @@ const kings = "4k3/8/8/8/8/8/4P3/4K3 b - -"
 
 func TestPGNIsToldFromPositions(t *testing.T) {
 	for head, want := range map[string][2]Format{ // under another name, and as .pgn
-		"[Event \"a\"]\n":                       {PGN, PGN},
-		"My games\r\r[FEN \"" + kings + "\"]\r": {PGN, PGN},
-		"% " + kings + "\n1.e4 e5\n":            {PGN, PGN},
-		"e4 e5\n":                               {"", PGN},
-		kings:                                   {},
-		"1. Openings\n" + kings:                 {},
+		"[Event \"a\"]\n":                         {PGN, PGN},
+		"My games\r\r[FEN \"" + kings + "\"]\r":   {PGN, PGN},
+		"% " + kings + "\n1.e4 e5\n":              {PGN, PGN},
+		"e4 e5\n":                                 {"", PGN},
+		"1. i4 j7\n":                              {PGN, PGN},
+		"1. N@f3 e5\n":                            {PGN, PGN},
+		"From https://a.org/b/c/d/e\n1. e4\n":     {PGN, PGN},
+		"rbsgk/4+p/5/P4/KGSBR[] w - -":            {},
+		kings:                                     {},
+		"1. Openings\n" + kings:                   {},
 		"fen,pgn\n" + kings + ",\"\n[Event \"\"a": {},
 	} {
 		got := [2]Format{ByContent([]byte(head), ".txt"), ByContent([]byte(head), ".pgn")}

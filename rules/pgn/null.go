@@ -3,8 +3,8 @@ package pgn
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
+	"github.com/sparchess/spar/internal/data/filefen"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -24,10 +24,8 @@ func Play(position *rules.Position, move rules.Move) {
 		return
 	}
 	// A search's pass does not count the move, and only a FEN can set its number.
-	const numberField = 5
-	fields := strings.Fields(position.FEN())
-	fields[numberField] = strconv.Itoa(number + 1)
-	counted, err := position.Variant().ParseFEN(strings.Join(fields, " "))
+	fen := filefen.WithCounter(position.FEN(), filefen.MoveNumber, strconv.Itoa(number+1))
+	counted, err := position.Variant().ParseFEN(fen)
 	if err == nil {
 		*position = counted
 	}

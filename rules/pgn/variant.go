@@ -2,10 +2,9 @@ package pgn
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/sparchess/spar/internal/data/filefen"
-	"github.com/sparchess/spar/internal/gamefile"
+	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -23,65 +22,13 @@ const (
 // variantOf returns the game that a Variant tag names, by its name or its title.
 // Own, which may be nil, is the game of an empty tag, and wins where names clash.
 func variantOf(tag string, own *rules.Variant) (*rules.Variant, error) {
-	name := strings.ToLower(strings.TrimSpace(tag))
-	if own != nil && (name == "" || name == own.String()) {
+	switch {
+	case strings.TrimSpace(tag) != "":
+		return gameinfo.Named(tag, own)
+	case own != nil:
 		return own, nil
 	}
-	key := titleKey(name)
-	switch key {
-	case "standard", "normal", "orthodox", "classical", "fromposition":
-		name = chessName
-	case "960", "wildfr", "freestyle":
-		name = chess960Name
-	case "koth":
-		key = "kingofthehill"
-	}
-	if name == "" {
-		name = chessName
-	}
-	variant, err := rules.ParseVariant(name)
-	if err == nil {
-		return variant, nil
-	}
-	if titled := variantTitled(key, own); titled != nil {
-		return titled, nil
-	}
-	return nil, err
-}
-
-func variantTitled(key string, own *rules.Variant) *rules.Variant {
-	bears := func(v *rules.Variant) bool { return key == titleKey(v.Info().Title) || key == titleKey(v.String()) }
-	if own != nil && bears(own) {
-		return own
-	}
-	if variant, err := rules.ParseVariant(key); err == nil {
-		return variant
-	}
-	for _, variant := range rules.Variants() {
-		if bears(variant) {
-			return variant
-		}
-	}
-	for _, name := range gamefile.Examples() {
-		if variant, err := rules.ParseVariant(name); err == nil && bears(variant) {
-			return variant
-		}
-	}
-	return nil
-}
-
-// titleKey reduces a title to what all its spellings share: "Los Alamos Chess" is "losalamos".
-func titleKey(title string) string {
-	key := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, strings.TrimPrefix(strings.ToLower(title), "the "))
-	if key == chessName {
-		return key
-	}
-	return strings.TrimSuffix(key, chessName)
+	return rules.ParseVariant(chessName)
 }
 
 // parseStart reads a FEN tag. Many programs write no Variant tag for Chess960, so

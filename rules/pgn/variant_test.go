@@ -13,6 +13,8 @@ func TestGamesGoByTheirTitles(t *testing.T) {
 		"King of the Hill": "kingofthehill", "king-of-the-hill": "kingofthehill", "KOTH": "kingofthehill",
 		"Los Alamos Chess": "losalamos", "Hoppel-Poppel": "hoppelpoppel", "Quang Trung Chess": "quangtrung",
 		"The Prince’s Game": "princes", "Fischer Random Chess": "chess+960", "Chess": "chess", "From Position": "chess",
+		"Three-check": "3check", "Racing Kings": "racingkings", "Crazyhouse": "crazyhouse", "Antichess": "antichess",
+		"Horde": "horde", "Atomic": "atomic", "Chinese Chess": "xiangqi",
 	} {
 		tag := `[Variant "` + title + `"]`
 		game, err := read(tag + " *")
@@ -43,5 +45,22 @@ func TestVariationsAreWrittenBackWhole(t *testing.T) {
 	}
 	if _, err := read("1. e4 f5 2. d4 (2. Qh5+ -- 3. Qxe8) *"); err == nil || !strings.Contains(err.Error(), "check") {
 		t.Errorf("a pass in check gives %v", err)
+	}
+}
+
+func TestDropsMarksAndChecksAreWrittenBack(t *testing.T) {
+	const chess = `[FEN "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR`
+	for text, want := range map[string]string{
+		`[Variant "Crazyhouse"]` + chess + `/Pp w KQkq - 0 1"] 1.@e4 P@e5 *`:                  "1. P@e4 P@e5 *",
+		`[Variant "Three-check"]` + chess + ` w KQkq - 0 1 +1+0"] 1. e4 e5 (1... -- 2. d4) *`: "(1... -- 2. d4) *",
+		`[Variant "shogi"] 1. c4 g6 2. Bxh8=+B e6 3.+Bxi9 *`:                                  "3. +Bxi9 *",
+	} {
+		game, err := read(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := written(game); !strings.Contains(got, want) || written(must(read(got))) != got {
+			t.Errorf("wrote %s", got)
+		}
 	}
 }

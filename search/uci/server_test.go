@@ -187,7 +187,7 @@ func TestNoOtherPlayerGameOrPositionStandsIn(t *testing.T) {
 	g := newGUI(t)
 	for bad, good := range map[string]string{
 		"setoption name Weights value nope.net":      "setoption name Weights value material",
-		"setoption name UCI_Variant value janggi":     "setoption name UCI_Variant value chess",
+		"setoption name UCI_Variant value janggi":    "setoption name UCI_Variant value chess",
 		"setoption name VariantFile value nope.toml": "setoption name VariantFile value <empty>",
 		"setoption name UCI_Chess960 value maybe":    "setoption name UCI_Chess960 value false",
 		"setoption name razor_margin value -5":       "setoption name razor_margin value 200",
@@ -254,4 +254,11 @@ func nodesIn(info string) int64 {
 	_, rest, _ := strings.Cut(info, " nodes ")
 	nodes, _ := protocol.LeadingNumber(strings.Fields(rest))
 	return nodes
+}
+
+func TestGamesGoByOtherProgramsNames(t *testing.T) {
+	g := newGUI(t)
+	const position = "startpos moves a2a3"
+	move, _ := g.search("setoption name UCI_Variant value mini\nposition " + position + "\ngo depth 1")
+	g.wantLegal(variant(t, "minishogi"), position, move)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/gamefile"
+	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/internal/memory"
 	"github.com/sparchess/spar/internal/protocol"
 	"github.com/sparchess/spar/rules"
@@ -194,6 +195,9 @@ func (s *settings) setFile(value string) error {
 
 func (s *settings) setVariant(name string) error {
 	variant, err := rules.LoadVariant(cmp.Or(s.files[strings.ToLower(name)], name))
+	if err != nil && !gamefile.IsPath(name) {
+		variant, err = gameinfo.Named(name, nil)
+	}
 	if err == nil && !variant.Info().BuiltIn {
 		s.files[variant.String()] = variant.ID()
 	}

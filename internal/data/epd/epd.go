@@ -43,9 +43,6 @@ func (r *Record) Operands(code string) []string {
 	return nil
 }
 
-// boardFields counts the fields that EPD and FEN share; the counters follow them.
-const boardFields = 4
-
 // Parse reads one line: four fields of a FEN or all of it, then operations.
 // The operations hmvc and fmvn set the position's counters, and are not kept.
 func Parse(variant *rules.Variant, line string) (Record, error) {
@@ -58,7 +55,7 @@ func Parse(variant *rules.Variant, line string) (Record, error) {
 	if record.Operands("moves") != nil {
 		return Record{}, errors.New(`"moves" is not part of EPD; give the position after them, or use PGN`)
 	}
-	for i, code := range [...]string{"hmvc", "fmvn"} {
+	for counter, code := range [...]string{filefen.HalfmoveClock: "hmvc", filefen.MoveNumber: "fmvn"} {
 		operands := record.Operands(code)
 		if operands == nil {
 			continue
@@ -66,7 +63,7 @@ func Parse(variant *rules.Variant, line string) (Record, error) {
 		if len(operands) != 1 || !isInteger(operands[0]) {
 			return Record{}, fmt.Errorf("%s is %q, want one whole number", code, strings.Join(operands, " "))
 		}
-		fen = withField(fen, boardFields+i, operands[0])
+		fen = filefen.WithCounter(fen, counter, operands[0])
 		record.Set(code)
 	}
 	record.Position, err = filefen.Parse(variant, fen)
@@ -81,19 +78,6 @@ func (r *Record) Set(code string, operands ...string) {
 	}
 }
 
-// withField sets a counter of a FEN, unless that is too short to have any.
-func withField(fen string, place int, value string) string {
-	fields := strings.Fields(fen)
-	if len(fields) < boardFields {
-		return fen
-	}
-	for len(fields) <= place {
-		fields = append(fields, "0")
-	}
-	fields[place] = value
-	return strings.Join(fields, " ")
-}
-
 // splitFEN returns the position, and the text after it. Some suites put a spare
 // dash after the four fields, which means nothing.
 func splitFEN(line string) (fen, rest string) {
@@ -101,23 +85,26 @@ func splitFEN(line string) (fen, rest string) {
 	for fields := 0; ; fields++ {
 		field, after := cutWord(rest)
 		fen = line[:len(line)-len(rest)]
-		if field == "-" && fields >= boardFields {
+		if field == "-" && fields >= filefen.BoardFields {
 			counters, operations := cutCounters(after)
 			return fen + counters, operations
 		}
-		if field == "" || fields >= boardFields && !isInteger(field) {
+		if field == "" || fields >= filefen.BoardFields && !isCount(field) {
 			return fen, rest
 		}
 		rest = after
 	}
 }
 
+// isCount reports whether a word can be a field of a FEN after the first four.
+func isCount(word string) bool { return isInteger(word) || filefen.IsChecks(word) }
+
 // cutCounters returns the numbers that open a text, without the dashes among them.
 func cutCounters(text string) (counters, rest string) {
 	for {
 		field, after := cutWord(text)
 		switch {
-		case isInteger(field):
+		case isCount(field):
 			counters += " " + field
 		case field != "-":
 			return counters, text
@@ -168,7 +155,7 @@ func parseOperations(text string) ([]Operation, error) {
 		var operation Operation
 		operation.Code, text = cutWord(text)
 		// A label, as in "FEN; 1", would pass for a field of the FEN if it were written back.
-		if isInteger(operation.Code) || operation.Code == "-" {
+		if isCount(operation.Code) || operation.Code == "-" {
 			continue
 		}
 		rest, err := operation.readOperands(text)
@@ -221,13 +208,13 @@ func (o *Operation) holdsMoves() bool {
 	return slices.Contains([]string{"bm", "am", "pm", "pv", "sm", "sv"}, strings.ToLower(o.Code))
 }
 
-// String returns the line as standard EPD: four fields, then the operations, among
-// them any counters that matter. A game with a lead keeps its whole FEN, since the
+// String returns the line as standard EPD: four fields and any checks, then the operations,
+// among them any counters that matter. A game with a lead keeps its whole FEN, since the
 // standard has no place for that. EPD has no escapes, so a quote in an operand becomes '.
 func (r *Record) String() string {
-	fields := strings.Fields(r.Position.FEN())
+	fields := []string{r.Position.FEN()}
 	if !r.Position.Variant().Info().HasLead {
-		fields = fields[:boardFields]
+		fields[0] = filefen.BeforeCounters(fields[0])
 		if clock, number := r.Position.HalfmoveClock(), r.Position.MoveNumber(); clock != 0 || number != 1 {
 			fields = append(fields, fmt.Sprintf("hmvc %d; fmvn %d;", clock, number))
 		}

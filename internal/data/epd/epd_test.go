@@ -89,3 +89,14 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestChecksBelongToThePosition(t *testing.T) {
+	const board, want = "4k3/8/8/8/8/8/4P3/4K3 b - - ", "2+3 hmvc 5; fmvn 9; bm Kd7;"
+	variant, _ := rules.ParseVariant("3check")
+	for _, rest := range []string{want, "2+3 5 9 bm Kd7;", "5 9 +1+0 bm Kd7", "+1+0 hmvc 5; fmvn 9; bm Kd7;"} {
+		record, err := Parse(variant, board+rest)
+		if err != nil || record.String() != board+want {
+			t.Errorf("%s: got %+v and %v", rest, record.Operations, err)
+		}
+	}
+}

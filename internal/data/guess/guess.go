@@ -7,11 +7,12 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sparchess/spar/internal/data/epd"
 	"github.com/sparchess/spar/internal/data/filefen"
-	"github.com/sparchess/spar/internal/gamefile"
+	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/internal/sniff"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
@@ -98,15 +99,51 @@ func (s Sample) couldArise(variant *rules.Variant) bool {
 	return true
 }
 
-// nameExample returns an error that names an example game that fits, or nil if none does.
+// nameExample returns an error that names the example games that fit best, or nil if none does.
 func (s Sample) nameExample() error {
-	for _, name := range gamefile.Examples() {
+	var best []string
+	most := 1
+	for _, name := range gameinfo.Shipped(s.mayHaveBoard()) {
 		example, err := rules.ParseVariant(name)
-		if err == nil && s.Fit(example) > 0 {
-			return fmt.Errorf("%s is of no built-in game; name its game, as with --variant %s", s.Name, example)
+		if err != nil {
+			continue
+		}
+		switch fit := s.Fit(example); {
+		case fit > most:
+			best, most = []string{name}, fit
+		case fit == most:
+			best = append(best, name)
 		}
 	}
-	return nil
+	if best == nil {
+		return nil
+	}
+	const fault = "%s is of no built-in game; name its game, as with --variant %s"
+	return fmt.Errorf(fault, s.Name, strings.Join(best, " or "))
+}
+
+var (
+	anyBoard = regexp.MustCompile(`([\w+~]+)((?:/[\w+~]*)+)(?:\[[^]\s]*])?\s+[wbWB]\s`)
+	squares  = regexp.MustCompile(`[0-9]+|[A-Za-z]`)
+)
+
+// mayHaveBoard returns a test of a board's size against the sample's first few, which
+// spares compiling most games. Moves without a position may be of any.
+func (s Sample) mayHaveBoard() func(files, ranks int) bool {
+	const enough = 100
+	sizes := map[[2]int]bool{}
+	for _, board := range anyBoard.FindAllStringSubmatch(strings.Join(s.FENs, "\n"), enough) {
+		files := 0
+		for _, run := range squares.FindAllString(board[1], -1) {
+			empty, _ := strconv.Atoi(run) // a letter is one square
+			files += max(empty, 1)
+		}
+		sizes[[2]int{files, 1 + strings.Count(board[2], "/")}] = true
+	}
+	return func(files, ranks int) bool {
+		// lichess writes the hands as one more rank.
+		return len(sizes) == 0 || sizes[[2]int{files, ranks}] || sizes[[2]int{files, ranks + 1}]
+	}
 }
 
 // HoldsPositions reports whether a file is a list of positions, and not of games.

@@ -27,6 +27,9 @@ func TestGame(t *testing.T) {
 		{"1. cd4 *", "chess", "quangtrung"},
 		{"bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq -", "chess", "chess+960"},
 		{"rnqknr/pppppp/6/6/PPPPPP/RNQKNR w - -", "", "as with --variant losalamos"},
+		{"rbsgk/4p/5/P4/KGSBR[-] w 0 1", "", "as with --variant minishogi"},
+		{"4k3/8/8/8/8/8/4P3/4K3/Q w - -", "", "as with --variant crazyhouse"},
+		{"8/7r/8/8/8/8/8/R7 w - -", "", "antichess or extinction or giveaway"},
 		{"1r2k2r/ppp2ppp/8/8/8/8/PPP2PPP/3R2K1 w q -", "chess", "nothing"}, // one stale right
 	} {
 		favourite, _ := rules.ParseVariant(c.favourite)
