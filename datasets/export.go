@@ -111,6 +111,7 @@ func (s *ExportSettings) validate() error {
 
 // suit refuses a game that the format cannot hold.
 func (s *ExportSettings) suit(src *Source) error {
+	const misread = "trainers for chess, such as bullet, misread the %s of %s without a word"
 	codec, variant := s.Format.codec(), src.variant
 	switch {
 	case codec.ChessOnly && !foreign.IsChess(variant):
@@ -119,8 +120,9 @@ func (s *ExportSettings) suit(src *Source) error {
 		const fault = "the tools that read %s corrupt the castling of Chess960; export it as viri or bullet"
 		return fmt.Errorf(fault, s.Format)
 	case s.Format == Text && variant.Ranks() != rules.NarrowFiles:
-		const warning = "trainers for chess, such as bullet, misread the %d ranks of %s without a word"
-		src.warn(warning, variant.Ranks(), variant)
+		src.warn(misread, fmt.Sprint(variant.Ranks(), " ranks"), variant)
+	case s.Format == Text && variant.Files() != rules.NarrowFiles:
+		src.warn(misread, fmt.Sprint(variant.Files(), " files"), variant)
 	}
 	return nil
 }

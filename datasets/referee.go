@@ -19,9 +19,10 @@ type referee struct {
 	outside            bool
 	forfeits, nextGame int64
 
-	rows    int64
-	last    Row
-	history []rules.Hash // of the game so far, last included
+	rows int64
+	last Row
+	// game has been played up to the position of last. It is nil between games.
+	game *rules.Game
 }
 
 // see takes the next row.
@@ -34,6 +35,9 @@ func (r *referee) see(row *Row) error {
 			return fmt.Errorf("game %d stands where game %d should", row.Game, r.nextGame)
 		}
 		r.forfeits, r.nextGame = r.forfeits-(row.Game-r.nextGame), row.Game+1
+		if !r.imported {
+			r.game = rules.NewGame(row.Position)
+		}
 	} else if err := r.checkStep(row); err != nil {
 		return faultAt(row, err)
 	}
@@ -41,7 +45,7 @@ func (r *referee) see(row *Row) error {
 		return faultAt(row, err)
 	}
 	r.rows++
-	r.last, r.history = *row, append(r.history, row.Position.Hash())
+	r.last = *row
 	return nil
 }
 
@@ -77,50 +81,37 @@ func (r *referee) checkStep(row *Row) error {
 		}
 		return nil
 	}
-	next := last.Position
-	next.Play(last.Move)
-	switch ending := r.drawAt(&next); {
+	if err := r.game.Play(last.Move); err != nil {
+		return err
+	}
+	switch next, ruled := r.game.Position(), r.game.Outcome(); {
 	case row.Ply != last.Ply+1:
 		return fmt.Errorf("it comes after ply %d", last.Ply)
-	case next != row.Position && next.FEN() != row.Position.FEN(): // a FEN's counters stop at a limit
+	case *next != row.Position && next.FEN() != row.Position.FEN(): // a FEN's counters stop at a limit
 		return fmt.Errorf("the position does not follow from %s, which gives %s", last.Move, next.FEN())
 	case row.Result != last.Result || row.Termination != last.Termination:
 		return errors.New("the result or the termination changes within the game")
-	case ending != "":
-		return fmt.Errorf("play goes on after a draw by %s", ending)
+	case ruled.Result == rules.Draw:
+		return fmt.Errorf("play goes on after a draw by %s", ruled.Termination)
+	case ruled.Result != rules.InPlay:
+		return fmt.Errorf("play goes on after a win by %s", ruled.Termination)
 	}
 	return nil
 }
 
-// drawAt gives the rule, if any, that draws the position that follows the last.
-func (r *referee) drawAt(next *rules.Position) rules.Termination {
-	earlier := 0
-	for _, hash := range r.history[max(0, len(r.history)-next.HalfmoveClock()):] {
-		if hash == next.Hash() {
-			earlier++
-		}
-	}
-	if earlier >= 2 {
-		return rules.Repetition
-	}
-	return next.DrawClaim()
-}
-
 // endGame checks that the game so far ends as its rows say.
 func (r *referee) endGame() error {
-	defer func() { r.history = r.history[:0] }()
-	if len(r.history) == 0 || r.imported {
+	if r.game == nil {
 		return nil
 	}
-	final := r.last.Position
-	final.Play(r.last.Move)
-	ruled := final.Outcome()
-	if rule := r.drawAt(&final); ruled.Result == rules.InPlay && rule != "" {
-		ruled = rules.Outcome{Result: rules.Draw, Termination: rule}
+	defer func() { r.game = nil }()
+	if err := r.game.Play(r.last.Move); err != nil {
+		return faultAt(&r.last, err)
 	}
+	ruled := r.game.Outcome()
 	result, _ := labelled.Outcome(r.last.Result)
 	stated := rules.Outcome{Result: result, Termination: r.last.Termination}
-	if stated == ruled || ruled.Result == rules.InPlay && r.mayStop(stated, &final) {
+	if stated == ruled || ruled.Result == rules.InPlay && r.mayStop(stated) {
 		return nil
 	}
 	recorded := fmt.Sprintf("game %d is recorded as %s by %s", r.last.Game, result, stated.Termination)
@@ -131,18 +122,32 @@ func (r *referee) endGame() error {
 }
 
 // mayStop reports whether a game that its rows leave in play can have ended so.
-func (r *referee) mayStop(stated rules.Outcome, final *rules.Position) bool {
+func (r *referee) mayStop(stated rules.Outcome) bool {
 	drawn := stated.Result == rules.Draw
 	switch stated.Termination {
 	case rules.AdjudicatedWin:
 		return !drawn
 	case rules.AdjudicatedDraw, rules.MaxPlies:
 		return drawn
-	case rules.Repetition:
-		// The position may have stood in the opening, which has no rows.
-		hasOpening := r.last.Ply >= len(r.history)
-		return drawn && hasOpening && final.HalfmoveClock() > len(r.history)
+	case rules.Repetition, rules.PerpetualCheck:
+		return r.mayRepeatOpening(stated)
 	default:
 		return false
 	}
+}
+
+// mayRepeatOpening reports whether the game can have ended so by a position that
+// first stood in its opening, which has no rows.
+func (r *referee) mayRepeatOpening(stated rules.Outcome) bool {
+	final, rows := r.game.Position(), len(r.game.Moves())
+	if r.last.Ply < rows || final.RepetitionWindow() <= rows || final.RepetitionLimit() == 0 {
+		return false
+	}
+	// Either player may have checked throughout, or neither.
+	for _, checks := range [][]bool{{true, false}, {false, true}, {false, false}} {
+		if final.Repeated(checks) == stated {
+			return true
+		}
+	}
+	return false
 }

@@ -34,6 +34,9 @@ func resembles(r, previous *Row) bool {
 		return false
 	}
 	changed := r.Position.Differences(&previous.Position)
-	// A jump capture changes three squares, and castling four.
-	return changed > 0 && changed <= min(3*gap+1, maxChanged)
+	most := 3*gap + 1 // A jump capture changes three squares, and castling four.
+	if r.Position.Variant().Info().Explosive {
+		most = maxChanged
+	}
+	return changed > 0 && changed <= min(most, maxChanged)
 }

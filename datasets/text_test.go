@@ -161,7 +161,7 @@ func TestBadTables(t *testing.T) {
 		"```\nvariant,fen,result\nchess,A,1\n```\nHope it helps, bye\n": `a.csv:5: "Hope it helps,bye" is no row of the table`,
 		"fen,result\nA,0,5\n":                             "a.csv:2: the row has 3 fields",
 		"fen,result,note\nA,1,\"oops\nA,1,\nA,1,\n":       "a.csv:2: a quote opens here",
-		"fen,result,variant\nA,1,janggi\n":                 `a.csv:2: unknown variant "janggi"`,
+		"fen,result,variant\nA,1,janggi\n":                `a.csv:2: unknown variant "janggi"`,
 		"fen,result,move\nA,1,a1a2\n":                     "a.csv:2: illegal move",
 		"fen,result,variant\nA,1,chess\nA,1,quangtrung\n": "a.csv:3: this is quangtrung, not chess",
 	} {

@@ -9,6 +9,7 @@ import (
 	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/data/epd"
+	"github.com/sparchess/spar/internal/data/filefen"
 	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/rules"
@@ -54,15 +55,14 @@ func appendEPD(b []byte, row *labelled.Row) ([]byte, error) {
 	return appendResultOperation(row.Position.AppendFEN(b), row), nil
 }
 
-// appendStandardEPD writes four fields, as the standard has it, and the rest as operations.
+// appendStandardEPD writes four fields and any checks, as the standard has it, and the rest as operations.
 func appendStandardEPD(b []byte, row *labelled.Row) ([]byte, error) {
 	position := &row.Position
 	if position.Variant().Info().HasLead {
 		return b, errors.New("standard EPD has no place for the lead; export it as epd")
 	}
-	fields := strings.Fields(position.FEN())
-	b = append(b, strings.Join(fields[:boardFields], " ")...)
-	b = fmt.Appendf(b, " hmvc %s; fmvn %s;", fields[boardFields], fields[boardFields+1])
+	b = append(b, filefen.BeforeCounters(position.FEN())...)
+	b = fmt.Appendf(b, " hmvc %d; fmvn %d;", position.HalfmoveClock(), position.MoveNumber())
 	if score := labelled.ForMover(row.Score, position); row.HasScore {
 		if score.IsDecisive() && score.Plies() <= record.FarthestWide {
 			score = eval.Score(cmp.Compare(score, 0) * (record.WideMate - score.Plies()))

@@ -220,7 +220,8 @@ func (b *gameBatch) scoresOf(game *pgn.Game, remarks *Remarks) []knownScore {
 		}
 	}
 	remarks.steps += signs.steps
-	if signs.flipsThroughout() {
+	// Where pieces are a burden, sound engines may disagree throughout on who is ahead.
+	if signs.flipsThroughout() && !game.Start.Variant().Info().Misere {
 		remarks.flips += signs.flips
 	}
 	return scores

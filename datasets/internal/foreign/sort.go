@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/datasets/internal/record"
+	"github.com/sparchess/spar/internal/data/filefen"
 	"github.com/sparchess/spar/internal/data/table"
 )
 
@@ -138,11 +139,10 @@ func plyIn(rec *record.Record) int64 {
 	if ply, ok := record.Number(rec[record.Ply]); ok {
 		return int64(ply)
 	}
-	const turnField, moveNumberField = 1, 5
-	if fields := strings.Fields(rec[record.FEN].Text); len(fields) > moveNumberField {
-		if number, _ := strconv.ParseInt(fields[moveNumberField], 10, 32); number > 1 {
-			return 2*(number-1) + int64(strings.Count(fields[turnField], "b"))
-		}
+	const turnField = 1
+	fen := rec[record.FEN].Text
+	if number, _ := strconv.ParseInt(filefen.Counter(fen, filefen.MoveNumber), 10, 32); number > 1 {
+		return 2*(number-1) + int64(strings.Count(strings.Fields(fen)[turnField], "b"))
 	}
 	return -1
 }

@@ -12,14 +12,12 @@ import (
 
 	"github.com/sparchess/spar/datasets/internal/record"
 	"github.com/sparchess/spar/internal/data/epd"
+	"github.com/sparchess/spar/internal/data/filefen"
 	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/internal/data/table"
 	"github.com/sparchess/spar/internal/textin"
 	"github.com/sparchess/spar/rules"
 )
-
-// The fields of a FEN before its counters.
-const boardFields = 4
 
 const (
 	separators = "|;,\t"
@@ -56,7 +54,7 @@ func isFiller(line string) bool {
 var signsOfData = regexp.MustCompile(`(?i)` + mostOfABoard + `|` + boardAndTurn + `|` + labelAtEnd)
 
 const (
-	mostOfABoard = `(/[1-9a-z]{1,9}){6}`
+	mostOfABoard = `(/[0-9a-z+~]{1,24}){6}`
 	boardAndTurn = `/\S* [wb] `
 	labelAtEnd   = `(c9 ".*"|\s(1-0|0-1|1/2-1/2)|\[[01][.,]\d+\].*|\|\s*[01][.,]\d+);?\s*$`
 )
@@ -242,7 +240,10 @@ func cutFEN(variant *rules.Variant, line string) (fen, rest string, err error) {
 		const advice = "start a comment with #, or name other columns in a header line"
 		return "", "", fmt.Errorf("%s is not a position; %s", record.Quote(line), advice)
 	}
-	for range boardFields - 1 {
+	if strings.HasPrefix(line[end:], "[") { // the hands
+		end += strings.IndexByte(line[end:], ']') + 1
+	}
+	for range filefen.BoardFields - 1 {
 		end = fieldEnds.find(line, blanks.skip(line, end))
 	}
 
@@ -254,6 +255,10 @@ func cutFEN(variant *rules.Variant, line string) (fen, rest string, err error) {
 	for {
 		start := spaces.skip(line, end)
 		next := fieldEnds.find(line, start)
+		if filefen.IsChecks(line[start:next]) {
+			beforeLast, end = next, next
+			continue
+		}
 		// A comma after the last counter separates; after another number it is decimal.
 		decimal := strings.HasPrefix(line[next:], ",") && (numbers == 0 || numbers >= counters)
 		if !isInteger(line[start:next]) || decimal {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/internal/data/table"
+	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -87,14 +88,15 @@ func Number(cell table.Cell) (float64, bool) {
 var terminations = []rules.Termination{
 	rules.Checkmate, rules.Stalemate, rules.Pawnmate, rules.SixPoint,
 	rules.Repetition, rules.FiftyMoves, rules.MoveLimit, rules.InsufficientMaterial,
+	rules.PerpetualCheck, rules.CheckCount, rules.Explosion,
 	rules.AdjudicatedWin, rules.AdjudicatedDraw, rules.MaxPlies, rules.Unknown,
 }
 
 // ParseTermination takes the words of other tools as unknown.
 func ParseTermination(text string, variant *rules.Variant) rules.Termination {
-	goal := variant.Info().GoalEnding
-	lead := variant.Info().LeadEnding
-	for _, list := range [...][]rules.Termination{{goal, lead}, terminations} {
+	info := variant.Info()
+	named := [...]rules.Termination{info.GoalEnding, info.LeadEnding, gameinfo.ExtinctionEnding(variant)}
+	for _, list := range [...][]rules.Termination{named[:], terminations} {
 		for _, termination := range list {
 			if text != "" && len(text) == len(termination) && strings.EqualFold(text, string(termination)) {
 				return termination

@@ -24,7 +24,7 @@ func (c *inversionCheck) add(row *Row, sign int, alone bool) {
 	if row.Score.IsDecisive() || !row.Position.Variant().Info().BuiltIn {
 		return
 	}
-	lead := signBeyond(MaterialLead(&row.Position), clearLead)
+	lead := leader(&row.Position)
 	votes := &c.game[turn]
 	switch {
 	case alone && lead == Favoured(turn):

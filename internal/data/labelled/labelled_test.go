@@ -128,3 +128,18 @@ func TestChecksNameTheWrongPlayer(t *testing.T) {
 		}
 	}
 }
+
+func TestMaterialCountsHandsAndIsNoEvidenceWhereItIsABurden(t *testing.T) {
+	for name, c := range map[string]struct {
+		fen  string
+		want int
+	}{
+		"crazyhouse": {"4k3/8/8/8/8/8/4P3/4K3[q] w - -", -1},
+		"antichess":  {"4k3/8/8/8/8/8/4Q3/4K3 w - -", 0},
+	} {
+		variant, _ := rules.ParseVariant(name)
+		if position, err := variant.ParseFEN(c.fen); err != nil || leader(&position) != c.want {
+			t.Errorf("%s: want %d, got %v", name, c.want, err)
+		}
+	}
+}

@@ -50,19 +50,25 @@ func (a agreement) contradicts() bool { return a.against >= enoughLabels+2*a.wit
 // Add takes the next row.
 func (t *MaterialCheck) Add(row *Row) {
 	t.seen++
-	if t.seen > firstLabels && t.seen%labelStride != 0 {
+	if t.seen > firstLabels && t.seen%labelStride != 0 || winsBySacrifice(row.Position.Variant()) {
 		return
 	}
 	if row.Game != t.game {
 		t.endGame()
 		t.game = row.Game
 	}
-	if lead := float32(signBeyond(MaterialLead(&row.Position), clearLead)); lead != 0 {
+	if lead := float32(leader(&row.Position)); lead != 0 {
 		t.pending[row.Position.Turn()] = labelVote{
 			result: lead * (row.Result - 0.5),
 			score:  lead * float32(signBeyond(int(row.Score), clearScore)),
 		}
 	}
+}
+
+// winsBySacrifice reports a game whose winner is often behind in material at the end.
+func winsBySacrifice(variant *rules.Variant) bool {
+	info := variant.Info()
+	return info.Hands || info.Checks > 0 || info.Explosive || info.Compulsory || !info.BuiltIn && info.GoalEnding != ""
 }
 
 func (t *MaterialCheck) endGame() {

@@ -83,11 +83,26 @@ func ForMover(score eval.Score, position *rules.Position) eval.Score {
 // Favoured gives the sign of a first player's score that favours a side.
 func Favoured(side rules.Side) int { return 1 - 2*int(side) }
 
-// MaterialLead is the first player's material minus the second's, in centipawns.
+// MaterialLead is the first player's material minus the second's, in centipawns, hands included.
 func MaterialLead(position *rules.Position) (lead int) {
+	variant := position.Variant()
 	for square := range position.Occupied().All() {
 		piece := position.At(square)
-		lead += Favoured(piece.Side()) * int(position.Variant().Piece(piece.Kind()).Value)
+		lead += Favoured(piece.Side()) * int(variant.Piece(piece.Kind()).Value)
+	}
+	if variant.Info().Hands {
+		for _, piece := range variant.Pieces() {
+			first, second := rules.PieceOf(rules.First, piece.Kind), rules.PieceOf(rules.Second, piece.Kind)
+			lead += (position.Held(first) - position.Held(second)) * int(piece.Value)
+		}
 	}
 	return lead
+}
+
+// leader gives the sign of a clear lead in material, or 0 in a game where pieces are a burden.
+func leader(position *rules.Position) int {
+	if position.Variant().Info().Misere {
+		return 0
+	}
+	return signBeyond(MaterialLead(position), clearLead)
 }

@@ -107,7 +107,7 @@ func flipPoints(position *rules.Position, first, second viewedRow) int {
 		first = second
 	}
 	outcome := float32(first.sign) * (first.result - 0.5)
-	lead := signBeyond(MaterialLead(position), clearLead) * first.sign
+	lead := leader(position) * first.sign
 	switch {
 	case outcome >= 0 && lead > 0:
 		return materialPoints
@@ -131,14 +131,14 @@ func (c *ViewCheck) vote(row *Row, sign int) {
 	}
 	c.inversion.add(row, sign, true)
 	c.byResult[turn].add(float32(sign) * (row.Result - 0.5))
-	lead := signBeyond(MaterialLead(&row.Position), clearLead)
+	lead := leader(&row.Position)
 	c.byLead[turn].add(float32(sign * lead))
 	if turn == rules.Second {
-		leader := rules.First
+		ahead := rules.First
 		if lead == Favoured(rules.Second) {
-			leader = rules.Second
+			ahead = rules.Second
 		}
-		c.secondByLeader[leader].add(float32(sign * lead))
+		c.secondByLeader[ahead].add(float32(sign * lead))
 	}
 }
 
