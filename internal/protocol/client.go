@@ -159,6 +159,10 @@ func (e *Engine) SetVariant(variant *rules.Variant) error {
 		return e.SetOption(VariantOption, name)
 	case err != nil && name == "chess":
 		return nil
+	case !variant.Info().BuiltIn && err != nil:
+		return fmt.Errorf("does not play %s: it has no option %s", name, VariantOption)
+	case !variant.Info().BuiltIn:
+		return fmt.Errorf("does not play %s: its option %s does not list it", name, VariantOption)
 	case err != nil || slices.Contains(option.Choices, "chess"):
 		return fmt.Errorf("does not play %s; for chess, pass --variant chess", name)
 	}

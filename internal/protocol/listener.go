@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -85,7 +86,7 @@ func (l *listener) legalPart(words []string) []rules.Move {
 	for i, word := range words {
 		move, err := position.ParseMove(word)
 		if err != nil {
-			if l.illegal == nil && !slices.Contains(infoKeys, word) {
+			if l.illegal == nil && !slices.Contains(infoKeys, word) && !endsSooner(&position) {
 				before := strings.Join(words[:i+1], " ")
 				l.illegal = fmt.Errorf("%w: the last move of %.300q cannot be played", ErrIllegalPV, before)
 			}
@@ -95,6 +96,15 @@ func (l *listener) legalPart(words []string) []rules.Move {
 		position.Play(move)
 	}
 	return moves
+}
+
+// endsSooner reports a game that Spar has ended, and another program may play on by a move:
+// Spar does not wait for a last reply that cannot change the result.
+func endsSooner(position *rules.Position) bool {
+	ending, variant := position.Outcome().Termination, position.Variant()
+	info := variant.Info()
+	named := []rules.Termination{info.GoalEnding, info.LeadEnding, gameinfo.ExtinctionEnding(variant)}
+	return !info.BuiltIn && ending != "" && slices.Contains(named, ending)
 }
 
 // lapses says what was wrong with the search that gave a reply.

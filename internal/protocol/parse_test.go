@@ -118,3 +118,17 @@ func FuzzAnswers(f *testing.F) {
 		(&listener{engine: new(Engine), game: rules.NewGame(start)}).hear(line)
 	})
 }
+
+func TestAPVMayHoldAReplyThatComesTooLate(t *testing.T) {
+	start, err := variant(t, "racingkings").ParseFEN("8/7K/8/8/8/8/k7/8 w - -")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for pv, isLegal := range map[string]bool{"h7h8 a2a3": true, "h7h6 a2a4": false} {
+		heard := listener{game: rules.NewGame(start)}
+		heard.hear("pv " + pv)
+		if (heard.illegal == nil) != isLegal {
+			t.Errorf("%s: got %v", pv, heard.illegal)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/setting"
+	"github.com/sparchess/spar/rules"
 )
 
 // Adjudication says when a game is stopped before its rules end it. A rule
@@ -26,6 +27,36 @@ type Adjudication struct {
 // DefaultAdjudication returns rules that stop only games whose result is plain.
 func DefaultAdjudication() Adjudication {
 	return Adjudication{WinScore: 1000, WinPlies: 6, DrawScore: 10, DrawPlies: 24, DrawAfter: 120, MaxPlies: 400}
+}
+
+// farthestWinPlies is the distance of the forced win with the lowest score.
+const farthestWinPlies = 1000
+
+// suitedTo returns the rules as they hold in a game whose scores say less than those of chess.
+func (a Adjudication) suitedTo(variant *rules.Variant) Adjudication {
+	forcedWin := max(a.WinScore, int(eval.WinIn(farthestWinPlies)))
+	switch info := variant.Info(); {
+	case info.BuiltIn:
+	case info.Misere || hasOneRoyalSide(variant):
+		// Material says little of who wins, so only a forced win counts.
+		a.WinScore, a.DrawPlies = forcedWin, 0
+	case info.Hands:
+		// A capture counts twice, and a level game never runs out of pieces.
+		a.WinScore, a.DrawPlies = min(2*a.WinScore, forcedWin), 0
+	}
+	return a
+}
+
+// hasOneRoyalSide reports a game, such as horde, in which only one side can be mated.
+func hasOneRoyalSide(variant *rules.Variant) bool {
+	var isRoyal [2]bool
+	start := variant.Start()
+	for square := range start.Occupied().All() {
+		if piece := start.At(square); piece.Kind() == rules.Royal {
+			isRoyal[piece.Side()] = true
+		}
+	}
+	return isRoyal[rules.First] != isRoyal[rules.Second]
 }
 
 // Validate reports the first impossible value.

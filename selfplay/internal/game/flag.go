@@ -1,15 +1,27 @@
 package game
 
-import "github.com/sparchess/spar/rules"
+import (
+	"github.com/sparchess/spar/internal/gameinfo"
+	"github.com/sparchess/spar/rules"
+)
 
 // canWin reports whether any series of legal moves could win the game for side,
-// as far as the material tells. Only in chess can it tell: in the other games
-// stalemate loses, so a lone royal piece can still win.
+// as far as the material tells. Where stalemate loses, even a bare royal piece can win.
 func canWin(position *rules.Position, side rules.Side) bool {
-	variant := position.Variant()
-	if variant.Base().String() != "chess" {
-		return true
+	if position.Variant().Base().String() == "chess" {
+		return canMate(position, side)
 	}
+	for square := range position.Occupied().All() {
+		if piece := position.At(square); piece.Side() == side && piece.Kind() != rules.Royal {
+			return true
+		}
+	}
+	return !gameinfo.BareRoyalCannotWin(position.Variant())
+}
+
+// canMate is canWin for chess.
+func canMate(position *rules.Position, side rules.Side) bool {
+	variant := position.Variant()
 	var count [2]map[byte]int // by side and letter
 	count[side], count[side.Other()] = map[byte]int{}, map[byte]int{}
 	var bishopColours [2]bool

@@ -44,3 +44,22 @@ func TestAFlagFallsToADrawIfTheOpponentCannotWin(t *testing.T) {
 		}
 	}
 }
+
+func TestWhereABareKingCanWin(t *testing.T) {
+	for _, c := range []struct {
+		game, fen string
+		want      bool
+	}{
+		{"3check", "4k3/8/8/8/8/8/4P3/Q3K3 w - - 3+3", false},
+		{"3check", "4kn2/8/8/8/8/8/8/Q3K3 w - - 3+3", true},
+		{"atomic", "4k3/8/8/8/8/8/4P3/Q3K3 w - -", false},
+		{"crazyhouse", "4k3/8/8/8/8/8/4P3/Q3K3[] w - -", true},
+		{"antichess", "4k3/8/8/8/8/8/4P3/Q3K3 w - -", true},
+		{"horde", "4k3/8/8/8/8/8/4P3/8 w - -", true},
+		{"racingkings", "8/8/8/8/8/8/k7/6RK w - -", true},
+	} {
+		if start := lineOf(t, c.game, c.fen).Start; canWin(&start, rules.Second) != c.want {
+			t.Errorf("%s in %s: want %t", c.fen, c.game, c.want)
+		}
+	}
+}

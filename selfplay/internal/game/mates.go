@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -42,12 +43,19 @@ func (r *Record) checkMates(announced []announcement) {
 func (r *Record) refute(ply int) string {
 	side, distance := r.Mover(ply), r.Plies[ply].Score.Plies()
 	due, won := ply+distance, r.Outcome.Result == rules.WinFor(side)
+	// The protocol counts the winner's moves, and in a custom game the loser may make the last.
+	lastReply := 0
+	if !r.Opening.Start.Variant().Info().BuiltIn {
+		lastReply = 1
+	}
 	switch stopped := r.Outcome.Termination == rules.MaxPlies; {
-	case won && len(r.Plies) <= due && r.Outcome.Termination != rules.AdjudicatedWin:
+	case won && len(r.Plies) <= due+lastReply && r.Outcome.Termination != rules.AdjudicatedWin:
 		return ""
-	case distance <= provablePlies && !winsWithin(r.gameAfter(ply), side, distance-1):
+	case r.Outcome.Termination == rules.Repetition && gameinfo.PerpetualCheckLoses(r.Opening.Start.Variant()):
+		return "" // Such games may forbid more repetitions than Spar knows, as xiangqi does a chase.
+	case distance <= provablePlies && !winsWithin(r.gameAfter(ply), side, distance-1+lastReply):
 		return "its move forces none so soon"
-	case !won && (!stopped || len(r.Plies) > due):
+	case !won && (!stopped || len(r.Plies) > due+lastReply):
 		return fmt.Sprintf("the game ended %s by %s", r.Outcome.Result, r.Outcome.Termination)
 	}
 	for later := due + 1; later < len(r.Plies); later += 2 {

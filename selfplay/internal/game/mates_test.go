@@ -7,6 +7,7 @@ import (
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/rules"
 )
 
 func TestAMateIsFalseOnlyIfItNeverComes(t *testing.T) {
@@ -45,4 +46,31 @@ func (a announcer) Search(ctx context.Context, query *engine.Query) (engine.Answ
 	answer, err := a.scripted.Search(ctx, query)
 	answer.Commands = []string{"go"}
 	return answer, err
+}
+
+func TestAMateMayEndOnTheLosersMove(t *testing.T) {
+	moves := []string{"a1a7", "h7a7"}
+	player := announcer{replaying(moves, func(number int, _ *engine.Query, ply *engine.Ply) {
+		if number == 0 {
+			ply.Score, ply.Scored = eval.WinIn(1), true
+		}
+	})}
+	seat := Seat{Engine: player}
+	record, err := Play(t.Context(), lineOf(t, "antichess", "8/7r/8/8/8/8/8/R7 w - -"), [2]Seat{seat, seat}, Adjudication{})
+	if err != nil || record.Outcome.Result != rules.FirstWins || len(record.Lapses) > 0 {
+		t.Errorf("got %v with %+v, and %v", record.Outcome, record.Lapses, err)
+	}
+}
+
+func TestAChaseThatAnEngineTakesForAWinIsNoFalseMate(t *testing.T) {
+	moves := strings.Fields(strings.Repeat("a1a2 a10a9 a2a1 a9a10 ", 2))
+	seat := Seat{Engine: announcer{replaying(moves, func(number int, _ *engine.Query, ply *engine.Ply) {
+		if number == len(moves)-1 {
+			ply.Score, ply.Scored = eval.WinIn(1), true
+		}
+	})}}
+	record, err := Play(t.Context(), lineOf(t, "xiangqi", ""), [2]Seat{seat, seat}, Adjudication{})
+	if err != nil || record.Outcome.Termination != rules.Repetition || len(record.Lapses) > 0 {
+		t.Errorf("got %v with %+v, and %v", record.Outcome, record.Lapses, err)
+	}
 }

@@ -196,3 +196,38 @@ func TestCheckFindsTampering(t *testing.T) {
 		}
 	}
 }
+
+// lineOf starts a game from a FEN, or from its own start.
+func lineOf(t *testing.T, game, fen string) opening.Line {
+	t.Helper()
+	variant, err := rules.ParseVariant(game)
+	if err != nil {
+		t.Fatal(err)
+	}
+	start := variant.Start()
+	if fen != "" {
+		if start, err = variant.ParseFEN(fen); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return opening.Line{Start: start}
+}
+
+func TestAdjudicationTrustsScoresAsFarAsTheGameAllows(t *testing.T) {
+	for _, c := range []struct {
+		game  string
+		score eval.Score
+		want  rules.Termination
+	}{
+		{"3check", 500, rules.AdjudicatedWin}, {"3check", 0, rules.AdjudicatedDraw},
+		{"crazyhouse", 999, ""}, {"crazyhouse", 1000, rules.AdjudicatedWin}, {"crazyhouse", 0, ""},
+		{"antichess", 3000, ""}, {"antichess", eval.WinIn(99), rules.AdjudicatedWin}, {"antichess", 0, ""},
+		{"horde", 3000, ""},
+	} {
+		r, _ := newReferee(lineOf(t, c.game, ""), Adjudication{WinScore: 500, WinPlies: 1, DrawPlies: 1})
+		err := r.play(engine.Ply{Move: r.game.Position().LegalMoves()[0], Score: c.score, Scored: true})
+		if got := r.outcome().Termination; err != nil || got != c.want {
+			t.Errorf("%d in %s: got %q and %v, want %q", c.score, c.game, got, err, c.want)
+		}
+	}
+}

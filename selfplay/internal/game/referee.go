@@ -24,6 +24,7 @@ func newReferee(line opening.Line, adjudication Adjudication) (*referee, error) 
 	if err != nil {
 		return nil, err
 	}
+	adjudication = adjudication.suitedTo(line.Start.Variant())
 	return &referee{game: game, adjudication: adjudication, openingPlies: len(line.Moves)}, nil
 }
 

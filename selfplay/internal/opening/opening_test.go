@@ -271,3 +271,8 @@ func TestSkippingGivesUpOnAFileThatIsNoBook(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestBalanceIsMeasuredFromUnequalArmies(t *testing.T) {
+	spec := &Spec{RandomPlies: 2, MaxImbalance: 50}
+	deal(t, spec, must(rules.ParseVariant("horde")), 1, 3)
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/data/labelled"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -68,9 +69,9 @@ func (s *Source) draw(ctx context.Context, number int64) (line Line, found bool,
 	if err != nil {
 		return Line{}, false, err
 	}
-	// A book line may favour one side on purpose, so balance is measured from it.
+	// A book line or unequal armies may favour one side on purpose, so balance is measured from them.
 	var level eval.Score
-	if s.spec.Book != nil && s.judge != nil {
+	if s.judge != nil && (s.spec.Book != nil || labelled.MaterialLead(&base.Start) != 0) {
 		level = s.score(ctx, game)
 		if level.IsDecisive() {
 			return base, true, ctx.Err()
