@@ -127,7 +127,8 @@ func studiedGames(sources []string, withParent bool) (games []*rules.Variant, er
 		return games, nil
 	}
 	source, err := gamefile.Parent(sources[0])
-	if err != nil || source == "" {
+	// Shipped games extend each other to save words, as shogi does minishogi.
+	if err != nil || source == "" || !gamefile.IsPath(sources[0]) && gamefile.IsExample(source) {
 		return games, err
 	}
 	parent, err := rules.LoadVariant(source)

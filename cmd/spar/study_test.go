@@ -94,3 +94,11 @@ func TestStudyAnswerNamesOnlyClearDifferences(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAShippedGameIsComparedOnlyWithABuiltInOne(t *testing.T) {
+	for name, want := range map[string]int{"losalamos": 2, "antichess": 1} {
+		if games, err := studiedGames([]string{name}, true); err != nil || len(games) != want {
+			t.Errorf("%s: got %v and %v", name, games, err)
+		}
+	}
+}

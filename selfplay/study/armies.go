@@ -69,9 +69,8 @@ func (s *study) oddsOf(setup int) odds {
 	return shortOdds
 }
 
-// imbalance is the first player's pieces minus the second's, by kind from the Pawn
-// on. A seventh kind comes after the royal piece.
-type imbalance [rules.Royal + 1]int
+// imbalance is the first player's pieces minus the second's, by kind from the Pawn on.
+type imbalance [rules.KindCount - rules.Pawn]int
 
 func imbalanceOf(position *rules.Position) (surplus imbalance) {
 	for square := range position.Occupied().All() {
@@ -86,7 +85,11 @@ func imbalanceOf(position *rules.Position) (surplus imbalance) {
 
 // armies returns up to count positions, each the start with a few pieces
 // left out at random. Asking for more leaves the first ones as they were.
+// It returns none where a piece less is no odds.
 func (o odds) armies(start rules.Position, seed uint64, count int64) []opening.Line {
+	if start.Variant().Info().Misere {
+		return nil
+	}
 	random := rand.New(rand.NewPCG(seed, splitmix.Mix(seed)))
 	var lines []opening.Line
 	for attempts := 0; int64(len(lines)) < min(count, maxArmies) && attempts < attemptsPerArmy; attempts++ {

@@ -335,3 +335,16 @@ func TestAnEarlierStudyLosesItsRepeats(t *testing.T) {
 		t.Errorf("%+v became %+v: %s", was, now, result.NoVerdict)
 	}
 }
+
+func TestOddsServeManyKindsAndNoGameThatIsWonByLosing(t *testing.T) {
+	for name, want := range map[string]string{"shogi": "odds games are under", "antichess": "wins by losing"} {
+		variant := testGame(t, name)
+		var tally oddsTally
+		for _, army := range shortOdds.armies(variant.Start(), 1, 10) {
+			tally.cell(imbalanceOf(&army.Start)).add(rules.Draw, rules.First)
+		}
+		if _, _, why := (oddsGames{&tally}).pieceValues([]*eval.Weights{eval.Material(variant)}); !strings.Contains(why, want) {
+			t.Errorf("%s: %s", name, why)
+		}
+	}
+}

@@ -23,15 +23,23 @@ func (o oddsGames) cells() []oddsCell {
 // pieceValues puts the odds games' values beside those of the players' weights. It
 // also names their unit, and says why any value is missing.
 func (o oddsGames) pieceValues(players []*eval.Weights) (values []PieceValue, unitName, whyMissing string) {
-	if len(o.cells()) == 0 {
+	variant := players[0].Variant
+	switch {
+	case variant.Info().Misere:
+		return nil, "", "a player wins by losing in this game, so a piece less is no odds, and no piece has a value"
+	case len(o.cells()) == 0:
 		return nil, "", "no piece can be left out to give fair odds"
 	}
-	variant := players[0].Variant
 	pieces := slices.DeleteFunc(variant.Pieces(), func(p rules.PieceInfo) bool { return p.Kind == rules.Royal })
 	measured, unit, whyMissing := o.values(pieces)
 	inWeights := piecesInWeights(players)
 	inUnits := func(value, ofUnit eval.Score) float64 {
-		return float64(unit.Value) * float64(value) / float64(max(ofUnit, 1))
+		return float64(unit.Value) * float64(value) / float64(ofUnit)
+	}
+	if worth := inWeights[unit.Kind]; min(worth.Middlegame, worth.Endgame) <= 0 {
+		inUnits = func(value, _ eval.Score) float64 { return float64(value) / float64(len(players)) }
+		reason := fmt.Sprintf("the weights give the %s no worth, so their values are not scaled to it", unit.Name)
+		whyMissing = strings.TrimPrefix(whyMissing+"; "+reason, "; ")
 	}
 	for _, piece := range pieces {
 		values = append(values, PieceValue{
@@ -65,16 +73,19 @@ func piecesInWeights(players []*eval.Weights) map[rules.Kind]eval.Pair {
 func (o oddsGames) values(pieces []rules.PieceInfo) (map[rules.Kind]*Estimate, rules.PieceInfo, string) {
 	cells := o.cells()
 	var varied []rules.PieceInfo
-	var reasons []string
+	var constant, reasons []string
 	for _, piece := range pieces {
 		at := piece.Kind - rules.Pawn
 		differs := func(cell oddsCell) bool { return cell.Imbalance[at] != cells[0].Imbalance[at] }
 		if slices.ContainsFunc(cells, differs) {
 			varied = append(varied, piece)
 		} else {
-			reasons = append(reasons, fmt.Sprintf("the %s has no value, since the odds games never varied its number",
-				piece.Name))
+			constant = append(constant, piece.Name)
 		}
+	}
+	if constant != nil {
+		reasons = append(reasons, "a piece has no value if the odds games never varied its number: "+
+			strings.Join(constant, ", "))
 	}
 	all := sumOf(each(cells, func(cell oddsCell) points { return cell.Points }))
 	if all.games() < leastOddsGames {
