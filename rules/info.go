@@ -25,6 +25,11 @@ type Info struct {
 	// Misere tells whether a player wins by running out of pieces, or by being mated.
 	Misere bool
 
+	ExtinctionEnding    Termination // or "", if no kind's dying out ends the game
+	PerpetualCheckLoses bool
+	// BareRoyalCannotWin is set in a custom game where that is certain of a side with only its royal piece.
+	BareRoyalCannotWin bool
+
 	// HasLead tells whether captures score points; see [Position.Lead]. A lead of
 	// WinningLead wins by LeadEnding. Those two are also set if only an option adds the rule.
 	HasLead     bool
@@ -44,11 +49,7 @@ func (v *Variant) describe() Info {
 		HasLead: v.hasLead(), WinningLead: int(d.winningLead), LeadEnding: d.leadName,
 	}
 	if g := d.custom; g != nil {
-		rules := g.rules
-		info.Hands, info.Checks = rules.Hands != nil, int(max(g.startChecks[First], g.startChecks[Second]))
-		info.Compulsory, info.Explosive = rules.Captures.Compulsory, rules.Captures.Explode
-		sheds := rules.Extinction != nil && rules.Extinction.Result == gamefile.Win && rules.Extinction.Pieces == nil
-		info.Misere = sheds || rules.Checkmate == gamefile.Win
+		g.describe(&info)
 	}
 	for _, o := range d.options {
 		if v.options&o.flag != 0 {
@@ -56,4 +57,20 @@ func (v *Variant) describe() Info {
 		}
 	}
 	return info
+}
+
+func (g *customGame) describe(info *Info) {
+	rules := g.rules
+	info.Hands, info.Checks = rules.Hands != nil, int(max(g.startChecks[First], g.startChecks[Second]))
+	info.Compulsory, info.Explosive = rules.Captures.Compulsory, rules.Captures.Explode
+	info.Misere, info.PerpetualCheckLoses = rules.Checkmate == gamefile.Win, rules.Repetition.PerpetualCheckLoses
+	if e := rules.Extinction; e != nil {
+		info.ExtinctionEnding = Termination(e.Name)
+		info.Misere = info.Misere || e.Result == gamefile.Win && e.Pieces == nil
+	}
+	// Such a piece cannot check its like without being checked by it.
+	givesNoCheck := rules.Royal != nil && rules.Royal.MovesAs("K", "WF", "FW", "N")
+	winsOnlyByCheck := rules.Goal == nil && rules.Lead == nil && rules.Extinction == nil && !info.Misere &&
+		rules.Stalemate == gamefile.Draw && rules.Repetition.Result == gamefile.Draw && !info.PerpetualCheckLoses
+	info.BareRoyalCannotWin = givesNoCheck && winsOnlyByCheck && !info.Hands
 }

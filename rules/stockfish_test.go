@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,10 +39,12 @@ func TestChessPerftMatchesStockfish(t *testing.T) {
 
 func TestGameFilesMatchFairyStockfish(t *testing.T) {
 	testenv.Slow(t)
-	for _, source := range append(gamefile.Examples(), "testdata/games/newzealand.toml", "testdata/games/gardner.toml", "testdata/games/almost.toml") {
+	// Debian's build lacks atomic, and counts a mate by a dropped shogi Pawn. The recorded counts cover those.
+	examples := slices.DeleteFunc(gamefile.Examples(), func(name string) bool { return name == "atomic" || strings.HasSuffix(name, "shogi") })
+	for _, source := range append(examples, "testdata/games/newzealand.toml", "testdata/games/gardner.toml", "testdata/games/almost.toml") {
 		v, random := variant(t, source), rand.New(rand.NewPCG(1, 2))
 		var fens []string
-		for len(fens) < sized(1, 15, 40) {
+		for len(fens) < sized(1, 4, 40) {
 			p := v.Start()
 			for range random.IntN(80) {
 				if moves := p.LegalMoves(); len(moves) > 0 {

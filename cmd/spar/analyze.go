@@ -76,7 +76,7 @@ func (a *analyzeCommand) run(cmd *cobra.Command, paths []string) error {
 		return a.analyzePosition(cmd.Context())
 	case given("fen"), given("moves"), given("explain"):
 		return usagef("--fen, --moves and --explain are for one position, not a file")
-	case strings.Count(paths[0], "/") >= 7 && strings.Contains(paths[0], " "):
+	case strings.Count(paths[0], "/") >= 3 && strings.Contains(paths[0], " "):
 		if _, err := os.Stat(paths[0]); err != nil {
 			return usagef("give a position with --fen")
 		}

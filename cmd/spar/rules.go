@@ -32,5 +32,6 @@ func newRulesCommand(con *console.Console) *cobra.Command {
 		},
 	}
 	addVariantFlag(cmd, &name)
+	cmd.AddCommand(newRulesImportCommand(con))
 	return cmd
 }

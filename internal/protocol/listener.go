@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/search"
 )
@@ -103,7 +102,7 @@ func (l *listener) legalPart(words []string) []rules.Move {
 func endsSooner(position *rules.Position) bool {
 	ending, variant := position.Outcome().Termination, position.Variant()
 	info := variant.Info()
-	named := []rules.Termination{info.GoalEnding, info.LeadEnding, gameinfo.ExtinctionEnding(variant)}
+	named := []rules.Termination{info.GoalEnding, info.LeadEnding, info.ExtinctionEnding}
 	return !info.BuiltIn && ending != "" && slices.Contains(named, ending)
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/sparchess/spar/internal/data/table"
-	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -95,7 +94,7 @@ var terminations = []rules.Termination{
 // ParseTermination takes the words of other tools as unknown.
 func ParseTermination(text string, variant *rules.Variant) rules.Termination {
 	info := variant.Info()
-	named := [...]rules.Termination{info.GoalEnding, info.LeadEnding, gameinfo.ExtinctionEnding(variant)}
+	named := [...]rules.Termination{info.GoalEnding, info.LeadEnding, info.ExtinctionEnding}
 	for _, list := range [...][]rules.Termination{named[:], terminations} {
 		for _, termination := range list {
 			if text != "" && len(text) == len(termination) && strings.EqualFold(text, string(termination)) {

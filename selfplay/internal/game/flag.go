@@ -1,7 +1,6 @@
 package game
 
 import (
-	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -16,7 +15,7 @@ func canWin(position *rules.Position, side rules.Side) bool {
 			return true
 		}
 	}
-	return !gameinfo.BareRoyalCannotWin(position.Variant())
+	return !position.Variant().Info().BareRoyalCannotWin
 }
 
 // canMate is canWin for chess.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/sparchess/spar/internal/engine"
-	"github.com/sparchess/spar/internal/gameinfo"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -51,7 +50,7 @@ func (r *Record) refute(ply int) string {
 	switch stopped := r.Outcome.Termination == rules.MaxPlies; {
 	case won && len(r.Plies) <= due+lastReply && r.Outcome.Termination != rules.AdjudicatedWin:
 		return ""
-	case r.Outcome.Termination == rules.Repetition && gameinfo.PerpetualCheckLoses(r.Opening.Start.Variant()):
+	case r.Outcome.Termination == rules.Repetition && r.Opening.Start.Variant().Info().PerpetualCheckLoses:
 		return "" // Such games may forbid more repetitions than Spar knows, as xiangqi does a chase.
 	case distance <= provablePlies && !winsWithin(r.gameAfter(ply), side, distance-1+lastReply):
 		return "its move forces none so soon"

@@ -19,8 +19,8 @@ const (
 	signerTableBytes = 64 << 10 // so few that entries are replaced
 )
 
-// signatureGames are the built-in games, and one from a file.
-var signatureGames = []string{"chess", "princes", "quangtrung", "losalamos"}
+// signatureGames are the built-in games, and two from files.
+var signatureGames = []string{"chess", "princes", "quangtrung", "losalamos", "minishogi"}
 
 // deepSearches reach the rules that apply only at great depth, near a mate or a draw,
 // or when a search is cut off. They are of chess, where an ending is cheap to search deeply.
