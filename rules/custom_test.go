@@ -250,7 +250,7 @@ func TestWrongGameFilesAreRefusedWithTheirLine(t *testing.T) {
 		`pieces.rook.moves = { move = "R", past_river = 1 }`: "needs a river",
 		`pieces.rook.move = "R"`:                             `the nearest valid key is "moves"`,
 		`pieces.rook.letter = "Q"`:                           "is Q for both the queen and the rook",
-		`pieces.rook.role = "royal"`:                         "must say which piece castles",
+		`pieces.rook.role = "pawn"`:                          "over the limit of one pawn piece",
 		`pieces = { a = {}, b = {}, c = {}, d = {}, e = {}, f = {}, g = {}, h = {}, i = {}, j = {}, k = {}, l = {}, m = {}, n = {}, o = {}, p = {}, q = {}, r = {}, s = {} }`: "over the limit of 24 kinds",
 		`start = "k12/13/13/K12 w - -"`:                                "over the limit of 12 files",
 		`start = "k7/8/8/8/8/8/8/8/8/8/K7 w - -"`:                      "over the limit of 10 ranks",
