@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,9 @@ import (
 )
 
 // Help lists what a player can type.
-const Help = `  MOVE            play it, in SAN (Nf3) or coordinates (g1f3)
-  moves [SQUARE]  list the legal moves, or those of one piece
+const Help = `  MOVE            play it, in SAN (Nf3) or coordinates (g1f3);
+                  P@e4 is a drop, and c6c7+ promotes in shogi
+  moves [SQUARE]  list the legal moves, or those of one piece or the "hand"
   hint            suggest a move
   undo            take back your last move and its answer
   resign, new     give up the game, or start it again
@@ -66,29 +68,36 @@ func (s *session) obey(ctx context.Context, line string) error {
 	return nil
 }
 
-// listMoves lists the legal moves by piece, or only those from one square.
+// listMoves lists the legal moves by piece, or only those from one square or the hand.
 func (s *session) listMoves(only string) error {
 	if s.isOver() {
 		return errOver
 	}
 	position := s.Game.Position()
-	legal, listed := position.LegalMoves(), false
-	for from := range rules.Square(rules.MaxSquares) {
-		var moves []string
-		for _, move := range legal {
-			if move.From() == from && (only == "" || only == from.String()) {
-				moves = append(moves, position.SAN(move))
-			}
+	legal := position.LegalMoves()
+	slices.SortStableFunc(legal, func(a, b rules.Move) int { return cmp.Compare(a.From(), b.From()) })
+	var labels []string
+	moves := map[string][]string{}
+	for _, move := range legal {
+		origin := "hand"
+		if !move.IsDrop() {
+			origin = move.From().String()
 		}
-		if len(moves) > 0 {
-			slices.Sort(moves)
-			name := s.variant().Piece(position.At(from).Kind()).Name
-			words.Wrap(s.out, fmt.Sprintf("%s %s", from, name), strings.Join(moves, " "))
-			listed = true
+		if only != "" && only != origin {
+			continue
 		}
+		label := origin + " " + s.variant().Piece(position.Mover(move).Kind()).Name
+		if moves[label] == nil {
+			labels = append(labels, label)
+		}
+		moves[label] = append(moves[label], position.SAN(move))
 	}
-	if !listed {
+	if labels == nil {
 		return fmt.Errorf("no piece can move from %q", only)
+	}
+	for _, label := range labels {
+		slices.Sort(moves[label])
+		words.Wrap(s.out, label, strings.Join(moves[label], " "))
 	}
 	return nil
 }

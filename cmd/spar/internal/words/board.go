@@ -2,6 +2,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sparchess/spar/rules"
@@ -16,17 +17,59 @@ type Board struct {
 	Bottom rules.Side
 }
 
-// Draw returns the position with coordinates, and marks the move that led to
-// it, if any. Without colour, ~ is the river and * a goal square; the last move
-// went from ( ) to [ ], and took a piece on x if it did not land there.
+// A scene is a position with all that marks its squares.
+type scene struct {
+	position *rules.Position
+	last     rules.Move
+	taken    []rules.Square // by the last move
+	palaces  []Palace
+	width    int // of the longest letter
+}
+
+// Draw returns the position with coordinates, hands and checks, and marks the move that led
+// to it, if any. Without colour, ~ is the river, : a palace and * a goal square; the last
+// move went from ( ) to [ ], and took a piece on x if it does not stand there.
 func (b Board) Draw(position *rules.Position, last rules.Move) string {
-	variant := position.Variant()
+	s := scene{position: position, last: last}
+	if last.IsCapture() {
+		s.taken = []rules.Square{last.Victim()}
+	}
+	return b.draw(s)
+}
+
+// DrawGame draws the position that a game has reached, with its last move and all that it blew up.
+func (b Board) DrawGame(game *rules.Game) string {
+	moves, before := game.Moves(), game.Start()
+	if len(moves) == 0 {
+		return b.Draw(game.Position(), rules.NoMove)
+	}
+	last := moves[len(moves)-1]
+	for _, move := range moves[:len(moves)-1] {
+		before.Play(move)
+	}
+	taken := slices.DeleteFunc(slices.Collect(before.Taken(last).All()), func(square rules.Square) bool {
+		return square == last.From()
+	})
+	return b.draw(scene{position: game.Position(), last: last, taken: taken})
+}
+
+func (b Board) draw(s scene) string {
+	variant := s.position.Variant()
+	s.palaces, s.width = Palaces(variant), 1
+	if HasTurnedPieces(variant) {
+		s.width = len("+P")
+	}
+	bank := RiverBank(variant)
 	var text strings.Builder
+	text.WriteString(holdings(s.position, b.Bottom.Other()))
 	for row := range variant.Ranks() {
+		if row > 0 && row == bank {
+			fmt.Fprintf(&text, "   %s river\n", strings.Repeat("~", variant.Files()*(s.width+2)))
+		}
 		rank := b.turned(variant.Ranks()-1-row, variant.Ranks())
-		fmt.Fprintf(&text, " %d ", rank+1)
+		fmt.Fprintf(&text, "%2d ", rank+1)
 		for column := range variant.Files() {
-			text.WriteString(b.cell(position, rules.SquareAt(b.turned(column, variant.Files()), rank), last))
+			text.WriteString(b.cell(&s, rules.SquareAt(b.turned(column, variant.Files()), rank)))
 		}
 		if variant.Info().River.Has(rules.SquareAt(0, rank)) {
 			text.WriteString(" river")
@@ -35,17 +78,9 @@ func (b Board) Draw(position *rules.Position, last rules.Move) string {
 	}
 	text.WriteString("  ")
 	for column := range variant.Files() {
-		fmt.Fprintf(&text, "  %c", 'a'+b.turned(column, variant.Files()))
+		fmt.Fprintf(&text, "%*c", s.width+2, 'a'+b.turned(column, variant.Files()))
 	}
-	return strings.ReplaceAll(text.String(), " \n", "\n") + "\n"
-}
-
-// DrawGame draws the position that a game has reached, with its last move.
-func (b Board) DrawGame(game *rules.Game) string {
-	if moves := game.Moves(); len(moves) > 0 {
-		return b.Draw(game.Position(), moves[len(moves)-1])
-	}
-	return b.Draw(game.Position(), rules.NoMove)
+	return strings.ReplaceAll(text.String(), " \n", "\n") + "\n" + holdings(s.position, b.Bottom)
 }
 
 // turned returns a file or rank, of so many, as the side at the bottom counts it.
@@ -58,52 +93,50 @@ func (b Board) turned(index, size int) int {
 
 // Colours of the 256-colour palette. Each pair is a dark square, then a light one.
 var (
-	landColors  = [2]int{137, 180}
-	riverColors = [2]int{67, 110}
-	lastColors  = [2]int{142, 185}
-	armyColors  = map[string]int{white: 231, black: 16, red: 124}
+	landColors   = [2]int{137, 180}
+	riverColors  = [2]int{67, 110}
+	palaceColors = [2]int{173, 216}
+	lastColors   = [2]int{142, 185}
+	armyColors   = map[string]int{white: 231, black: 16, red: 124}
 )
 
-// cell returns one square, three columns wide.
-func (b Board) cell(position *rules.Position, square rules.Square, last rules.Move) string {
-	variant, piece := position.Variant(), position.At(square)
-	moved := last != rules.NoMove
-	symbol, ink, ground := " ", armyColors[black], landColors
-	if variant.Info().River.Has(square) {
-		ground = riverColors
+// cell returns one square: its symbol between two columns.
+func (b Board) cell(s *scene, square rules.Square) string {
+	variant, piece := s.position.Variant(), s.position.At(square)
+	symbol, ink, ground := ".", armyColors[black], landColors
+	switch {
+	case variant.Info().River.Has(square):
+		symbol, ground = "~", riverColors
+	case slices.ContainsFunc(s.palaces, func(p Palace) bool { return p.Has(square) }):
+		symbol, ground = ":", palaceColors
 	}
 	switch {
 	case piece != rules.NoPiece:
 		symbol, ink = variant.Letter(piece), armyColors[Armies(variant)[piece.Side()]]
-	case moved && last.IsCapture() && square == last.Victim():
+	case slices.Contains(s.taken, square):
 		symbol = "x"
 	case IsGoal(variant, square):
 		symbol = "*"
 	case b.Color:
-	case variant.Info().River.Has(square):
-		symbol = "~"
-	default:
-		symbol = "."
+		symbol = " "
 	}
+	symbol = fmt.Sprintf("%*s", s.width, symbol)
 
+	moved := s.last != rules.NoMove
+	left, landed := moved && !s.last.IsDrop() && square == s.last.From(), moved && square == s.last.To()
 	switch {
 	case b.Color:
-		if moved && (square == last.From() || square == last.To()) {
+		if left || landed {
 			ground = lastColors
 		}
 		return fmt.Sprintf("\x1b[1;38;5;%d;48;5;%dm %s \x1b[0m", ink, ground[(square.File()+square.Rank())%2], symbol)
-	case moved && square == last.From():
+	case left:
 		return "(" + symbol + ")"
-	case moved && square == last.To():
+	case landed:
 		return "[" + symbol + "]"
 	default:
 		return " " + symbol + " "
 	}
-}
-
-// IsGoal reports whether a square is a goal of either side.
-func IsGoal(variant *rules.Variant, square rules.Square) bool {
-	return variant.Info().Goals[rules.First].Has(square) || variant.Info().Goals[rules.Second].Has(square)
 }
 
 // The colours that an army can have.

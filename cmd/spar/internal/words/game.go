@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
@@ -62,19 +63,47 @@ func Coordinates(moves []rules.Move) []string {
 // stood: "rook from a1 to a5, taking the pawn on a4".
 func Move(position *rules.Position, move rules.Move) string {
 	variant := position.Variant()
-	name := func(square rules.Square) string { return variant.Piece(position.At(square).Kind()).Name }
-	text := fmt.Sprintf("%s from %s to %s", name(move.From()), move.From(), move.To())
+	if move.IsDrop() {
+		return fmt.Sprintf("%s dropped on %s", variant.Piece(position.Mover(move).Kind()).Name, move.To())
+	}
+	text := fmt.Sprintf("%s from %s to %s", nameOn(position, move.From()), move.From(), move.To())
 	switch partner, partnerTo, paired := move.Partner(); {
 	case paired:
-		text += fmt.Sprintf(", and the %s on %s to %s", name(partner), partner, partnerTo)
+		text += fmt.Sprintf(", and the %s on %s to %s", nameOn(position, partner), partner, partnerTo)
 	case move.IsCapture():
-		text += fmt.Sprintf(", taking the %s on %s", name(move.Victim()), move.Victim())
+		text += fmt.Sprintf(", taking the %s on %s", nameOn(position, move.Victim()), move.Victim())
+	}
+	if move.IsCapture() && variant.Info().Explosive {
+		return text + "; " + explosion(position, move)
 	}
 	if kind := position.Promotion(move); kind != rules.NoKind {
 		promoter, _ := position.Promoter(move)
-		text += fmt.Sprintf("; the %s becomes a %s", variant.Piece(promoter.Kind()).Name, variant.Piece(kind).Name)
+		text += fmt.Sprintf("; the %s becomes %s", variant.Piece(promoter.Kind()).Name, A(variant.Piece(kind).Name))
 	}
 	return text
+}
+
+func explosion(position *rules.Position, move rules.Move) string {
+	bystanders := slices.DeleteFunc(slices.Collect(position.Taken(move).All()), func(square rules.Square) bool {
+		return square == move.From() || square == move.Victim()
+	})
+	if len(bystanders) == 0 {
+		return "both explode"
+	}
+	return "both explode, with " + piecesOn(position, bystanders)
+}
+
+func nameOn(position *rules.Position, square rules.Square) string {
+	return position.Variant().Piece(position.At(square).Kind()).Name
+}
+
+// piecesOn lists the pieces on some squares: the rook on a8 and the knight on b8.
+func piecesOn(position *rules.Position, squares []rules.Square) string {
+	var pieces []string
+	for _, square := range squares {
+		pieces = append(pieces, fmt.Sprintf("the %s on %s", nameOn(position, square), square))
+	}
+	return And(pieces)
 }
 
 // Refusal gives, as a sentence, the reason why a position refused a move's text.

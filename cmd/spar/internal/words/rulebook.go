@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sparchess/spar/rules"
@@ -59,7 +60,7 @@ func NewRulebook(v *rules.Variant) Rulebook {
 		for _, d := range v.Diagrams(info.Kind) {
 			drawn := moveDiagram{Betza: d.Betza, Words: d.Words}
 			for rank := v.Ranks() - 1; rank >= 0; rank-- {
-				row := fmt.Sprintf("%d ", rank+1)
+				row := fmt.Sprintf("%*d ", rankWidth(v), rank+1)
 				for file := range v.Files() {
 					row += diagramCell(v, &d, piece.Letter, rules.SquareAt(file, rank))
 				}
@@ -95,18 +96,25 @@ func diagramCell(v *rules.Variant, d *rules.Diagram, letter string, square rules
 	if d.Hops.Has(square) {
 		return "[" + mark + "]"
 	}
-	return " " + mark + " "
+	return fmt.Sprintf("%2s ", mark)
 }
+
+// rankWidth returns the digits of the highest rank.
+func rankWidth(v *rules.Variant) int { return len(strconv.Itoa(v.Ranks())) }
 
 // PrintBriefly writes the rules in words.
 func (b Rulebook) PrintBriefly(w io.Writer) {
 	fmt.Fprintf(w, "%s. %s moves first, and has the capital letters.\n\n", b.Title, b.Sides[0])
+	width := 0
+	for _, piece := range b.Pieces {
+		width = max(width, len(piece.Letter+" "+piece.Name))
+	}
 	for _, piece := range b.Pieces {
 		text := piece.Moves
 		if piece.Value > 0 {
 			text += fmt.Sprintf(" Value %d.", piece.Value)
 		}
-		Wrap(w, piece.Letter+" "+Capitalize(piece.Name), text)
+		Wrap(w, fmt.Sprintf("%-*s", width, piece.Letter+" "+Capitalize(piece.Name)), text)
 	}
 	fmt.Fprintln(w)
 	for _, rule := range b.Summary {
@@ -123,7 +131,7 @@ func (b Rulebook) Print(w io.Writer, board Board) {
 		for _, d := range piece.Diagrams {
 			fmt.Fprintf(w, "\n%s: %s\n", Capitalize(piece.Name), d.Betza)
 			Wrap(w, "", Capitalize(d.Words)+".")
-			fmt.Fprintf(w, " %s\n  ", strings.Join(d.Rows, "\n "))
+			fmt.Fprintf(w, " %s\n %*s", strings.Join(d.Rows, "\n "), rankWidth(b.variant), "")
 			for file := range b.Files {
 				fmt.Fprintf(w, "  %c", 'a'+file)
 			}

@@ -1,6 +1,6 @@
 // Package words puts games into text for people: boards, moves, threats, endings
 // and rules. The terminal, the browser's board and the reports all take their
-// wording from it. It needs only the packages rules and eval.
+// wording from it. It needs only the rules and eval.
 package words
 
 import (
@@ -26,6 +26,23 @@ func And(words []string) string {
 		return strings.Join(words[:last], ", ") + " and " + words[last]
 	}
 	return strings.Join(words, "")
+}
+
+// A returns a piece's name after its indefinite article.
+func A(name string) string {
+	lower := strings.ToLower(name)
+	if strings.IndexAny(lower, "aeiou") == 0 && !strings.HasPrefix(lower, "uni") {
+		return "an " + name
+	}
+	return "a " + name
+}
+
+// counted returns a number of things: 1 check, 2 checks.
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
 }
 
 // Printable replaces the control characters in a user's text, which a terminal

@@ -1,7 +1,7 @@
 package words
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sparchess/spar/rules"
@@ -23,10 +23,9 @@ func Threats(position *rules.Position) (threats []string) {
 	if position.InCheck() {
 		threats = append(threats, variant.Info().Sides[position.Turn()]+" is in check.")
 	}
-	ending := variant.Info().GoalEnding
-	for _, square := range runners(position) {
-		const threat = "The %s on %s threatens %s, and must be captured now."
-		threats = append(threats, fmt.Sprintf(threat, variant.Piece(position.At(square).Kind()).Name, square, ending))
+	threats = slices.Concat(threats, goalThreats(position), lastChances(position))
+	if variant.Info().Compulsory && slices.ContainsFunc(position.LegalMoves(), rules.Move.IsCapture) {
+		threats = append(threats, variant.Info().Sides[position.Turn()]+" must capture.")
 	}
 	if hasWinningLead(position) {
 		threats = append(threats, Lead(position)+", and wins unless a capture cuts that lead now.")
@@ -34,35 +33,16 @@ func Threats(position *rules.Position) (threats []string) {
 	return threats
 }
 
-// Alarms returns the squares of a royal piece in check and of pieces that have reached their goal.
-func Alarms(position *rules.Position) (squares []rules.Square) {
-	royal := rules.PieceOf(position.Turn(), rules.Royal)
-	for square := range position.Occupied().All() {
-		if position.InCheck() && position.At(square) == royal || isOnGoal(position, square) {
-			squares = append(squares, square)
-		}
-	}
-	return squares
+// Alarms returns the squares of royal pieces in check and of pieces that have reached their goal.
+func Alarms(position *rules.Position) []rules.Square {
+	checked := slices.Collect(position.Checked().All())
+	squares := slices.Concat(checked, arrivals(position, rules.First), arrivals(position, rules.Second))
+	slices.Sort(squares)
+	return slices.Compact(squares)
 }
 
 // hasWinningLead reports whether a side is so many points ahead that it wins unless a capture follows.
 func hasWinningLead(position *rules.Position) bool {
 	points := position.Variant().Info().WinningLead
 	return position.Variant().Info().HasLead && max(position.Lead(), -position.Lead()) >= points
-}
-
-// runners returns the squares on which the side that has just moved has reached its goal.
-func runners(position *rules.Position) (squares []rules.Square) {
-	for square := range position.Occupied().All() {
-		if isOnGoal(position, square) && position.At(square).Side() != position.Turn() {
-			squares = append(squares, square)
-		}
-	}
-	return squares
-}
-
-// isOnGoal reports whether the piece on a square has reached its goal.
-func isOnGoal(position *rules.Position, square rules.Square) bool {
-	piece := position.At(square)
-	return position.Variant().HasGoal(piece) && position.Variant().Info().Goals[piece.Side()].Has(square)
 }
