@@ -32,7 +32,7 @@ type ExportOptions struct {
 	Format Format
 	// Package names the package of Go code.
 	Package string
-	// Merge adds each piece's value into its table, and leaves the value zero.
+	// Merge adds each piece's value into its table and its term in hand, and leaves the value zero.
 	Merge bool
 }
 
@@ -71,7 +71,8 @@ func Export(w *eval.Weights, options ExportOptions) ([]byte, error) {
 
 func merged(w *eval.Weights) *eval.Weights {
 	w = w.Clone()
-	for i, t := range eval.Terms(w.Variant) {
+	terms := eval.Terms(w.Variant)
+	for i, t := range terms {
 		if t.Group != eval.Pieces {
 			continue
 		}
@@ -79,6 +80,11 @@ func merged(w *eval.Weights) *eval.Weights {
 		for square := range table {
 			table[square].Middlegame += w.Values[i].Middlegame
 			table[square].Endgame += w.Values[i].Endgame
+		}
+		// A piece in hand counts its value too, and is on no square.
+		if held := slices.Index(terms, eval.Term{Group: eval.Hands, Name: t.Name, Kind: t.Kind}); held >= 0 {
+			w.Values[held].Middlegame += w.Values[i].Middlegame
+			w.Values[held].Endgame += w.Values[i].Endgame
 		}
 		w.Values[i] = eval.Pair{}
 	}
@@ -168,8 +174,12 @@ func (s *Sheet) writePreamble(b *bytes.Buffer) {
 // Evaluation weights for %s, in centipawns. An index of size 2 is middlegame,
 // then endgame. A square is rank*%d + file, from a1 = 0, as the first player
 // sees the board; the second player's %s counts as %s.
-
 `, variant, variant.Files(), variant.Relative(rules.Second, b1), b1)
+	if variant.Info().Hands {
+		b.WriteString("// A piece in hand counts its value and its hands term, if there is one.\n" +
+			"// The first of a kind in a hand also counts the term named first.\n")
+	}
+	b.WriteString("\n")
 }
 
 func writeArray(b *bytes.Buffer, label string, squares []eval.Score, files int) {

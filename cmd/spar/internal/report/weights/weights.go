@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/report"
@@ -58,18 +59,28 @@ func NewSheet(w *eval.Weights) *Sheet {
 		switch pair := Pair(w.Values[i]); {
 		case t.Group == eval.Pieces:
 			s.Pieces[t.Name] = pair
-		case t.Group == eval.Squares && t.Square.File() >= w.Variant.Files():
-		case t.Group == eval.Squares:
-			table := s.Squares[t.Name]
-			s.Squares[t.Name] = Table{append(table.Middlegame, pair.Middlegame), append(table.Endgame, pair.Endgame)}
-		case slices.Contains(used, t.Group):
+		case t.Group != eval.Squares && slices.Contains(used, t.Group):
 			if s.Terms[t.Group] == nil {
 				s.Terms[t.Group] = map[string]Pair{}
 			}
 			s.Terms[t.Group][t.Name] = pair
 		}
 	}
+	for _, piece := range w.Variant.Pieces() {
+		s.Squares[piece.Name] = newTable(w, piece.Kind)
+	}
 	return s
+}
+
+func newTable(w *eval.Weights, kind rules.Kind) (table Table) {
+	for rank := range w.Variant.Ranks() {
+		for file := range w.Variant.Files() {
+			pair := w.Table(kind)[rules.SquareAt(file, rank)]
+			table.Middlegame = append(table.Middlegame, pair.Middlegame)
+			table.Endgame = append(table.Endgame, pair.Endgame)
+		}
+	}
+	return table
 }
 
 // namedTerms lists the terms of s.Terms in the order of the weights file.
@@ -120,34 +131,44 @@ func (s *Sheet) print(w io.Writer, format string) {
 	}
 }
 
-// printBoards writes a piece's middlegame table beside its endgame table.
+// printBoards writes a piece's middlegame table beside its endgame table, or on a wide board above it.
 func (s *Sheet) printBoards(w io.Writer, piece rules.PieceInfo, number func(eval.Score) string) {
 	variant, table := s.weights.Variant, s.Squares[piece.Name]
-	width := len("-10")
+	width, rankWidth := len("-10"), len(strconv.Itoa(variant.Ranks()))
 	for _, score := range slices.Concat(table.Middlegame, table.Endgame) {
 		width = max(width, len(number(score)))
 	}
-	line := func(label string, cell func(half []eval.Score, file int) string) {
-		fmt.Fprint(w, label)
-		for i, half := range [][]eval.Score{table.Middlegame, table.Endgame} {
-			fmt.Fprint(w, strings.Repeat("  |", i))
-			for file := range variant.Files() {
-				fmt.Fprintf(w, " %*s", width, cell(half, file))
+	boards := func(heading string, halves ...[]eval.Score) {
+		line := func(label string, cell func(half []eval.Score, file int) string) {
+			fmt.Fprintf(w, "%*s", rankWidth, label)
+			for i, half := range halves {
+				fmt.Fprint(w, strings.Repeat("  |", i))
+				for file := range variant.Files() {
+					fmt.Fprintf(w, " %*s", width, cell(half, file))
+				}
 			}
+			fmt.Fprintln(w)
 		}
-		fmt.Fprintln(w)
+		fmt.Fprintf(w, "\n%s\n", heading)
+		for rank := variant.Ranks() - 1; rank >= 0; rank-- {
+			line(strconv.Itoa(rank+1), func(half []eval.Score, file int) string {
+				if square := rules.SquareAt(file, rank); variant.CanStand(piece.Kind, square) {
+					return number(half[rank*variant.Files()+file])
+				}
+				return "."
+			})
+		}
+		line("", func(_ []eval.Score, file int) string { return string(rune('a' + file)) })
 	}
 
-	fmt.Fprintf(w, "\n%-*s  | endgame\n", 1+variant.Files()*(width+1), words.Capitalize(piece.Name)+", middlegame")
-	for rank := variant.Ranks() - 1; rank >= 0; rank-- {
-		line(fmt.Sprint(rank+1), func(half []eval.Score, file int) string {
-			if square := rules.SquareAt(file, rank); variant.CanStand(piece.Kind, square) {
-				return number(half[rank*variant.Files()+file])
-			}
-			return "."
-		})
+	name := words.Capitalize(piece.Name)
+	if variant.Files() > rules.NarrowFiles {
+		boards(name+", middlegame", table.Middlegame)
+		boards(name+", endgame", table.Endgame)
+		return
 	}
-	line(" ", func(_ []eval.Score, file int) string { return string(rune('a' + file)) })
+	heading := fmt.Sprintf("%-*s  | endgame", rankWidth+variant.Files()*(width+1), name+", middlegame")
+	boards(heading, table.Middlegame, table.Endgame)
 }
 
 // ImportNote begins the note of an imported network.

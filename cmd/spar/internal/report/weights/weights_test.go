@@ -189,3 +189,22 @@ func TestTablesHaveTheBoardsColumns(t *testing.T) {
 		}
 	}
 }
+
+func TestAWideBoardWithHands(t *testing.T) {
+	shogi, err := rules.ParseVariant("shogi")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := eval.Material(shogi)
+	w.Table(rules.Royal)[rules.SquareAt(8, 1)].Middlegame = 77
+	if got := slices.Index(NewSheet(w).Squares["king"].Middlegame, 77); got != 9+8 {
+		t.Errorf("i2 has the index %d", got)
+	}
+	position, err := shogi.ParseFEN("4k4/9/9/9/9/9/9/9/4K3R[PPg] w - - 0 1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if before, after := eval.NewEvaluator(w).Evaluate(&position), eval.NewEvaluator(merged(w)).Evaluate(&position); before != after {
+		t.Errorf("merging made a score of %d into %d", before, after)
+	}
+}
