@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/internal/testenv"
@@ -108,7 +109,7 @@ func (p boardPage) wantMarks(selector, want string) {
 	}
 }
 
-func square(name string) string { return fmt.Sprintf("#board .ground [data-square=%s]", name) }
+func square(name string) string { return fmt.Sprintf("#board .ground [data-square=%q]", name) }
 
 // choose sets a menu, whose list no test can click.
 func (p boardPage) choose(selector, label string) {
@@ -131,14 +132,21 @@ func (p boardPage) play(touch func(selector string), moves string) {
 	p.t.Helper()
 	for move := range strings.FieldsSeq(moves) {
 		p.move(touch, move)
-		p.see("#note", fmt.Sprintf("from %s to %s", move[:2], move[2:]))
+		from, to := splitMove(move)
+		p.see("#note", fmt.Sprintf("from %s to %s", from, to))
 	}
 }
 
 func (p boardPage) move(touch func(selector string), move string) {
 	p.t.Helper()
-	touch(square(move[:2]))
-	touch(square(move[2:]))
+	from, to := splitMove(move)
+	touch(square(from))
+	touch(square(to))
+}
+
+func splitMove(move string) (from, to string) {
+	second := strings.LastIndexFunc(move, unicode.IsLetter)
+	return move[:second], move[second:]
 }
 
 func (p boardPage) paste(text string) {
@@ -177,6 +185,8 @@ func TestBoardInABrowser(t *testing.T) {
 	t.Run("a pasted game stays", func(t *testing.T) { keepAPastedGame(openBoard(t, b, desktop, "--variant=chess+960", "--level=1")) })
 	t.Run("a game outlives tab and server", func(t *testing.T) { findAGameAgain(t, b) })
 	t.Run("a game outlives failures", func(t *testing.T) { surviveFailures(t, b) })
+	t.Run("shogi", func(t *testing.T) { playShogi(openBoard(t, b, desktop, "--variant=shogi")) })
+	t.Run("other games on a phone", func(t *testing.T) { playOtherGames(openBoard(t, b, phone, "--variant=xiangqi")) })
 	t.Run("small screens", func(t *testing.T) { fitScreens(openBoard(t, b, desktop, "--variant=princes")) })
 }
 

@@ -8,16 +8,32 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/cmd/spar/internal/words"
+	"github.com/sparchess/spar/internal/gamefile"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/rules/pgn"
 )
 
-// variants returns the games on offer.
-func (s *server) variants() []*rules.Variant {
-	if own := s.Game.Start.Variant(); !own.Info().BuiltIn {
-		return slices.Insert(rules.Variants(), 0, own)
+// offers returns the games on offer: the user's own, the built-in ones, and the other shipped ones.
+// Those go by their names and are only read, since
+// compiling them all would hold up the page.
+func (s *server) offers() (offers []variantInfo, _ error) {
+	for _, variant := range rules.Variants() {
+		offers = append(offers, newVariantInfo(variant))
 	}
-	return rules.Variants()
+	for _, name := range gamefile.Examples() {
+		game, err := gamefile.Load(name)
+		if err != nil {
+			return nil, err
+		}
+		offers = append(offers, variantInfo{
+			ID: name, Name: name, Title: game.Title, Sides: game.Sides, Rules: game.Summary(),
+		})
+	}
+	own := s.Game.Start.Variant()
+	if named, _ := rules.ParseVariant(own.String()); named != own {
+		offers = slices.Insert(offers, 0, newVariantInfo(own))
+	}
+	return offers, nil
 }
 
 // variantOf returns a game by its ID, which is never taken for a path.
@@ -61,13 +77,14 @@ func (s *server) setup(context.Context, struct{}) (setup, error) {
 		makeRecord = pastedRecord
 	}
 	first, err := makeRecord(s.Game)
-	result := setup{
-		Record: first, Players: s.Players, MaxLevel: play.MaxLevel, HintLevel: play.HintLevel, MaxMoves: maxMoves,
+	if err != nil {
+		return setup{}, err
 	}
-	for _, variant := range s.variants() {
-		result.Variants = append(result.Variants, newVariantInfo(variant))
-	}
-	return result, err
+	offers, err := s.offers()
+	return setup{
+		Variants: offers, Record: first, Players: s.Players,
+		MaxLevel: play.MaxLevel, HintLevel: play.HintLevel, MaxMoves: maxMoves,
+	}, err
 }
 
 func (s *server) newGame(_ context.Context, id string) (record, error) {

@@ -14,13 +14,18 @@ export function show(id) {
 }
 
 /**
- * @param {Layout} layout
- * @param {Move[]} moves They differ only in what they promote to.
+ * @param {Board} board
+ * @param {Move[]} moves They differ only in what they promote to, and one may not promote.
  * @returns {Promise<Move | undefined>}
  */
-export async function choosePromotion(layout, moves) {
-  byId("promotions").replaceChildren(...moves.map(({ uci, promotion }) =>
-    make("button", { value: uci }, pieceIcon(layout, promotion), layout.pieces[promotion.toUpperCase()].name)));
+export async function choosePromotion({ layout, flipped, letterOn }, moves) {
+  const declining = moves.find(({ promotion }) => !promotion);
+  /** @type {(move: Move, letter: string, verb: string) => HTMLElement} */
+  const offer = ({ uci }, letter, verb) =>
+    make("button", { value: uci }, pieceIcon(layout, letter, flipped), verb + layout.pieces[letter.toUpperCase()].name);
+  byId("promotion-title").textContent = declining ? "Promote?" : "Promote to";
+  byId("promotions").replaceChildren(...moves.filter((move) => move !== declining).map((move) => offer(move, move.promotion, "")));
+  if (declining) byId("promotions").append(offer(declining, letterOn(declining.steps.at(-1).from), "keep "));
   // A press on the board opens this dialog. With closedby="any" the button's release would shut it, so it waits for a click.
   const dialog = byId("promotion-dialog");
   dialog.onclick = ({ target }) => {
@@ -37,7 +42,7 @@ export async function choosePromotion(layout, moves) {
 export function showRules(offer, layout) {
   byId("rules-title").textContent = offer.title;
   byId("rules-list").replaceChildren(...[`${offer.sides[0]} moves first.`, ...offer.rules].filter(Boolean).map((rule) => make("li", {}, rule)));
-  byId("rules-pieces").replaceChildren(...[...layout.order].flatMap((letter) => {
+  byId("rules-pieces").replaceChildren(...layout.order.flatMap((letter) => {
     const { name, rule } = layout.pieces[letter];
     return [pieceIcon(layout, letter), make("p", {}, make("strong", {}, `${name} (${letter})`), ` ${rule}`)];
   }));
@@ -54,8 +59,10 @@ export async function chooseGame({ variants, maxLevel }, playing, players) {
   const menu = byId("new-game"), seats = [...document.querySelectorAll(".new-player")];
   const [base, ...options] = playing.id.split("+");
   const games = variants.filter(({ name }) => !name.includes("+"));
-  if (!games.some(({ id }) => id === base)) games.unshift(playing);
-  menu.replaceChildren(...games.map(({ id, title }) => new Option(title, id, false, id === base)));
+  // A shipped game from a file is offered by its name, and played by its ID.
+  const current = games.find(({ id }) => id === base) ?? games.find(({ id }) => id === playing.name) ?? playing;
+  if (current === playing) games.unshift(playing);
+  menu.replaceChildren(...games.map((game) => new Option(game.title, game.id, false, game === current)));
   menu.onchange = () => {
     const game = games.find(({ id }) => id === menu.value);
     seats.forEach((seat, side) => (seat.previousElementSibling.textContent = game.sides[side] + (side ? "" : ", moving first")));

@@ -9,7 +9,7 @@ import { byId } from "./dom.js";
  * @property {(square: number) => void} picked
  */
 
-/** Turns clicks, drags, touches and keys on the board into attempts to move. */
+/** Turns clicks, drags, touches and keys on the board and the pieces in hand into attempts to move. */
 export class Hand {
   /** @type {Board} */
   board;
@@ -112,7 +112,7 @@ export class Hand {
   #type(event) {
     const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
     const picks = event.key === "Enter" || event.key === " ";
-    if (way) this.#point(this.board.beside(this.#cursor, ...way));
+    if (way) this.#point(this.board.places.beside(this.#cursor, ...way));
     else if (event.key === "Escape" || (picks && this.#held === this.#cursor)) this.hold();
     else if (picks) this.#choose(this.#cursor);
     else return;
@@ -122,11 +122,8 @@ export class Hand {
 
   /** @param {number} square */
   #point(square) {
-    const { layout, letterOn, nameOf } = this.board;
-    this.#cursor = Math.min(square, layout.terrain.length - 1);
+    this.#cursor = Math.min(square, this.board.places.corners.length - 1);
     this.board.point(this.#cursor);
-    const letter = letterOn(this.#cursor), kind = letter?.toUpperCase();
-    const piece = letter ? `${layout.armies[letter === kind ? 0 : 1]} ${layout.pieces[kind].name}` : "empty";
-    byId("spoken").textContent = `${nameOf(this.#cursor)}, ${piece}`;
+    byId("spoken").textContent = this.board.describe(this.#cursor);
   }
 }

@@ -115,7 +115,7 @@ export function showFailure(error, retry) {
 }
 
 /**
- * Says above and below the board who plays, and what each has taken.
+ * Says above and below the board who plays, what each has taken, and how near each is to a win by points or checks.
  * @param {Board} board
  * @param {Game} game
  * @param {Offer} offer
@@ -123,18 +123,22 @@ export function showFailure(error, retry) {
  * @param {View} view
  */
 export function showSeats({ layout, flipped }, game, offer, players, view) {
-  const taken = game.path().map(({ ply }) => ply.taken).filter(Boolean);
+  // Where there are hands, those show what was taken.
+  const taken = layout.hands ? [] : game.path().flatMap(({ ply }) => ply.blast?.map(({ letter }) => letter) ?? ply.taken ?? []);
+  const [startingPieces] = game.root.ply.fen.split(" "), { checks } = game.now.ply;
   taken.sort((a, b) => layout.order.indexOf(a.toUpperCase()) - layout.order.indexOf(b.toUpperCase()));
   document.querySelectorAll(".seat").forEach((seat, index) => {
-    const side = flipped ? index : 1 - index, [army, title, menu, spoils, lead] = seat.children;
+    const side = flipped ? index : 1 - index, [army, title, menu, spoils, lead, needed] = seat.children;
     const name = game.tag(side ? "Black" : "White"), points = side ? -view.lead : view.lead;
     seat.classList.toggle("to-move", view.turn === side && view.result === "*");
-    army.replaceChildren(pieceIcon(layout, side ? layout.order[0].toLowerCase() : layout.order[0]));
+    const letters = layout.order.map((letter) => (side ? letter.toLowerCase() : letter));
+    army.replaceChildren(pieceIcon(layout, letters.find((letter) => startingPieces.includes(letter)) ?? letters[0], flipped));
     title.textContent = offer.sides[side] + (name && name !== "?" && !players ? ` · ${name}` : "");
     Object.assign(menu, { name: side, hidden: !players, ariaLabel: `${offer.sides[side]}'s player` });
     if (!menu.dataset.browsing) menu.selectedIndex = players?.[side];
-    spoils.replaceChildren(...taken.filter((letter) => (letter === letter.toUpperCase()) === Boolean(side)).map((letter) => pieceIcon(layout, letter)));
+    spoils.replaceChildren(...taken.filter((letter) => sideOf(letter) !== side).map((letter) => pieceIcon(layout, letter)));
     Object.assign(lead, { hidden: !game.now.ply.lead || points < 0, textContent: points ? `Leads by ${points}` : "Points level" });
+    Object.assign(needed, { hidden: !checks, textContent: checks?.[side] ?? "" });
   });
 }
 

@@ -70,7 +70,6 @@ export class Table {
     this.seating = seating;
     this.#guide = new Guide(byId("guide"), layout);
     document.title = `${this.offer.title} · Spar`;
-    document.body.style.setProperty("--shape", layout.files / layout.ranks);
     byId("title").textContent = this.offer.title;
     byId("options").textContent = record.variant.replace(/^[^+]*/, "").replaceAll("+", " +");
     this.#lay(layout);
@@ -218,6 +217,7 @@ export class Table {
   /** @param {Layout} layout */
   #lay(layout) {
     this.board = this.hand.board = new Board(byId("board"), layout, this.seating.flipped);
+    document.body.style.setProperty("--shape", this.board.places.width / this.board.places.height);
     this.refresh();
   }
 
@@ -272,10 +272,15 @@ export class Table {
    * @param {boolean} dragged
    */
   async #attempt(from, to, dragged) {
-    const view = this.#view, { layout, nameOf } = this.board;
+    const view = this.#view, { nameOf, isInHand } = this.board.places;
+    if (isInHand(to)) return;
+    // A drop's text does not say whose piece it is.
+    if (isInHand(from) && this.#isUsersTurn() && this.#sideOn(from) !== view.turn) {
+      return this.say(`That piece is in ${this.offer.sides[1 - view.turn]}'s hand.`, true);
+    }
     const moves = this.#isUsersTurn() ? view.moves.filter(({ steps, target }) => steps[0].from === from && target === to) : [];
     if (moves.length === 0) return this.try(nameOf(from) + nameOf(to));
-    const move = moves.length === 1 ? moves[0] : await choosePromotion(layout, moves);
+    const move = moves.length === 1 ? moves[0] : await choosePromotion(this.board, moves);
     if (view !== this.#view) return;
     if (move) this.#play(move, !dragged);
     else this.hand.hold(from);
@@ -313,7 +318,7 @@ export class Table {
   /** @type {(square: number) => number | undefined} */
   #sideOn = (square) => {
     const letter = this.board.letterOn(square);
-    return letter && Number(letter !== letter.toUpperCase());
+    return letter && sideOf(letter);
   };
 
   /** @type {() => boolean} By the rules, or by the record. */

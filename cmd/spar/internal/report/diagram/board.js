@@ -2,19 +2,26 @@
  * @typedef {object} Layout What a game's board looks like. A square is rank * files + file, from a1.
  * @property {number} files
  * @property {number} ranks
+ * @property {"chess" | "shogi" | "xiangqi"} style
+ * @property {number[]} [palaces] Their centres.
+ * @property {number} [bank] The ranks below a river that runs between ranks.
+ * @property {[string, string]} sides The players' names.
  * @property {string[]} terrain By square: "river", "goal" or "".
  * @property {[string, string]} armies The colours of the first and the second player.
  * @property {Object<string, {name: string, rule: string, royal: boolean}>} pieces By capital letter.
- * @property {string} order Their letters, from the royal piece down.
+ * @property {string[]} order Their letters, from the royal piece down.
+ * @property {string[]} [hands] The letter of each place in a hand.
  *
- * @typedef {{from: number, to: number}} Step The way that one piece goes.
+ * @typedef {{from: number, to: number}} Step The way that one piece goes, between two Places.
  *
  * @typedef {object} Path What a move does.
  * @property {Step[]} [steps] The mover's, then that of a piece that moves with it.
  * @property {number} [victim] The square of a piece that it takes.
  * @property {string} [taken] That piece's letter.
+ * @property {{square: number, letter: string}[]} [blast] All that it blows up.
  *
- * @typedef {Path & {fen: string, move?: string, story?: string, lead?: string, alarms?: number[]}} Ply
+ * @typedef {Path & {fen: string, move?: string, story?: string, lead?: string, alarms?: number[],
+ *   held?: Object<string, number>, checks?: [string, string]}} Ply
  * A position and the move that led to it.
  *
  * @typedef {Path & {target: number}} Choice A move, and the square that is picked to make it.
@@ -24,6 +31,8 @@
 class Board {
   /** @type {Map<number, SVGElement>} */
   #pieces = new Map();
+  /** @type {Object<string, number>} The pieces in hand, by letter. */
+  #held = {};
   /** @type {Object<string, SVGElement>} From the bottom up. */
   #layers = {};
 
@@ -36,38 +45,37 @@ class Board {
     this.svg = svg;
     this.layout = layout;
     this.flipped = flipped;
+    this.places = new Places(layout, flipped);
     svg.classList.add("board");
-    svg.setAttribute("viewBox", `0 0 ${100 * layout.files} ${100 * layout.ranks}`);
+    svg.dataset.style = layout.style;
+    svg.setAttribute("viewBox", `0 0 ${this.places.width} ${this.places.height}`);
     svg.replaceChildren();
     for (const name of ["ground", "last", "picked", "coordinates", "pieces", "trail", "choices", "advice", "cursor", "hand"]) {
       this.#layers[name] = addShape(svg, "g", { class: name });
     }
-    layout.terrain.forEach((terrain, square) => this.#drawGround(square, terrain));
+    addGround(this.#layers, layout, this.places, this.#at);
   }
 
   /**
    * @param {Ply} ply
    * @param {boolean} [slide] Whether the move is seen to happen.
    */
-  show({ fen, steps = [], victim, taken, alarms = [] }, slide = false) {
+  show({ fen, steps = [], victim, taken, blast = [], held = {}, alarms = [] }, slide = false) {
     const [last, pieces, trail] = this.#clear("last", "pieces", "trail", "hand");
     for (const square of new Set(steps.flatMap(({ from, to }) => [from, to]))) this.#tile(last, square, "moved");
     for (const square of alarms) addShape(this.#at(last, square), "path", { class: "alarm", d: Board.#burst });
 
     this.#pieces.clear();
-    fen.split(" ")[0].split("/").forEach((row, index) => {
-      [...row.replace(/\d+/g, (empty) => ".".repeat(Number(empty)))].forEach((letter, file) => {
-        const square = (this.layout.ranks - 1 - index) * this.layout.files + file;
-        if (letter !== ".") this.#pieces.set(square, addPiece(this.#at(pieces, square), this.layout, letter));
-      });
-    });
+    this.#setUp(pieces, fen);
+    this.#fillHands(pieces, held);
 
     // Two marked squares tell an ordinary move, but not a jump or a swap.
-    const jumped = taken && victim !== steps[0].to;
+    const jumped = taken && blast.length === 0 && victim !== steps[0].to;
     if (jumped) {
-      addPiece(this.#at(last, victim), this.layout, taken).classList.add("taken");
+      this.#addPiece(this.#at(last, victim), taken).classList.add("taken");
       this.#cross(trail, victim);
     }
+    if (blast.length > 0) this.#explode(last, steps[0], blast);
     if (jumped || steps.length > 1) steps.forEach((step) => this.#arrow(trail, step, steps.length > 1));
     if (slide && !matchMedia("(prefers-reduced-motion: reduce)").matches) steps.forEach((step) => this.#slide(step));
   }
@@ -125,7 +133,7 @@ class Board {
     piece?.classList.toggle("lifted", Boolean(event));
     if (!event || !piece) return;
     const { x, y } = this.#pointOf(event);
-    addPiece(hand, this.layout, piece.dataset.letter).setAttribute("transform", `translate(${x - 60} ${y - 60}) scale(1.2)`);
+    this.#addPiece(hand, piece.dataset.letter).setAttribute("transform", `translate(${x - 60} ${y - 60}) scale(1.2)`);
   }
 
   /**
@@ -133,26 +141,18 @@ class Board {
    * @returns {number | undefined}
    */
   squareUnder(event) {
-    const { x, y } = this.#pointOf(event);
-    return this.#squareAt(Math.floor(x / 100), Math.floor(y / 100));
-  }
-
-  /**
-   * @param {number} square
-   * @param {number} right
-   * @param {number} down
-   * @returns {number} The square that far away on the screen, or the same one at an edge.
-   */
-  beside(square, right, down) {
-    const { x, y } = this.#corner(square);
-    return this.#squareAt(x / 100 + right, y / 100 + down) ?? square;
+    return this.places.at(this.#pointOf(event));
   }
 
   /** @type {(square: number) => string | undefined} */
   letterOn = (square) => this.#pieces.get(square)?.dataset.letter;
 
-  /** @type {(square: number) => string} */
-  nameOf = (square) => String.fromCharCode(97 + (square % this.layout.files)) + (Math.floor(square / this.layout.files) + 1);
+  /** @type {(place: number) => string} What is there, for those who cannot see it. */
+  describe = (place) => {
+    const { layout, places } = this, letter = places.letters[place] ?? this.letterOn(place);
+    const piece = letter ? `${layout.sides[sideOf(letter)]}'s ${layout.pieces[letter.toUpperCase()].name}` : "empty";
+    return places.isInHand(place) ? `${piece}, ${this.#held[letter] ?? "none"} in hand` : `${places.nameOf(place)}, ${piece}`;
+  };
 
   /** A star, so that an alarm is told by its shape as well as its colour. */
   static #burst = "M" + Array.from({ length: 24 }, (_, i) => {
@@ -166,44 +166,69 @@ class Board {
   /** @type {(event: MouseEvent) => DOMPoint} */
   #pointOf = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(this.svg.getScreenCTM().inverse());
 
-  /** @type {(column: number, row: number) => number | undefined} */
-  #squareAt = (column, row) => {
-    const { files, ranks } = this.layout, square = (ranks - 1 - row) * files + column;
-    if (column < 0 || column >= files || row < 0 || row >= ranks) return undefined;
-    return this.flipped ? files * ranks - 1 - square : square;
-  };
+  /** @type {(place: number) => {x: number, y: number}} */
+  #corner = (place) => this.places.corners[place];
 
-  /** @type {(square: number) => {x: number, y: number}} */
-  #corner = (square) => {
-    const { files, ranks } = this.layout, seen = this.flipped ? files * ranks - 1 - square : square;
-    return { x: 100 * (seen % files), y: 100 * (ranks - 1 - Math.floor(seen / files)) };
-  };
+  /** @type {(parent: SVGElement, letter: string) => SVGElement} */
+  #addPiece = (parent, letter) => addPiece(parent, this.layout, letter, this.flipped);
 
   /** @type {(layer: SVGElement, square: number) => SVGElement} A group whose origin is the square's corner. */
   #at = (layer, square) => {
     const { x, y } = this.#corner(square);
-    return addShape(layer, "g", { transform: `translate(${x} ${y})`, "data-square": this.nameOf(square) });
+    return addShape(layer, "g", { transform: `translate(${x} ${y})`, "data-square": this.places.nameOf(square) });
   };
 
   /** @type {(layer: SVGElement, square: number, kind: string) => SVGElement} */
   #tile = (layer, square, kind) => addShape(this.#at(layer, square), "rect", { width: 100, height: 100, class: `tile ${kind}` });
 
   /**
-   * @param {number} square
-   * @param {string} terrain
+   * @param {SVGElement} layer
+   * @param {string} fen
    */
-  #drawGround(square, terrain) {
-    const { files, ranks } = this.layout, { ground, coordinates } = this.#layers;
-    const shade = ((square % files) + Math.floor(square / files)) % 2 ? "light" : "dark";
-    const cell = this.#tile(ground, square, `${shade} ${terrain}`).parentNode;
-    if (terrain === "river") addShape(cell, "path", { class: "waves", d: "M0 36q12.5-9 25 0t25 0t25 0t25 0M0 66q12.5-9 25 0t25 0t25 0t25 0" });
-    if (terrain === "goal") {
-      addShape(cell, "rect", { class: "goal-mark", x: 2, y: 2, width: 96, height: 96 });
-      addShape(cell, "path", { class: "flag", d: "M94 32V6L75 13l16 6v13z" });
+  #setUp(layer, fen) {
+    const { files, ranks } = this.layout;
+    fen.split(/[ []/)[0].split("/").forEach((row, index) => {
+      let square = (ranks - 1 - index) * files;
+      for (const [, empty, letter, promoted] of row.matchAll(/(\d+)|(\+?[a-z])(~?)/gi)) {
+        if (letter) this.#pieces.set(square, this.#addPiece(this.#at(layer, square), letter));
+        if (promoted) addShape(this.#pieces.get(square), "circle", { class: "promoted", cx: 84, cy: 62, r: 9 });
+        square += Number(empty ?? 1);
+      }
+    });
+  }
+
+  /**
+   * @param {SVGElement} layer
+   * @param {Object<string, number>} held
+   */
+  #fillHands(layer, held) {
+    this.#held = held;
+    this.places.letters.forEach((letter, place) => {
+      const slot = this.#at(layer, place), piece = this.#addPiece(slot, letter);
+      if (!held[letter]) {
+        piece.classList.add("absent");
+        return;
+      }
+      this.#pieces.set(place, piece);
+      const count = addShape(slot, "g", { class: "count" });
+      addShape(count, "circle", { cx: 80, cy: 79, r: 19 });
+      addShape(count, "text", { x: 80, y: 79 }, held[letter]);
+    });
+  }
+
+  /**
+   * Leaves a burst where a capture landed, among the ghosts of what it blew up.
+   * @param {SVGElement} layer
+   * @param {Step} step
+   * @param {Path["blast"]} blast
+   */
+  #explode(layer, { from, to }, blast) {
+    const burst = addShape(this.#at(layer, to), "g", { transform: "translate(-30 -30) scale(1.6)" });
+    addShape(burst, "path", { class: "blast", d: Board.#burst });
+    for (const { square, letter } of blast.filter(({ square }) => square !== from)) {
+      this.#addPiece(this.#at(layer, square), letter).classList.add("taken");
+      this.#cross(layer, square);
     }
-    const { x, y } = this.#corner(square), name = this.nameOf(square);
-    if (y === 100 * (ranks - 1)) addShape(coordinates, "text", { x: x + 90, y: y + 86 }, name[0]);
-    if (x === 0) addShape(coordinates, "text", { x: 11, y: y + 14 }, name.slice(1));
   }
 
   /**
@@ -229,6 +254,7 @@ class Board {
   /** @param {Step} step */
   #slide({ from, to }) {
     const a = this.#corner(from), b = this.#corner(to), piece = this.#pieces.get(to);
+    if (!piece) return; // it has exploded
     this.#layers.pieces.append(piece.parentNode);
     piece.animate({ transform: [`translate(${a.x - b.x}px, ${a.y - b.y}px)`, "none"] }, { duration: 220, easing: "ease-out" });
   }

@@ -65,7 +65,7 @@ func TestLayoutMarksRiverAndGoals(t *testing.T) {
 			t.Fatal(err)
 		}
 		layout := NewLayout(variant)
-		if slices.Index(layout.Terrain, c.terrain) != c.first || layout.Order != c.order || !layout.Pieces["K"].Royal {
+		if slices.Index(layout.Terrain, c.terrain) != c.first || strings.Join(layout.Order, "") != c.order || !layout.Pieces["K"].Royal {
 			t.Errorf("%s: got %+v", c.game, layout)
 		}
 	}

@@ -9,6 +9,8 @@ class Guide {
     this.row = document.createElement("div");
     this.text = document.createElement("p");
     this.text.textContent = "Tap a piece, here or on the board, to see how it moves.";
+    const mostColumns = 8, { length } = layout.order;
+    this.row.style.setProperty("--columns", Math.ceil(length / Math.ceil(length / mostColumns)));
     for (const letter of layout.order) {
       const button = this.row.appendChild(document.createElement("button"));
       button.value = letter;

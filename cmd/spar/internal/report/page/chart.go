@@ -8,6 +8,7 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"unicode/utf8"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -136,6 +137,7 @@ func (c *chart) dots(series int, points []point) {
 // compare returns a chart of series that have a point for each category, side by
 // side. It ignores the points' x.
 func compare(yLabel string, categories, legend []string, series [][]point) *chart {
+	const lettersAcross = 50 // names that need more stand upright
 	c := newChart("", yLabel)
 	c.legend = legend
 	spacing := min(0.2, 0.8/float64(len(series)))
@@ -146,10 +148,17 @@ func compare(yLabel string, categories, legend []string, series [][]point) *char
 		}
 	}
 	ticks := make(plot.ConstantTicks, len(categories))
+	longest := 0
 	for i, name := range categories {
+		longest = max(longest, utf8.RuneCountInString(name))
 		ticks[i] = plot.Tick{Value: float64(i), Label: name}
 	}
 	c.plot.X.Tick.Marker = ticks
+	if longest*len(categories) > lettersAcross {
+		label := &c.plot.X.Tick.Label
+		label.Rotation, label.XAlign, label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
+		c.height += vg.Length(longest) * label.Font.Size / 2
+	}
 	c.plot.X.Min, c.plot.X.Max = -0.5, float64(len(categories))-0.5
 	return c
 }

@@ -157,10 +157,10 @@ func oddsCard(setup study.SetupResult, variant *rules.Variant) card {
 		values.include(0)
 		c.Chart = values.draw()
 	}
-	const caption = "Two opinions, each with a %s as %d. " +
+	const caption = "Two opinions, each with %s as %d. " +
 		"Odds games are %s games between unequal armies, and value a piece at the start. " +
 		"The weights played those games, and value it apart from its square, in the middlegame and the endgame."
-	c.Caption = fmt.Sprintf(caption, words.Capitalize(unit.Name), unit.Value, units.Count(setup.OddsGames))
+	c.Caption = fmt.Sprintf(caption, words.A(words.Capitalize(unit.Name)), unit.Value, units.Count(setup.OddsGames))
 	return c
 }
 

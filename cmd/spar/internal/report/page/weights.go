@@ -48,8 +48,11 @@ func weightsAnswer(weights *eval.Weights) string {
 	for _, term := range eval.Terms(weights.Variant) {
 		if term.Group == eval.Pieces {
 			worth := words.Worth(weights, term.Kind)
-			worths = append(worths, fmt.Sprintf("a %s %d", words.Capitalize(term.Name), worth))
+			worths = append(worths, fmt.Sprintf("%s %d", words.A(words.Capitalize(term.Name)), worth))
 		}
+	}
+	if worths == nil {
+		return "This game has only royal pieces, which have no value."
 	}
 	return "Over all their squares, in centipawns, these weights make " + words.And(worths) + "."
 }
@@ -108,15 +111,21 @@ func (p *Page) addTerms(weights *eval.Weights) {
 				table.Add(name, fmt.Sprintf("%+d", weight.Middlegame), fmt.Sprintf("%+d", weight.Endgame))
 			}
 		}
-		groups = append(groups, card{Title: words.Capitalize(string(group)), Table: table})
+		groups = append(groups, card{Title: words.Capitalize(string(group)), Table: table, Caption: groupKeys[group]})
 	}
 	p.add("Other terms", "Centipawns for each time that a term counts.", groups...)
+}
+
+// groupKeys explains the terms whose names do not.
+var groupKeys = map[eval.Group]string{
+	eval.Hands:  "What a piece in hand adds to its value. The first of a kind adds its “first” term too.",
+	eval.Checks: "What it is worth to need just so many more checks.",
 }
 
 // terrainKey explains the marks that a variant's heat maps have.
 func terrainKey(variant *rules.Variant) string {
 	var river, goal string
-	for square := range rules.SquareAt(0, variant.Ranks()) {
+	for square := range variant.Squares().All() {
 		if variant.Info().River.Has(square) {
 			river = " The river runs between double lines."
 		}

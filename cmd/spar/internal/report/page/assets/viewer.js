@@ -21,7 +21,8 @@ function tellStory(plies) {
   title.textContent = (now.move ?? "Start") + (now.score ? ` (${now.score})` : "");
   const ending = ply === plies.length - 1 ? ` ${games[game].outcome}.` : "";
   byId("story").replaceChildren(title, ` ${now.story ?? ""}${ending}`);
-  byId("lead").textContent = now.lead ?? "";
+  const checks = (now.checks ?? []).map((text, side) => `${board.layout.sides[side]}: ${text}.`);
+  byId("lead").textContent = [now.lead ?? "", ...checks].join(" ").trim();
   byId("fen").textContent = now.fen;
 }
 
