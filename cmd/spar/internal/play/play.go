@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/internal/engine"
@@ -152,15 +153,21 @@ func (s *session) move(ctx context.Context, text string) error {
 }
 
 // ParseTyped reads a move. People leave off the shift key, so "nf3" counts as "Nf3"
-// where it means nothing else.
+// where it means nothing else. Shogi players promote with "c7+", which counts where it is no check.
 func ParseTyped(position *rules.Position, text string) (rules.Move, error) {
 	move, err := position.ParseSAN(text)
 	if err != nil {
 		if shifted, shiftedErr := position.ParseSAN(words.Capitalize(text)); shiftedErr == nil {
-			return shifted, nil
+			move, err = shifted, nil
 		}
 	}
-	return move, err
+	if err != nil || !strings.HasSuffix(text, "+") || strings.ContainsAny(position.SAN(move)[1:], "+#") {
+		return move, err
+	}
+	if promoting, err := position.ParseMove(move.String() + "+"); err == nil && promoting.IsPromotion() {
+		return promoting, nil
+	}
+	return move, nil
 }
 
 // answer lets the engine move if it is its turn, and shows the position.

@@ -124,3 +124,19 @@ func TestSavingKeepsALoadedGame(t *testing.T) {
 		}
 	}
 }
+
+func TestATypedPlusPromotesUnlessItIsCheck(t *testing.T) {
+	shogi, err := rules.ParseVariant("shogi")
+	if err != nil {
+		t.Fatal(err)
+	}
+	position, err := shogi.ParseFEN("4k4/9/4P4/2P6/9/9/9/9/4K4[G] w - - 0 1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for typed, want := range map[string]string{"c7": "c6c7", "c7+": "c6c7+", "e8+": "e7e8", "g@a1+": "G@a1"} {
+		if move, err := ParseTyped(&position, typed); err != nil || move.String() != want {
+			t.Errorf("%s is %s, %v", typed, move, err)
+		}
+	}
+}
