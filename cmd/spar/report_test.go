@@ -169,7 +169,7 @@ func drawAnotherBoard(t *testing.T, b *browser) {
 	t.Helper()
 	got := b.evaluate(`{
 		const svg = document.getElementById("board").cloneNode(), pieces = {Z: {name: "zebra"}};
-		new Board(svg, {files: 10, ranks: 3, terrain: Array(30).fill(""), armies: ["red", "black"], pieces})
+		new Board(svg, {files: 10, ranks: 3, style: "chess", terrain: Array(30).fill(""), armies: ["red", "black"], pieces})
 			.show({fen: "9z/10/Z9 w", steps: [{from: 0, to: 29}, {from: 29, to: 0}]});
 		[...svg.querySelectorAll(".piece")].map(e => e.textContent + " " + e.parentNode.getAttribute("transform")).join(" ") + " " + svg.querySelectorAll(".arrow").length
 	}`)
