@@ -20,13 +20,17 @@ type Weights struct {
 }
 
 // Material returns the fixed baseline: the game's nominal piece values, with
-// every other term zero.
+// every other term zero. Where a player wins by losing pieces, the values count against their owner.
 func Material(v *rules.Variant) *Weights {
 	l := layoutOf(v)
 	w := &Weights{Variant: v, Note: "The fixed material baseline.", Values: make([]Pair, len(l.terms))}
 	for _, piece := range v.Pieces() {
+		value := Score(piece.Value)
+		if v.Info().Misere {
+			value = -value
+		}
 		if piece.Kind != rules.Royal {
-			w.Values[l.pieces[piece.Kind]] = Pair{Score(piece.Value), Score(piece.Value)}
+			w.Values[l.pieces[piece.Kind]] = Pair{value, value}
 		}
 	}
 	return w

@@ -29,7 +29,8 @@ func (m *model) rescale(t *tuning, f *fit.Fitter, fitted []float64) (centred []f
 	pieces := newPieceSet(m, f.Usage)
 	centred = pieces.centre(fitted)
 	slope, anchored = pieces.anchoredSlope(centred)
-	if !anchored || t.settings.K != 0 || m.freezesScale() {
+	// Where pieces are there to be lost, their worth is no yardstick.
+	if !anchored || m.variant.Info().Misere || t.settings.K != 0 || m.freezesScale() {
 		return centred, f.Slope, false
 	}
 	return centred, slope, true
