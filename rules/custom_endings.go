@@ -12,6 +12,7 @@ import (
 type endingTables struct {
 	// eventful tells whether anything but check can force a position, or end the game while moves are left.
 	eventful     bool
+	onlyGoal     bool // and that is a goal alone
 	goalWins     bool // one piece's arrival wins at once
 	points       [32]int16
 	countsChecks bool
@@ -63,8 +64,9 @@ func (c *compiler) addEndings() {
 		c.vital = max(c.kindsOf(extinction.Pieces), 1<<NoKind)
 	}
 	c.countsChecks = rules.Check == gamefile.Counted
-	c.eventful = rules.Goal != nil || rules.Lead != nil || c.vital != 0 || c.countsChecks ||
+	others := rules.Lead != nil || c.vital != 0 || c.countsChecks ||
 		c.explodes || rules.Captures.Compulsory || rules.Checkmate != gamefile.Loss
+	c.eventful, c.onlyGoal = others || rules.Goal != nil, !others
 	c.findDeadDraws()
 }
 
@@ -89,7 +91,10 @@ func (c *compiler) findDeadDraws() {
 // judge works out all that the side to move faces, once inCheck is known.
 func (p *Position) judge() {
 	d, rules := p.design, p.design.custom.rules
-	p.mustCapture = false
+	p.mustCapture, p.verdict, p.forced = false, verdict{}, p.inCheck
+	if d.custom.onlyGoal && !d.goals[First].and(p.side(First)).or(d.goals[Second].and(p.side(Second))).any() {
+		return
+	}
 	if rules.Captures.Compulsory {
 		var buffer [128]Move
 		p.mustCapture = slices.ContainsFunc(p.customBoardMoves(buffer[:0], Noisy), Move.IsCapture)

@@ -7,7 +7,12 @@ import "fmt"
 func (p *Position) playCustom(m Move) {
 	g, us, from, to := p.design.custom, p.Turn(), m.From(), m.To()
 	occupied := p.occupied()
-	mover, victim := p.place(m)
+	var mover, victim Piece
+	if g.rules.Hands != nil || g.explodes {
+		mover, victim = p.place(m)
+	} else {
+		mover, victim = p.shift(m)
+	}
 	p.endTurn()
 	if p.halfmoveClock > 0 && m&castleFlag == 0 && !p.canUndo(m, mover) {
 		p.halfmoveClock = 0
@@ -19,7 +24,11 @@ func (p *Position) playCustom(m Move) {
 		}
 		p.setCastling(p.castling &^ lost)
 	}
-	p.inCheck = p.customChecked(us.Other()).any()
+	if g.plainCheck {
+		p.inCheck = p.isAttacked(p.royal[us^1], us, p.occupied(), SquareSet{})
+	} else {
+		p.inCheck = p.customChecked(us.Other()).any()
+	}
 	if p.design.hasEnPassant {
 		p.clearPass()
 		if g.passOrigins[mover%PieceCount].at(to).has(from) && m&(swapFlag|promotionFlag) == 0 && p.board[to] == mover {

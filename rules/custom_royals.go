@@ -12,6 +12,7 @@ type royalTables struct {
 	startsRoyal  [2]bool
 	royalsApart  bool // they may not face each other
 	noChecks     bool
+	plainCheck   bool // a check is an attack on the one royal piece, and no more
 
 	explodes bool
 	spared   kindSet // by an explosion beside them
@@ -39,6 +40,7 @@ func (c *compiler) addRoyals() {
 			c.several = append(c.several, royalKind{c.kinds[piece.Name], most})
 		}
 	}
+	c.plainCheck = c.several == nil && !c.explodes
 	for side := First; side <= Second; side++ {
 		c.startsRoyal[side] = rules.Royal != nil && startSquares(rules, rules.Royal, side).any()
 		c.mayLackRoyal[side] = !c.startsRoyal[side] || c.explodes
@@ -77,15 +79,29 @@ func (p *Position) customChecked(side Side) (checked SquareSet) {
 // the given squares were occupied and some of that side's pieces were gone.
 func (p *Position) isExposed(royal Square, by Side, occupied, gone SquareSet) bool {
 	g := p.design.custom
-	for s := p.suspects(royal, by).without(gone); s.any(); s = s.rest() {
-		from := s.first()
-		if g.attacks(p.board[from&127], from, royal, occupied) && (!g.explodes || p.survivesTaking(from, royal, occupied)) {
+	if g.royalsApart {
+		if line, aligned := p.lineToRoyal(royal, by); aligned && !line.meets(occupied) {
 			return true
 		}
 	}
-	if g.royalsApart {
-		line, aligned := p.lineToRoyal(royal, by)
-		return aligned && !line.meets(occupied)
+	if !g.explodes {
+		return p.isAttacked(royal, by, occupied, gone)
+	}
+	for s := p.suspects(royal, by).without(gone); s.any(); s = s.rest() {
+		if p.survivesTaking(s.first(), royal, occupied) {
+			return true
+		}
+	}
+	return false
+}
+
+// isAttacked is isExposed for any piece, and by captures alone.
+func (p *Position) isAttacked(victim Square, by Side, occupied, gone SquareSet) bool {
+	g := p.design.custom
+	for s := p.suspects(victim, by).without(gone); s.any(); s = s.rest() {
+		if from := s.first(); g.attacks(p.board[from&127], from, victim, occupied) {
+			return true
+		}
 	}
 	return false
 }
@@ -235,7 +251,7 @@ func (p *Position) customKeepSafe(moves []Move, kept int, critical SquareSet) []
 	}
 	for _, m := range moves[kept:] {
 		safe := !p.inCheck
-		if m&explosive != 0 || critical.meets(only(m.From()).or(only(m.To())).or(victimOf(m))) {
+		if critical.meets(only(m.From()).or(only(m.To()))) || m.IsCapture() && (explosive != 0 || critical.has(m.Victim())) {
 			safe = !p.leavesCheck(m)
 		}
 		if safe {
@@ -248,8 +264,12 @@ func (p *Position) customKeepSafe(moves []Move, kept int, critical SquareSet) []
 
 // keepTried is keepSafe for any moves. It tries each one.
 func (p *Position) keepTried(moves []Move, kept int) []Move {
+	g, royal, them, others := p.design.custom, p.royal[p.Turn()], p.turn.Other(), p.occupied()
+	others = others.without(only(royal))
 	for _, m := range moves[kept:] {
-		if !p.leavesCheck(m) {
+		// Most are plain steps of the royal piece.
+		isStep := m&(captureFlag|castleFlag|swapFlag|127) == Move(royal) && g.plainCheck && !g.royalsApart
+		if isStep && !p.isAttacked(m.To(), them, others, SquareSet{}) || !isStep && !p.leavesCheck(m) {
 			moves[kept] = m
 			kept++
 		}

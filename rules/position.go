@@ -52,7 +52,9 @@ func (p *Position) Set(from *Position) {
 		return
 	}
 	p.state = from.state
-	*(*[fewKinds]words)(p.kinds[:]) = *(*[fewKinds]words)(from.kinds[:])
+	to, k := &p.kinds, &from.kinds // spelt out, since a copy of a part of an array is a call
+	to[1], to[2], to[3], to[4] = k[1], k[2], k[3], k[4]
+	to[5], to[6], to[7] = k[5], k[6], k[7]
 }
 
 func (p *Position) put(piece Piece, s Square) {

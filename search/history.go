@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 )
@@ -10,40 +12,35 @@ type slot uint16
 
 // slots numbers a game's pieces and squares.
 type slots struct {
-	first  [rules.PieceCount]slot
-	square [128]slot
-	count  int
+	at    [rules.PieceCount][128]slot
+	count int
 }
 
 func newSlots(v *rules.Variant) (s slots) {
 	// The table of replies is the square of the count, and is cleared for each game. In a
 	// game of many kinds, some share their slots.
 	const mostSlots = 1900
-	squares := 0
-	for square := range v.Squares().All() {
-		s.square[square] = slot(squares)
-		squares++
-	}
-	kinds := min(len(v.Pieces()), mostSlots/(2*squares))
+	squares := slices.Collect(v.Squares().All())
+	kinds := min(len(v.Pieces()), mostSlots/(2*len(squares)))
 	for side := rules.First; side <= rules.Second; side++ {
 		for i, piece := range v.Pieces() {
-			s.first[rules.PieceOf(side, piece.Kind)] = slot(1 + (int(side)*kinds+i%kinds)*squares)
+			for place, square := range squares {
+				s.at[rules.PieceOf(side, piece.Kind)][square] = slot(1 + (int(side)*kinds+i%kinds)*len(squares) + place)
+			}
 		}
 	}
-	s.count = 1 + 2*kinds*squares
+	s.count = 1 + 2*kinds*len(squares)
 	return s
 }
 
-func (s *slots) of(p *rules.Position, m rules.Move) slot {
-	return s.first[p.Mover(m)%rules.PieceCount] + s.square[m.To()]
-}
+func (s *slots) of(piece rules.Piece, m rules.Move) slot { return s.at[piece%rules.PieceCount][m.To()] }
 
-// originOf numbers the square that a move leaves, or after those the kind that it drops.
-func originOf(p *rules.Position, m rules.Move) int {
-	if m.IsDrop() {
-		return rules.MaxSquares + int(p.Mover(m).Kind())
+// moverOf returns the piece that moves, and numbers the square that it leaves, or after those the kind that is dropped.
+func moverOf(p *rules.Position, m rules.Move) (mover rules.Piece, origin int) {
+	if mover = p.Mover(m); m.IsDrop() {
+		return mover, rules.MaxSquares + int(mover.Kind())
 	}
-	return int(m.From())
+	return mover, int(m.From())
 }
 
 // historyScore is how often a move has lately caused a cutoff, within ±maxHistory.
@@ -57,8 +54,8 @@ func (h *historyScore) add(bonus int32) {
 }
 
 type (
-	continuationHistory []historyScore                                                     // by slot
-	butterflyHistory    [rules.MaxSquares + rules.KindCount][rules.MaxSquares]historyScore // by origin and landing
+	continuationHistory []historyScore                           // by slot
+	butterflyHistory    [rules.MaxSquares + 32][128]historyScore // by origin and landing
 )
 
 // history is what earlier nodes have taught the search.
@@ -98,14 +95,16 @@ func (s *Searcher) historiesAt(n *node) histories {
 	return histories{&s.history.quiet[n.position.Turn()], n.replies, n.followUps, &s.slots}
 }
 
-func (hs *histories) of(p *rules.Position, m rules.Move) int32 {
-	at := hs.slots.of(p, m)
-	return int32(hs.byPath[originOf(p, m)][m.To()]) + int32(hs.replies[at]) + int32(hs.followUps[at])
+// of takes what moverOf returns.
+func (hs *histories) of(m rules.Move, mover rules.Piece, origin int) int32 {
+	at := hs.slots.of(mover, m)
+	return int32(hs.byPath[origin][m.To()]) + int32(hs.replies[at]) + int32(hs.followUps[at])
 }
 
 func (hs *histories) add(p *rules.Position, m rules.Move, bonus int32) {
-	at := hs.slots.of(p, m)
-	hs.byPath[originOf(p, m)][m.To()].add(bonus)
+	mover, origin := moverOf(p, m)
+	at := hs.slots.of(mover, m)
+	hs.byPath[origin][m.To()].add(bonus)
 	hs.replies[at].add(bonus)
 	hs.followUps[at].add(bonus)
 }

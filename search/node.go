@@ -52,7 +52,7 @@ func (s *Searcher) play(n *node, m rules.Move) *node {
 	child.position.Set(&n.position)
 	child.position.Play(m)
 	s.scores.Push(n.height, &n.position, &child.position, m)
-	s.arrive(child, m, s.slots.of(&n.position, m))
+	s.arrive(child, m, s.slots.of(n.position.Mover(m), m))
 	s.nodes++
 	if s.nodes >= s.nextPoll {
 		s.poll()

@@ -127,7 +127,8 @@ func (s *Searcher) listQuiet(n *node, quiets quietChoice) {
 	ranks := n.sizeRanks()[:len(moves)]
 	histories, killers := s.historiesAt(n), n.killers
 	for i, m := range moves {
-		priority := histories.of(p, m)
+		mover, origin := moverOf(p, m)
+		priority := histories.of(m, mover, origin)
 		if m == killers[1] {
 			priority = killerPriority
 		}

@@ -136,7 +136,8 @@ func (s *Searcher) reduction(n *node, v *visit, m rules.Move, quiet bool) int {
 	plies := s.baseReduction(v)
 	if quiet {
 		histories := s.historiesAt(n)
-		plies -= int(histories.of(&n.position, m)) / s.params.values[historyDivisor]
+		mover, origin := moverOf(&n.position, m)
+		plies -= int(histories.of(m, mover, origin)) / s.params.values[historyDivisor]
 	} else {
 		plies--
 	}

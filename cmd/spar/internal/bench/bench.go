@@ -71,8 +71,8 @@ func position(v *rules.Variant, index int) rules.Position {
 func plausibleMove(p *rules.Position, salt uint64) (choice rules.Move) {
 	var best uint64
 	for _, m := range p.LegalMoves() {
-		// A move's key depends on its squares, not on the order of generation.
-		key := rand.NewPCG(salt, uint64(m)).Uint64() >> 2
+		// A move's key depends on what it does, not on the order of generation.
+		key := rand.NewPCG(salt, identity(p, m)).Uint64() >> 2
 		if p.GainsAtLeast(m, 0) {
 			key |= 1 << 62
 			if m.IsCapture() {
@@ -84,4 +84,14 @@ func plausibleMove(p *rules.Position, salt uint64) (choice rules.Move) {
 		}
 	}
 	return choice
+}
+
+// identity numbers a move by its squares, and by the kind and the letter of any promotion.
+func identity(p *rules.Position, m rules.Move) uint64 {
+	const squareBits, kindBits = 24, 3
+	if !m.IsPromotion() {
+		return uint64(m)
+	}
+	promotion := uint64(p.Promotion(m)) + uint64(m.PromotionLetter()-'a')<<kindBits
+	return uint64(m)%(1<<squareBits) | promotion<<squareBits
 }
