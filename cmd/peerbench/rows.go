@@ -17,10 +17,13 @@ func (b *bench) rows() (rows []row) {
 	}.needs("engine", b.engine), row{
 		work: "Search from a file, quangtrung", unit: "nodes/s", peer: "built in",
 		ours: b.searchRate("configs/games/quangtrung.toml"), theirs: b.searchRate("quangtrung"),
-	}, row{
-		work: "Search from a file, knightmate", unit: "nodes/s", peer: "Fairy-Stockfish",
-		ours: b.searchRate("knightmate"), theirs: b.engineRate(b.fairy, "knightmate"),
-	}.needs("fairy-stockfish", b.fairy))
+	})
+	for _, game := range []string{"knightmate", "crazyhouse", "xiangqi", "shogi"} {
+		rows = append(rows, row{
+			work: "Search from a file, " + game, unit: "nodes/s", peer: "Fairy-Stockfish",
+			ours: b.searchRate(game), theirs: b.engineRate(b.fairy, game),
+		}.needs("fairy-stockfish", b.fairy))
+	}
 	rows = append(rows, b.networkRows()...)
 	for _, game := range games {
 		rows = append(rows, row{
