@@ -35,8 +35,6 @@ func ForRun(dir string, start *eval.Weights, network bool) (Config, error) {
 	if err == nil && network {
 		err = c.Apply(Network)
 	}
-	if start.Network != nil {
-		c.Network.Hidden = start.Network.Hidden()
-	}
+	c.Network = c.Network.ShapedLike(start)
 	return c, err
 }

@@ -49,25 +49,42 @@ func counterpart(v *rules.Variant, piece rules.PieceInfo) rules.PieceInfo {
 	return slices.MinFunc(v.Pieces(), func(a, b rules.PieceInfo) int { return cmp.Compare(distance(a), distance(b)) })
 }
 
-// carryNetwork gives each piece the rows of its counterpart.
+// carryNetwork gives each piece the rows of its counterpart. In a game that cannot
+// have royal buckets, those of the bucket that the old game starts in serve throughout.
 func (w *Weights) carryNetwork(v *rules.Variant) (*Weights, error) {
-	hidden, oldInputs, inputs := w.Network.Hidden(), nnue.InputsOf(w.Variant), nnue.InputsOf(v)
-	oldParameters, parameters := w.Network.Parameters(), make([]int16, inputs.Parameters(hidden))
-	for _, fact := range v.Facts() {
-		old := fact
-		if kind := fact.Piece.Kind(); kind != rules.NoKind {
-			old.Piece = rules.PieceOf(fact.Piece.Side(), counterpart(w.Variant, v.Piece(kind)).Kind)
+	shape := w.Network.Shape()
+	if _, err := nnue.NewLayout(v, shape); err != nil {
+		shape.RoyalBuckets = nil
+	}
+	from, err := nnue.NewLayout(w.Variant, shape)
+	if err != nil {
+		return nil, err
+	}
+	to, err := nnue.NewLayout(v, shape)
+	if err != nil {
+		return nil, err
+	}
+	oldParameters, _ := w.Network.Reshaped(from)
+	parameters := make([]int16, to.Parameters())
+	copyRows := func(input, old nnue.Input, count int) {
+		for bucket := range to.Buckets {
+			copy(parameters[to.Row(bucket, input):][:count*to.Hidden], oldParameters[from.Row(bucket, old):])
 		}
-		if from, known := oldInputs.Of(rules.First, old); known {
-			to, _ := inputs.Of(rules.First, fact)
-			copy(parameters[int(to)*hidden:][:hidden], oldParameters[int(from)*hidden:])
+	}
+	for _, fact := range v.Facts() {
+		oldFact := fact
+		if kind := fact.Piece.Kind(); kind != rules.NoKind {
+			oldFact.Piece = rules.PieceOf(fact.Piece.Side(), counterpart(w.Variant, v.Piece(kind)).Kind)
+		}
+		if old, known := from.Inputs.Of(rules.First, oldFact); known {
+			input, _ := to.Inputs.Of(rules.First, fact)
+			copyRows(input, old, 1)
 		}
 	}
 	// The leads, if both games have them, and all that follows the inputs.
-	leads := min(inputs.Leads, oldInputs.Leads) * hidden
-	copy(parameters[inputs.Planes*inputs.Plane*hidden:][:leads], oldParameters[oldInputs.Planes*oldInputs.Plane*hidden:])
-	copy(parameters[inputs.Count*hidden:], oldParameters[oldInputs.Count*hidden:])
-	network, err := nnue.New(v, hidden, parameters)
+	copyRows(nnue.Input(to.Planes*to.Plane), nnue.Input(from.Planes*from.Plane), min(to.Inputs.Leads, from.Inputs.Leads))
+	copy(parameters[to.Biases():], oldParameters[from.Biases():])
+	network, err := nnue.New(v, shape, parameters)
 	if err != nil {
 		return nil, err
 	}

@@ -13,26 +13,40 @@ import (
 )
 
 // A stored network is little-endian: a networkHeader, the name of a built-in variant or
-// the rules of any other, the note, the parameters, and a CRC-32 of all that.
+// the rules of any other, the note, the parameters, and a CRC-32 of all that. In
+// bucketFormat, a bucketHeader and a byte for each royal square come before the parameters.
 type networkHeader struct {
 	Magic                                   [len(networkMagic)]byte
 	Format, Hidden, VariantBytes, NoteBytes uint32
 }
 
+type bucketHeader struct{ OutputBuckets, RoyalSquares uint32 }
+
 const (
-	networkMagic  = "SPARNET\x00"
-	networkFormat = 1
-	// maxStoredBytes is twice the size of the largest network.
-	maxStoredBytes = 8 << 20
+	networkMagic = "SPARNET\x00"
+	// A network without buckets is always in plainFormat, so that its hash stays as it was released.
+	plainFormat, bucketFormat = 1, 2
+	// maxStoredBytes is the size of the largest network, with room for its rules and its note.
+	maxStoredBytes = nnue.MaxBytes + 8<<20
 )
 
 func (w *Weights) marshalNetwork(variant string) []byte {
-	note := strings.ToValidUTF8(w.Note, "\uFFFD")
-	header := networkHeader{[len(networkMagic)]byte([]byte(networkMagic)), networkFormat,
-		uint32(w.Network.Hidden()), uint32(len(variant)), uint32(len(note))}
-	// Neither can fail, since both values have a fixed size.
+	note, shape := strings.ToValidUTF8(w.Note, "\uFFFD"), w.Network.Shape()
+	header := networkHeader{[len(networkMagic)]byte([]byte(networkMagic)), plainFormat,
+		uint32(shape.Hidden), uint32(len(variant)), uint32(len(note))}
+	if shape.HasBuckets() {
+		header.Format = bucketFormat
+	}
+	// No Append can fail, since each value has a fixed size.
 	data, _ := binary.Append(nil, binary.LittleEndian, header)
 	data = append(data, variant+note...)
+	if shape.HasBuckets() {
+		buckets := bucketHeader{uint32(max(shape.OutputBuckets, 1)), uint32(len(shape.RoyalBuckets))}
+		data, _ = binary.Append(data, binary.LittleEndian, buckets)
+		for _, bucket := range shape.RoyalBuckets {
+			data = append(data, byte(bucket))
+		}
+	}
 	data, _ = binary.Append(data, binary.LittleEndian, w.Network.Parameters())
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
@@ -47,9 +61,9 @@ func parseNetwork(data []byte) (*Weights, error) {
 	switch {
 	case err != nil || end < start:
 		return nil, damaged
-	case header.Format > networkFormat:
+	case header.Format > bucketFormat:
 		return nil, fmt.Errorf("network format %d is newer than this Spar, which reads format %d; upgrade Spar",
-			header.Format, networkFormat)
+			header.Format, bucketFormat)
 	case len(data) > maxStoredBytes:
 		return nil, fmt.Errorf("larger than %d MiB, which no network is", maxStoredBytes>>20)
 	case crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]),
@@ -66,7 +80,18 @@ func parseNetwork(data []byte) (*Weights, error) {
 		return nil, err
 	}
 	note := string(body.Next(int(header.NoteBytes)))
-	network, err := nnue.New(variant, int(header.Hidden), nnue.DecodeParameters(body.Bytes()))
+	shape := nnue.Shape{Hidden: int(header.Hidden)}
+	if header.Format == bucketFormat {
+		var buckets bucketHeader
+		if binary.Read(body, binary.LittleEndian, &buckets) != nil || buckets.RoyalSquares > rules.MaxSquares {
+			return nil, damaged
+		}
+		shape.OutputBuckets = int(buckets.OutputBuckets)
+		for _, bucket := range body.Next(int(buckets.RoyalSquares)) {
+			shape.RoyalBuckets = append(shape.RoyalBuckets, int(bucket))
+		}
+	}
+	network, err := nnue.New(variant, shape, nnue.DecodeParameters(body.Bytes()))
 	if err != nil {
 		return nil, err
 	}

@@ -27,38 +27,62 @@ func named(t testing.TB, name string) *rules.Variant {
 
 func randomNetwork(t testing.TB, v *rules.Variant) *Weights {
 	t.Helper()
-	const hidden = 16
-	random := rand.New(rand.NewPCG(hidden, 1))
-	parameters := make([]int16, nnue.InputsOf(v).Parameters(hidden))
+	return randomShaped(t, v, nnue.Shape{Hidden: 16})
+}
+
+func randomShaped(t testing.TB, v *rules.Variant, shape nnue.Shape) *Weights {
+	t.Helper()
+	l, err := nnue.NewLayout(v, shape)
+	if err != nil {
+		t.Fatal(err)
+	}
+	random, parameters := rand.New(rand.NewPCG(16, 1)), make([]int16, l.Parameters())
 	for i := range parameters {
 		parameters[i] = int16(random.IntN(129) - 64)
 	}
-	network, err := nnue.New(v, hidden, parameters)
+	network, err := nnue.New(v, shape, parameters)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return &Weights{Variant: v, Network: network}
 }
 
+// withBuckets returns a shape in which most royal moves change the bucket.
+func withBuckets(v *rules.Variant) nnue.Shape {
+	shape := nnue.Shape{Hidden: 16, OutputBuckets: 5}
+	for square := range (v.Files() + 1) / 2 * v.Ranks() {
+		shape.RoyalBuckets = append(shape.RoyalBuckets, (square+1)%3)
+	}
+	return shape
+}
+
 // floatScore is the network as its documentation states it, in real numbers.
-func floatScore(w *Weights, p *rules.Position) float64 {
-	in, hidden, parameters := nnue.InputsOf(w.Variant), w.Network.Hidden(), w.Network.Parameters()
-	output := float64(parameters[len(parameters)-1]) / nnue.HiddenScale / nnue.OutputScale
+func floatScore(w *Weights, parameters []int16, p *rules.Position) float64 {
+	l, royals, pieces := w.Network.Layout(), [2]rules.Square{nnue.NoRoyal, nnue.NoRoyal}, 0
+	for s := range p.Occupied().All() {
+		pieces++
+		if p.At(s).Kind() == rules.Royal {
+			royals[p.At(s).Side()] = s
+		}
+	}
+	output := float64(parameters[l.OutputBias(l.Output(pieces))]) / nnue.HiddenScale / nnue.OutputScale
 	for half, viewer := range []rules.Side{p.Turn(), p.Turn().Other()} {
-		active := []nnue.Input{nnue.Input(in.Count)}
-		for s := range p.Occupied().All() {
-			active = append(active, in.Piece(viewer, p.At(s), s))
+		view, rows := l.View(viewer, royals[viewer]), []int{l.Biases()}
+		for _, fact := range p.AppendFacts(nil) {
+			if input, ok := l.Inputs.Seen(viewer, view.Mirrored, fact); ok {
+				rows = append(rows, l.Row(view.Bucket, input))
+			}
 		}
-		if lead, ok := in.Lead(viewer, p.Lead()); ok {
-			active = append(active, lead)
+		if lead, ok := l.Inputs.Lead(viewer, p.Lead()); ok {
+			rows = append(rows, l.Row(view.Bucket, lead))
 		}
-		for neuron := range hidden {
+		for neuron, weight := range parameters[l.OutputWeights(l.Output(pieces))+half*l.Hidden:][:l.Hidden] {
 			sum := 0.0
-			for _, input := range active {
-				sum += float64(parameters[int(input)*hidden+neuron]) / nnue.HiddenScale
+			for _, row := range rows {
+				sum += float64(parameters[row+neuron]) / nnue.HiddenScale
 			}
 			clipped := min(max(sum, 0), 1)
-			output += clipped * clipped * float64(parameters[(in.Count+1+half)*hidden+neuron]) / nnue.OutputScale
+			output += clipped * clipped * float64(weight) / nnue.OutputScale
 		}
 	}
 	return output * nnue.ScoreScale
@@ -71,12 +95,12 @@ func TestNetworkFollowsEveryKindOfMove(t *testing.T) {
 	for _, name := range []string{"quangtrung", "princes", "princes+sixpoint", "chess"} {
 		v := named(t, name)
 		w, random := randomNetwork(t, v), rand.New(rand.NewPCG(2, 2))
-		stack, fresh := NewStack(w, plies+1), NewEvaluator(w)
+		stack, fresh, parameters := NewStack(w, plies+1), NewEvaluator(w), w.Network.Parameters()
 		for game := range 20 {
 			p := afterRandomPlies(v.Start(), game, random) // Roots differ, as each is worked out from the last.
 			stack.Begin(&p)
 			for height, moves := 0, p.LegalMoves(); height < plies && len(moves) > 0; height, moves = height+1, p.LegalMoves() {
-				if got, want := stack.Score(height, &p), floatScore(w, &p); math.Abs(float64(got)-want) > 1.1 {
+				if got, want := stack.Score(height, &p), floatScore(w, parameters, &p); math.Abs(float64(got)-want) > 1.1 {
 					t.Fatalf("%s scores %d, and %.2f in real numbers", p.FEN(), got, want)
 				}
 				random.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
@@ -163,7 +187,7 @@ func TestBadNetworksAreRefusedByName(t *testing.T) {
 	good := w.Marshal()
 	flipped, newer := slices.Clone(good), slices.Clone(good)
 	flipped[len(good)/2] ^= 1
-	newer[len(networkMagic)] = 2
+	newer[len(networkMagic)] = 3
 	// These files are well formed, and only their numbers are at fault.
 	with := func(change func(parameters []int16)) []byte {
 		parameters := w.Network.Parameters()
@@ -174,7 +198,7 @@ func TestBadNetworksAreRefusedByName(t *testing.T) {
 	}
 	for cause, files := range map[string][][]byte{
 		"cut short or damaged":          {good[:len(good)-1], good[:100], good[:12], flipped, append(slices.Clone(good), 0)},
-		"format 2 is newer":             {newer},
+		"format 3 is newer":             {newer},
 		"an output weight has size 129": {with(func(p []int16) { p[len(p)-2] = -129 })},
 		"hidden neuron 3 ranges":        {with(func(p []int16) { p[3], p[16+3] = 20000, 20000 })},
 		"want 14081 for princes":        {(&Weights{Variant: named(t, "princes"), Network: w.Network}).Marshal()},
@@ -195,6 +219,7 @@ func TestBadNetworksAreRefusedByName(t *testing.T) {
 
 func FuzzParseNetwork(f *testing.F) {
 	f.Add(randomNetwork(f, named(f, "chess")).Marshal())
+	f.Add(randomShaped(f, named(f, "gardner"), withBuckets(named(f, "gardner"))).Marshal())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if w, err := Parse("fuzz", data); err == nil && w.Network != nil {
 			if again, err := Parse("again", w.Marshal()); err != nil || again.Hash() != w.Hash() {

@@ -31,23 +31,35 @@ func newMemoryBudget(bytes, expected int64) memoryBudget {
 	return memoryBudget{float64(bytes), expected}
 }
 
+// check refuses the load if its first positions show that it will not fit.
 func (b memoryBudget) check(positions, bytes int64) error {
-	if positions < memorySample {
-		return nil
-	}
-	return b.allow(memoryHeadroom*float64(bytes)/float64(positions), 0)
-}
-
-// allow refuses positions of a size that would not leave reserve bytes free.
-func (b memoryBudget) allow(each float64, reserve int64) error {
-	need := each*float64(b.expected) + float64(reserve)
-	if need <= b.bytes {
+	each := memoryHeadroom * float64(bytes) / float64(positions)
+	need := each * float64(b.expected)
+	if positions < memorySample || need <= b.bytes {
 		return nil
 	}
 	// Advise a round number, with room for a sample whose positions are larger.
-	fits := max(0.9*(b.bytes-float64(reserve))/each, 1)
+	fits := max(0.9*b.bytes/each, 1)
 	unit := math.Pow(10, max(math.Floor(math.Log10(fits))-1, 0))
 	return fmt.Errorf("%d positions need about %.0f MB of memory and %.0f MB is free; "+
 		"sample them with --max-positions %.0f",
 		b.expected, need/1e6, b.bytes/1e6, math.Floor(fits/unit)*unit)
+}
+
+// roomForSamples returns how many bytes of a network's samples stay in memory, unless that is given. It is
+// half of what is spare, since the rest cost little to read from disk, and other programs may grow.
+func roomForSamples(given, reserve int64) int64 {
+	if given > 0 {
+		return given
+	}
+	return max(memory.Available()-workingBytes-reserve, 0) / 2
+}
+
+// checkTrainerFits refuses a network whose training would not fit even with all its samples on disk.
+func checkTrainerFits(bytes int64) error {
+	if free := memory.Available(); bytes > free {
+		return fmt.Errorf("training this network needs about %d MB of memory and %d MB is free; "+
+			"give it fewer --hidden neurons or --royal-buckets", bytes/1e6, free/1e6)
+	}
+	return nil
 }

@@ -18,13 +18,18 @@ type NetworkResult struct {
 	Variant string        `json:"variant"`
 	Seed    uint64        `json:"seed"`
 	Hidden  int           `json:"hidden"`
-	Epochs  int           `json:"epochs"`
+	// RoyalBuckets and OutputBuckets are as in [NetworkSettings].
+	RoyalBuckets  []int `json:"royal_buckets,omitempty"`
+	OutputBuckets int   `json:"output_buckets,omitempty"`
+	Epochs        int   `json:"epochs"`
 
 	// Positions counts those that were used, the held-out part included.
 	Positions        int64 `json:"positions"`
 	HoldoutPositions int64 `json:"holdout_positions"`
 	// RepeatedGames were left out, since each repeats an earlier game.
 	RepeatedGames int64 `json:"repeated_games"`
+	// StreamedBytes is the size of the positions that did not fit in memory, and were read from disk.
+	StreamedBytes int64 `json:"streamed_bytes,omitempty"`
 
 	TrainLoss         float64 `json:"train_loss"`          // during the last epoch
 	HoldoutLossBefore float64 `json:"holdout_loss_before"` // of the start
@@ -47,12 +52,12 @@ type Baseline struct {
 }
 
 // TrainNetwork trains a network on the quiet positions of source. If start is a
-// network of the wanted size, training goes on from it; otherwise start is only
-// what the result is compared with. Unless options.Gated, a network that predicts
-// the held-out games worse than its start is refused.
+// network with no more hidden neurons than are wanted, training goes on from it,
+// whatever its buckets; otherwise start is only what the result is compared with. Unless
+// options.Gated, a network that predicts the held-out games worse than its start is refused.
 //
 // On one kind of processor, the same data, settings and seed give the same
-// network, whatever the number of workers or of interruptions.
+// network, whatever the workers, the interruptions or the memory that is free.
 func TrainNetwork(
 	ctx context.Context, source *datasets.Source, start *eval.Weights, settings NetworkSettings, options Options,
 ) (NetworkResult, error) {
@@ -61,42 +66,48 @@ func TrainNetwork(
 	if err != nil {
 		return NetworkResult{}, err
 	}
-	if err := settings.Validate(); err != nil {
+	layout, err := settings.layout(start.Variant)
+	if err != nil {
 		return NetworkResult{}, err
 	}
 	t, err := newTuning(settings.shared(), options)
 	if err != nil {
 		return NetworkResult{}, err
 	}
-	recipe := settings.recipe(nnue.InputsOf(start.Variant), options.Seed)
-	data, err := t.loadSamples(ctx, source, start, settings, recipe.Bytes())
+	recipe := settings.recipe(layout.Dimensions, options.Seed)
+	if err := checkTrainerFits(recipe.Bytes()); err != nil {
+		return NetworkResult{}, err
+	}
+	data, err := t.loadSamples(ctx, source, start, &layout, settings, recipe.Bytes())
 	if err != nil {
 		return NetworkResult{}, err
 	}
+	defer data.pages.Close()
 	recipe.Batch = settings.batchFor(data.train.Len())
 	result := NetworkResult{
-		Variant: start.Variant.String(), Seed: options.Seed, Hidden: settings.Hidden, Epochs: settings.Epochs,
-		Positions: int64(data.train.Len() + data.holdout.Len()), HoldoutPositions: int64(data.holdout.Len()),
-		RepeatedGames: data.repeatedGames, LoadSeconds: time.Since(began).Seconds(),
+		Variant: start.Variant.String(), Seed: options.Seed, Epochs: settings.Epochs,
+		Hidden: settings.Hidden, RoyalBuckets: layout.Shape.RoyalBuckets, OutputBuckets: settings.OutputBuckets,
+		Positions: int64(data.len()), HoldoutPositions: int64(data.holdout.Len()), RepeatedGames: data.repeatedGames,
+		StreamedBytes: data.pages.DiskBytes(), LoadSeconds: time.Since(began).Seconds(),
 	}
 
-	work := t.firstCheckpoint(recipe, start, options.Afresh)
-	work.Training = fmt.Sprintf("%+v %v %x", recipe, settings.Mirror, data.checksum) + work.Training
+	work := t.firstCheckpoint(layout, start)
+	work.Training = fmt.Sprintf("%+v %v %v %x", recipe, settings.RoyalBuckets, settings.Mirror, data.checksum) +
+		work.Training
 	work.resume(options.Checkpoint, t.warn)
-	parameters, err := t.trainEpochs(ctx, recipe, data, &work, options.Checkpoint)
-	if err != nil {
+	trainer := neural.NewTrainer(recipe, work.State, t.options.Workers)
+	if err := t.trainEpochs(ctx, trainer, settings.Epochs, data, &work); err != nil {
 		return NetworkResult{}, err
 	}
 
-	network, err := nnue.New(start.Variant, settings.Hidden, parameters)
+	network, err := nnue.New(start.Variant, layout.Shape, trainer.Quantised())
 	if err != nil {
 		return NetworkResult{}, fmt.Errorf("%w; train it with a lower --rate or more --decay", err)
 	}
 	result.Weights = &eval.Weights{Variant: start.Variant, Network: network}
 	result.Weights.Note = fmt.Sprintf("Trained for %d epochs on %d positions: lambda %v, seed %d.",
 		settings.Epochs, result.Positions, settings.Lambda, options.Seed)
-	saved := neural.NewTrainer(recipe, neural.FromQuantised(recipe.Shape, recipe.Scales, parameters), t.options.Workers)
-	result.HoldoutLoss, err = saved.Loss(ctx, data.holdout)
+	result.HoldoutLoss, err = trainer.QuantisedLoss(ctx, data.holdout)
 	if err != nil {
 		return NetworkResult{}, err
 	}
@@ -111,21 +122,24 @@ func TrainNetwork(
 }
 
 // firstCheckpoint returns the state before training. Its Training is the hash of the network that it goes on from.
-func (t *tuning) firstCheckpoint(recipe neural.Recipe, start *eval.Weights, afresh bool) checkpoint {
+func (t *tuning) firstCheckpoint(l nnue.Layout, start *eval.Weights) checkpoint {
 	switch n := start.Network; {
-	case n == nil || afresh:
-	case n.Hidden() == recipe.Hidden:
-		state := neural.FromQuantised(recipe.Shape, recipe.Scales, n.Parameters())
+	case n == nil || t.options.Afresh:
+	case n.Hidden() <= l.Hidden:
+		parameters, used := n.Reshaped(l)
+		state := neural.FromQuantised(l.Dimensions, parameters)
+		state.Awaken(l.Dimensions, used, t.options.Seed)
 		return checkpoint{Training: start.Hash(), State: state}
 	default:
-		t.warn(fmt.Sprintf("the starting network has %d hidden neurons, not %d, so training starts afresh",
-			n.Hidden(), recipe.Hidden))
+		t.warn(fmt.Sprintf("the starting network has %d hidden neurons, more than %d, so training starts afresh",
+			n.Hidden(), l.Hidden))
 	}
-	return checkpoint{State: neural.Random(recipe.Shape, recipe.Seed)}
+	return checkpoint{State: neural.Random(l.Dimensions, t.options.Seed)}
 }
 
 // judge sets what the network is compared with, and refuses one that is worse than its start.
-func (r *NetworkResult) judge(others losses, options Options) error {
+func (r *NetworkResult) judge(sums losses, options Options) error {
+	others := losses{sums.start / float64(r.HoldoutPositions), sums.evenGuess / float64(r.HoldoutPositions)}
 	start := "the starting weights"
 	r.HoldoutLossBefore = others.start
 	if options.Afresh {
@@ -140,29 +154,28 @@ func (r *NetworkResult) judge(others losses, options Options) error {
 		start, r.HoldoutLoss, r.HoldoutLossBefore)
 }
 
-// trainEpochs does the epochs that work still lacks, and returns the quantised network.
+// trainEpochs does the epochs that work still lacks.
 func (t *tuning) trainEpochs(
-	ctx context.Context, recipe neural.Recipe, data *sampleSets, work *checkpoint, path string,
-) ([]int16, error) {
-	trainer, each := neural.NewTrainer(recipe, work.State, t.options.Workers), int64(data.train.Len())
-	total := int64(recipe.Epochs) * each
-	for trainer.Epochs < recipe.Epochs {
+	ctx context.Context, trainer *neural.Trainer, epochs int, data *sampleStore, work *checkpoint,
+) error {
+	each := int64(data.train.Len())
+	for trainer.Epochs < epochs {
 		began, before := time.Now(), int64(trainer.Epochs)*each
 		trainLoss, err := trainer.Epoch(ctx, data.train, func(done int, loss float64) {
-			t.progress(Progress{Stage: Training, Done: before + int64(done), Total: total, Loss: loss})
+			t.progress(Progress{Stage: Training, Done: before + int64(done), Total: int64(epochs) * each, Loss: loss})
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		work.Spent += time.Since(began)
 		holdoutLoss, err := trainer.Loss(ctx, data.holdout)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		work.State, work.History = trainer.State, append(work.History, Pass{trainLoss, holdoutLoss})
-		if err := work.save(path); err != nil {
-			return nil, err
+		if err := work.save(t.options.Checkpoint); err != nil {
+			return err
 		}
 	}
-	return trainer.Quantised(), nil
+	return nil
 }

@@ -4,171 +4,217 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/tune/internal/neural"
 )
 
-const (
-	sampleBytes, factBytes = 32, 2
-	// maxSamplePieces is eight more than any built-in game starts with.
-	maxSamplePieces = 40
-)
+// A sampleCodec packs a game's positions, as their movers see them, and unpacks them as a network's
+// examples. A sample takes at most 28 bytes in chess, and under 255 in any game. It holds:
+//
+//   - the mover's target in two bytes, and each side's royal square in one;
+//   - the mover's lead in one, if the game has leads;
+//   - a bit for each square that is occupied;
+//   - a code of codeBits for each piece on the board, in the order of the squares;
+//   - two bytes for each kind in a hand, and for a side's checks: the [rules.Piece] and its count.
+type sampleCodec struct {
+	variant *rules.Variant
+	inputs  nnue.Inputs
 
-// A sample is a position as its mover sees it, with its target, in 32 bytes.
-type sample struct {
-	low uint64 // the occupied squares of ranks 1 to 8
-	// pieces holds those on the squares in order, two to a byte. For a position
-	// that does not fit, it holds the place and the length of its facts in a list.
-	pieces [maxSamplePieces / 2]uint8
-	target uint16 // the mover's share of the point
-	high   uint8  // the occupied squares of rank 9
-	lead   int8   // in steps of the inputs
+	squaresAt, codesAt int       // in a sample
+	squareMasks        [2]uint64 // the bits of two words that are squares
+	codeBits           uint
+	mostFeatures       int
+	codes              [rules.PieceCount]uint8
+
+	pieces  [4]pieceFeatures                   // by the views that are mirrored
+	counts  [rules.PieceCount][]neural.Feature // for a count of one, two and so on
+	views   [2][2][nnue.NoRoyal + 1]sampleView // by whether the board is flipped, side and royal square
+	outputs [rules.MaxSquares + 1]uint8        // by the pieces on the board
 }
 
-func (s *sample) crowded() bool { return s.low == 0 && s.high == 0 }
+// pieceFeatures is indexed by code and square.
+type pieceFeatures [rules.PieceCount][128]neural.Feature
 
-func (s *sample) place() (first, count int) {
-	return int(binary.LittleEndian.Uint64(s.pieces[:])), int(binary.LittleEndian.Uint16(s.pieces[8:]))
+type sampleView struct{ bucket, mirrored uint8 }
+
+const royalsAt, leadAt = 2, 4 // in a sample
+
+func newSampleCodec(v *rules.Variant, l *nnue.Layout) *sampleCodec {
+	c := &sampleCodec{variant: v, inputs: l.Inputs, squaresAt: leadAt + min(l.Inputs.Leads, 1)}
+	c.codesAt, c.codeBits = c.squaresAt+(int(v.TableLength())+7)/8, uint(bits.Len(uint(l.Planes-1)))
+	c.mostFeatures = l.Plane + l.Rows - l.Planes*l.Plane
+	for i, piece := range v.Pieces() {
+		c.codes[rules.PieceOf(rules.First, piece.Kind)] = uint8(2 * i)
+		c.codes[rules.PieceOf(rules.Second, piece.Kind)] = uint8(2*i + 1)
+	}
+	for _, fact := range v.Facts() {
+		if !isOnBoard(fact) {
+			c.counts[fact.Piece] = append(c.counts[fact.Piece], c.feature(fact, 0))
+			continue
+		}
+		c.squareMasks[fact.Place/64] |= 1 << (fact.Place % 64)
+		for mirrors := range c.pieces {
+			c.pieces[mirrors][c.codes[fact.Piece]][fact.Place] = c.feature(fact, mirrors)
+		}
+	}
+	for side := rules.First; side <= rules.Second; side++ {
+		for _, s := range append(slices.Collect(v.Squares().All()), nnue.NoRoyal) {
+			opposite := rules.Square(l.Inputs.Mirror(rules.OnSquare(rules.PieceOf(side, rules.Royal), s)).Place)
+			c.views[0][side][s], c.views[1][side][s] = sampleViewOf(l.View(side, s), 0), sampleViewOf(l.View(side, opposite), 1)
+		}
+	}
+	for pieces := range c.outputs {
+		c.outputs[pieces] = uint8(l.Output(pieces))
+	}
+	return c
 }
 
-func (s *sample) setPlace(first, count int) {
-	binary.LittleEndian.PutUint64(s.pieces[:], uint64(first))
-	binary.LittleEndian.PutUint16(s.pieces[8:], uint16(count))
+func isOnBoard(fact rules.Fact) bool {
+	return fact.Piece.Kind() != rules.NoKind && fact.Place < rules.MaxSquares
 }
 
-// newSample takes the first player's target. If the sample is crowded, its facts are added to a list.
-func newSample(p *rules.Position, target float64, leadStep int, list []rules.Fact) (s sample, _ []rules.Fact) {
-	v, mover, lead := p.Variant(), p.Turn(), p.Lead()/leadStep
+// sampleViewOf returns how a sample is read, for a view of a board that is flipped (1) or not (0).
+func sampleViewOf(view nnue.View, flipped uint8) sampleView {
+	if view.Mirrored {
+		flipped ^= 1
+	}
+	return sampleView{uint8(view.Bucket), flipped}
+}
+
+func (c *sampleCodec) feature(fact rules.Fact, mirrors int) neural.Feature {
+	own, _ := c.inputs.Seen(rules.First, mirrors&1 != 0, fact)
+	other, _ := c.inputs.Seen(rules.Second, mirrors&2 != 0, fact)
+	return neural.Feature{uint16(own), uint16(other)}
+}
+
+// appendSample takes the first player's target.
+func (c *sampleCodec) appendSample(to []byte, p *rules.Position, target float64) []byte {
+	mover, lead := p.Turn(), p.Lead()/c.inputs.LeadStep
 	if mover == rules.Second {
 		target, lead = 1-target, -lead
 	}
-	s.target = uint16(math.Round(target * math.MaxUint16))
-	s.lead = int8(min(max(lead, math.MinInt8), math.MaxInt8))
+	var (
+		storage  [rules.MaxSquares]rules.Fact
+		board    [128]uint8
+		counts   [rules.PieceCount]uint8
+		occupied [2]uint64
+		counted  bool
+	)
+	royals := [2]byte{byte(nnue.NoRoyal), byte(nnue.NoRoyal)}
+	for _, fact := range p.AppendFacts(storage[:0]) {
+		switch fact = c.variant.FactFor(mover, fact); {
+		case fact.Piece.Kind() == rules.NoKind:
+			counts[fact.Piece], counted = fact.Place, true
+		case fact.Place >= rules.MaxSquares:
+			counts[fact.Piece], counted = counts[fact.Piece]+1, true
+		default:
+			board[fact.Place] = c.codes[fact.Piece]
+			occupied[fact.Place/64] |= 1 << (fact.Place % 64)
+			if fact.Piece.Kind() == rules.Royal {
+				royals[fact.Piece.Side()] = fact.Place
+			}
+		}
+	}
 
-	const packedSquares, packedKinds = 72, 8
-	first := len(list)
-	list = p.AppendFacts(list)
-	facts := list[first:]
-	fits := len(facts) <= maxSamplePieces
-	for i, fact := range facts {
-		facts[i] = v.FactFor(mover, fact)
-		kind := fact.Piece.Kind()
-		fits = fits && facts[i].Place < packedSquares && kind != rules.NoKind && kind < packedKinds
+	start := len(to)
+	to = append(binary.LittleEndian.AppendUint16(to, uint16(math.Round(target*math.MaxUint16))), royals[:]...)
+	if c.inputs.Leads > 0 {
+		to = append(to, byte(min(max(lead, math.MinInt8), math.MaxInt8)))
 	}
-	if !fits {
-		s.setPlace(first, len(facts))
-		return s, list
+	to = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(to, occupied[0]), occupied[1])
+	to = c.appendCodes(to[:start+c.codesAt], &board, occupied)
+	for piece := 0; counted && piece < len(counts); piece++ {
+		if counts[piece] > 0 {
+			to = append(to, byte(piece), counts[piece])
+		}
 	}
-	var board [packedSquares]uint8
-	var occupied [2]uint64
-	for _, fact := range facts {
-		board[fact.Place] = uint8(fact.Piece.Side())*packedKinds + uint8(fact.Piece.Kind())
-		occupied[fact.Place/64] |= 1 << (fact.Place % 64)
-	}
-	s.low, s.high = occupied[0], uint8(occupied[1])
-	count := 0
+	return to
+}
+
+func (c *sampleCodec) appendCodes(to []byte, board *[128]uint8, occupied [2]uint64) []byte {
+	var pending, count uint
 	for word, squares := range occupied {
-		for ; squares != 0; squares, count = squares&(squares-1), count+1 {
-			s.pieces[count/2] |= board[64*word+bits.TrailingZeros64(squares)] << (count % 2 * 4)
-		}
-	}
-	return s, list[:first]
-}
-
-// factList holds the facts of crowded samples. It grows by pages, so that it is never copied.
-type factList struct {
-	pages []*[factsPerPage]rules.Fact
-	count int
-}
-
-const factsPerPage = 1 << 16
-
-// add returns the place of the first fact.
-func (l *factList) add(facts []rules.Fact) int {
-	if l.count+len(facts) >= len(l.pages)*factsPerPage {
-		l.count = len(l.pages) * factsPerPage
-		l.pages = append(l.pages, new([factsPerPage]rules.Fact))
-	}
-	l.count += copy(l.at(l.count, len(facts)), facts)
-	return l.count - len(facts)
-}
-
-func (l *factList) at(first, count int) []rules.Fact {
-	return l.pages[first/factsPerPage][first%factsPerPage:][:count]
-}
-
-// featureTable is indexed as a fact is. One that has no input has noFeature.
-type featureTable [rules.PieceCount][rules.Places]neural.Feature
-
-var noFeature = neural.Feature{math.MaxUint16, math.MaxUint16}
-
-// samples is a neural.Data.
-type samples struct {
-	list     []sample
-	facts    *factList
-	inputs   nnue.Inputs
-	features *[2]featureTable // by whether the board is mirrored
-}
-
-func newSamples(v *rules.Variant, mirror bool, list []sample, facts *factList) *samples {
-	s := &samples{list, facts, nnue.InputsOf(v), new([2]featureTable)}
-	for i := range s.features {
-		for piece := range s.features[i] {
-			for place := range s.features[i][piece] {
-				s.features[i][piece][place] = noFeature
-			}
-		}
-		for _, fact := range v.Facts() {
-			shown, square := fact, rules.Square(fact.Place)
-			if i == 1 && mirror && !v.Info().Asymmetric && fact.Piece.Kind() != rules.NoKind && square < rules.MaxSquares {
-				shown = rules.OnSquare(fact.Piece, rules.SquareAt(v.Files()-1-square.File(), square.Rank()))
-			}
-			own, _ := s.inputs.Of(rules.First, shown)
-			other, _ := s.inputs.Of(rules.Second, shown)
-			s.features[i][fact.Piece][fact.Place] = neural.Feature{uint16(own), uint16(other)}
-		}
-	}
-	return s
-}
-
-func (s *samples) Len() int { return len(s.list) }
-
-func (s *samples) Read(to *neural.Examples, indices []int, salt uint64) {
-	// The samples lie far apart. Copying many before using any lets their cache misses overlap.
-	var fetched [64]sample
-	for ; len(indices) > 0; indices = indices[min(len(indices), len(fetched)):] {
-		count := min(len(indices), len(fetched))
-		for i, index := range indices[:count] {
-			fetched[i] = s.list[index]
-		}
-		for i := range fetched[:count] {
-			s.unpack(to, &fetched[i], &s.features[salt>>i&1])
-		}
-	}
-}
-
-func (s *samples) unpack(to *neural.Examples, from *sample, table *featureTable) {
-	features, count := to.Room(rules.Places*2), uint(0)
-	if from.crowded() {
-		for _, fact := range s.facts.at(from.place()) {
-			if feature := table[fact.Piece][fact.Place]; feature != noFeature && int(count) < len(features)-1 {
-				features[count] = feature
-				count++
+		for ; squares != 0; squares &= squares - 1 {
+			pending |= uint(board[64*word+bits.TrailingZeros64(squares)]) << count
+			count += c.codeBits
+			if count >= 8 {
+				to, pending, count = append(to, byte(pending)), pending>>8, count-8
 			}
 		}
 	}
-	for word, squares := range [2]uint64{from.low, uint64(from.high)} {
-		for ; squares != 0; squares, count = squares&(squares-1), count+1 {
-			code := from.pieces[count/2] >> (count % 2 * 4) & 15
-			features[count] = table[rules.PieceOf(rules.Side(code/8), rules.Kind(code%8))][64*word+bits.TrailingZeros64(squares)]
-		}
+	if count > 0 {
+		to = append(to, byte(pending))
 	}
-	if own, ok := s.inputs.Lead(rules.First, int(from.lead)*s.inputs.LeadStep); ok {
-		other, _ := s.inputs.Lead(rules.Second, int(from.lead)*s.inputs.LeadStep)
+	return to
+}
+
+// unpack adds a sample to some examples, with left and right exchanged if flipped is 1.
+// It reads whole words, and so needs 16 bytes of capacity beyond the sample.
+func (c *sampleCodec) unpack(to *neural.Examples, sample []byte, flipped uint64) {
+	views, padded := &c.views[flipped&1], sample[:len(sample)+16]
+	own, other := views[0][sample[royalsAt]], views[1][sample[royalsAt+1]]
+	features := to.Room(c.mostFeatures)
+	pieces := c.unpackPieces(features, padded, &c.pieces[own.mirrored|other.mirrored<<1])
+	example := neural.Example{
+		Target:  float32(binary.LittleEndian.Uint16(sample)) / math.MaxUint16,
+		Buckets: [2]uint8{own.bucket, other.bucket}, Output: c.outputs[pieces],
+	}
+	count := pieces
+	if c.inputs.Leads > 0 && sample[leadAt] != 0 {
+		lead := int(int8(sample[leadAt])) * c.inputs.LeadStep
+		own, _ := c.inputs.Lead(rules.First, lead)
+		other, _ := c.inputs.Lead(rules.Second, lead)
 		features[count] = neural.Feature{uint16(own), uint16(other)}
 		count++
 	}
-	to.Add(int(count), float32(from.target)/math.MaxUint16)
+	if counts := sample[c.codesAt+(pieces*int(c.codeBits)+7)/8:]; len(counts) > 0 {
+		count += c.unpackCounts(features[count:], counts)
+	}
+	to.Add(count, example)
+}
+
+// unpackPieces returns how many features it wrote.
+func (c *sampleCodec) unpackPieces(features []neural.Feature, sample []byte, table *pieceFeatures) int {
+	occupied := sample[c.squaresAt:][:16]
+	low, high := binary.LittleEndian.Uint64(occupied), binary.LittleEndian.Uint64(occupied[8:])
+	low, high = low&c.squareMasks[0], high&c.squareMasks[1]
+	count, width := bits.OnesCount64(low)+bits.OnesCount64(high), c.codeBits%8
+	var codes [128]uint8
+	for i := 0; i < count; i += 8 { // Eight codes take whole bytes.
+		eight := binary.LittleEndian.Uint64(sample[c.codesAt+i/8*int(width):])
+		binary.LittleEndian.PutUint64(codes[i:], spread(eight, width))
+	}
+	i := 0
+	for ; low != 0; low, i = low&(low-1), i+1 {
+		features[i] = table[codes[i&127]%rules.PieceCount][bits.TrailingZeros64(low)&63]
+	}
+	for ; high != 0; high, i = high&(high-1), i+1 {
+		features[i] = table[codes[i&127]%rules.PieceCount][64+bits.TrailingZeros64(high)&63]
+	}
+	return count
+}
+
+// spread gives a byte to each of the first eight fields of a word, which are of a width in bits.
+func spread(word uint64, width uint) uint64 {
+	const halves, quarters, eighths = 1, 0x0000_0001_0000_0001, 0x0001_0001_0001_0001
+	four, two, one := (uint64(1)<<(4*width)-1)*halves, (uint64(1)<<(2*width)-1)*quarters, (uint64(1)<<width-1)*eighths
+	word = word&four | word>>(4*width)&four<<32
+	word = word&two | word>>(2*width)&two<<16
+	return word&one | word>>width&one<<8
+}
+
+// unpackCounts returns how many features it wrote. A count beyond the inputs has none.
+func (c *sampleCodec) unpackCounts(features []neural.Feature, counts []byte) (written int) {
+	for ; len(counts) > 0; counts = counts[2:] {
+		piece, count := rules.Piece(counts[0]), int(counts[1])
+		known := c.counts[piece][:min(count, len(c.counts[piece]))]
+		if piece.Kind() == rules.NoKind {
+			known = known[min(count-1, len(known)):]
+		}
+		written += copy(features[written:], known)
+	}
+	return written
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/nnue"
 	"github.com/sparchess/spar/internal/setting"
+	"github.com/sparchess/spar/rules"
 	"github.com/sparchess/spar/tune/internal/neural"
 )
 
@@ -13,6 +14,14 @@ import (
 type NetworkSettings struct {
 	// Hidden is the size of the hidden layer, a multiple of 32.
 	Hidden int `toml:"hidden" json:"hidden"`
+	// RoyalBuckets, unless it is empty, mirrors each side's view so that its royal piece is on the left half
+	// of the board, which includes a centre file. It holds a bucket for each square of that half, rank by
+	// rank from a1. Each bucket has its own weights into the hidden layer.
+	RoyalBuckets []int `toml:"royal_buckets" json:"royal_buckets,omitempty"`
+	// OutputBuckets is how many sets of output weights there are, of which the number of
+	// pieces on the board chooses one. 0 stands for 1.
+	OutputBuckets int `toml:"output_buckets" json:"output_buckets,omitempty"`
+
 	Epochs int `toml:"epochs" json:"epochs"`
 	Batch  int `toml:"batch" json:"batch"` // the most positions in a step
 	// Rate is AdamW's highest learning rate, and Decay its weight decay.
@@ -55,11 +64,38 @@ func (s NetworkSettings) Validate() error {
 		return setting.Invalid("decay", "must be from 0 to 1, not %v", s.Decay)
 	}
 	return cmp.Or(
+		s.shape().Validate(),
 		setting.Between("epochs", s.Epochs, 1, mostEpochs),
 		setting.Between("batch", s.Batch, smallestBatch, largestBatch),
 		setting.Between("sigmoid", int(s.Sigmoid), steepest, flattest),
 		s.shared().Validate(),
 	)
+}
+
+// Check is Validate, and also refuses buckets that do not suit a game.
+func (s NetworkSettings) Check(v *rules.Variant) error {
+	_, err := s.layout(v)
+	return err
+}
+
+func (s NetworkSettings) layout(v *rules.Variant) (nnue.Layout, error) {
+	if err := s.Validate(); err != nil {
+		return nnue.Layout{}, err
+	}
+	return nnue.NewLayout(v, s.shape())
+}
+
+func (s NetworkSettings) shape() nnue.Shape {
+	return nnue.Shape{Hidden: s.Hidden, RoyalBuckets: s.RoyalBuckets, OutputBuckets: s.OutputBuckets}
+}
+
+// ShapedLike returns the settings with the hidden layer and the buckets of some weights, if those are a network.
+func (s NetworkSettings) ShapedLike(w *eval.Weights) NetworkSettings {
+	if w.Network != nil {
+		shape := w.Network.Shape()
+		s.Hidden, s.RoyalBuckets, s.OutputBuckets = shape.Hidden, shape.RoyalBuckets, shape.OutputBuckets
+	}
+	return s
 }
 
 // shared returns the settings that linear weights have too.
@@ -76,11 +112,10 @@ func (s NetworkSettings) batchFor(positions int) int {
 	return min(s.Batch, max(positions*s.Epochs/leastSteps, smallestBatch))
 }
 
-func (s NetworkSettings) recipe(in nnue.Inputs, seed uint64) neural.Recipe {
+func (s NetworkSettings) recipe(d nnue.Dimensions, seed uint64) neural.Recipe {
 	return neural.Recipe{
-		Shape:  neural.Shape{Inputs: in.Count, Hidden: s.Hidden, Planes: in.Planes, Plane: in.Plane},
-		Scales: neural.Scales{Hidden: nnue.HiddenScale, Output: nnue.OutputScale},
-		Slope:  nnue.ScoreScale / float64(s.Sigmoid),
-		Epochs: s.Epochs, Batch: s.Batch, Rate: s.Rate, Decay: s.Decay, Seed: seed,
+		Dimensions: d,
+		Slope:      nnue.ScoreScale / float64(s.Sigmoid),
+		Epochs:     s.Epochs, Batch: s.Batch, Rate: s.Rate, Decay: s.Decay, Seed: seed,
 	}
 }

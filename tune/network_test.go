@@ -23,6 +23,13 @@ func smallNetwork() NetworkSettings {
 	return s
 }
 
+func someBuckets(v *rules.Variant) (list []int) {
+	for square := range (v.Files() + 1) / 2 * v.Ranks() {
+		list = append(list, square%3)
+	}
+	return list
+}
+
 func TestANetworkLearnsItsTeachersScores(t *testing.T) {
 	slow(t)
 	truth := knownWeights(true)
@@ -44,20 +51,27 @@ func TestANetworkLearnsItsTeachersScores(t *testing.T) {
 	if math.Abs(again.HoldoutLossBefore/result.HoldoutLoss-1) > 0.02 || again.Weights.Hash() != result.Weights.Hash() {
 		t.Errorf("the evaluator's loss is %v and the trainer's %v, or a step of nothing changed the network", again.HoldoutLossBefore, result.HoldoutLoss)
 	}
+	settings.Hidden, settings.RoyalBuckets, settings.OutputBuckets = 96, someBuckets(chess), 4
+	grown, err := TrainNetwork(t.Context(), source, result.Weights, settings, Options{Gated: true})
+	if err != nil || grown.HoldoutLoss > 1.05*result.HoldoutLoss {
+		t.Errorf("with more neurons and buckets the loss goes from %v to %v: %v", result.HoldoutLoss, grown.HoldoutLoss, err)
+	}
 }
 
-func TestANetworkDependsOnNeitherWorkersNorInterruptions(t *testing.T) {
+func TestANetworkDependsOnNeitherWorkersNorMemoryNorInterruptions(t *testing.T) {
 	testenv.Slow(t)
 	text := asText(labelExactly(wander(2, 300, 3), knownWeights(true)))
 	train := func(ctx context.Context, options Options) (NetworkResult, error) {
 		options.Gated = true // so few games may teach less than material knows
-		return TrainNetwork(ctx, openText(t, text), eval.Material(chess), smallNetwork(), options)
+		settings := smallNetwork()
+		settings.RoyalBuckets, settings.OutputBuckets = someBuckets(chess), 2
+		return TrainNetwork(ctx, openText(t, text), eval.Material(chess), settings, options)
 	}
 	want, err := train(t.Context(), Options{Workers: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := Options{Workers: 3, Checkpoint: filepath.Join(t.TempDir(), "checkpoint")}
+	options := Options{Workers: 3, MemoryBytes: 5000, Checkpoint: filepath.Join(t.TempDir(), "checkpoint")}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	options.Progress = func(p Progress) {
@@ -77,6 +91,9 @@ func TestANetworkDependsOnNeitherWorkersNorInterruptions(t *testing.T) {
 	if err != nil || got.Weights.Hash() != want.Weights.Hash() || !slices.Equal(got.History, want.History) {
 		t.Fatalf("the resumed training differs: %v", err)
 	}
+	if left, _ := os.ReadDir(filepath.Dir(options.Checkpoint)); got.StreamedBytes == 0 || want.StreamedBytes != 0 || len(left) != 1 {
+		t.Errorf("%d bytes were streamed, and %d with memory to spare; the folder has %v", got.StreamedBytes, want.StreamedBytes, left)
+	}
 
 	options.Progress, options.Seed = nil, 1
 	if got, err = train(t.Context(), options); err != nil || got.Weights.Hash() == want.Weights.Hash() || !strings.Contains(strings.Join(got.Warnings, ""), "other data or settings") {
@@ -93,10 +110,13 @@ func TestANetworkDependsOnNeitherWorkersNorInterruptions(t *testing.T) {
 func TestNetworkRefusals(t *testing.T) {
 	rows := labelExactly(wander(3, 100, 2), knownWeights(false))
 	for cause, change := range map[string]func(*NetworkSettings, *Options, *[]row){
-		"sample them with --max-positions": func(_ *NetworkSettings, o *Options, _ *[]row) { o.MemoryBytes = 1000 },
-		"hidden must be a multiple of 32":  func(s *NetworkSettings, _ *Options, _ *[]row) { s.Hidden = 48 },
-		"rate must be":                     func(s *NetworkSettings, _ *Options, _ *[]row) { s.Rate = math.NaN() },
-		"too few games":                    func(_ *NetworkSettings, _ *Options, rows *[]row) { *rows = (*rows)[:2] },
+		"make room, give --out on another disk": func(_ *NetworkSettings, o *Options, _ *[]row) {
+			o.MemoryBytes, o.Checkpoint = 1000, "network_test.go/is no folder"
+		},
+		"royal_buckets must have 32 numbers": func(s *NetworkSettings, _ *Options, _ *[]row) { s.RoyalBuckets = []int{0} },
+		"hidden must be a multiple of 32":    func(s *NetworkSettings, _ *Options, _ *[]row) { s.Hidden = 48 },
+		"rate must be":                       func(s *NetworkSettings, _ *Options, _ *[]row) { s.Rate = math.NaN() },
+		"too few games":                      func(_ *NetworkSettings, _ *Options, rows *[]row) { *rows = (*rows)[:2] },
 	} {
 		settings, options, rows := smallNetwork(), Options{}, rows
 		change(&settings, &options, &rows)
@@ -180,7 +200,7 @@ func TestANetworkLearnsFromLargeArmies(t *testing.T) {
 	}
 	defer source.Close()
 	settings := smallNetwork()
-	settings.Lambda, settings.Epochs = 0, 12
+	settings.Lambda, settings.Epochs = 0, 24
 	result, err := TrainNetwork(t.Context(), source, eval.Material(v), settings, Options{})
 	if err != nil || result.Positions != positions {
 		t.Fatalf("used %d of %d positions: %v", result.Positions, positions, err)

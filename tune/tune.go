@@ -53,6 +53,7 @@ type Options struct {
 	// on overlapping stretches of it, with one seed, hold out the same games.
 	FirstInput int
 	// MemoryBytes is the most that the positions may take; 0 is what the machine has free.
+	// TrainNetwork keeps the rest in a scratch file, beside Checkpoint or else in the current folder.
 	MemoryBytes int64
 	// Gated says that the caller played the games itself, and that a match will judge the weights.
 	// They are then offered even if the held-out loss rose, as that of a few games often does by chance.

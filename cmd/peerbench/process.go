@@ -58,12 +58,16 @@ type sparResult struct {
 	FENs        []string `json:"fens"`
 
 	PositionsPerSecond float64 `json:"positions_per_second"`
+	StreamedBytes      float64 `json:"streamed_bytes"`
 
 	usage
 }
 
-func (b *bench) runSpar(ctx context.Context, cores int, args ...string) (result sparResult, err error) {
-	cmd := onCores(ctx, cores, b.spar, append(args, "--json")...)
+func (b *bench) runSpar(ctx context.Context, cores int, args ...string) (sparResult, error) {
+	return readSpar(onCores(ctx, cores, b.spar, append(args, "--json")...))
+}
+
+func readSpar(cmd *exec.Cmd) (result sparResult, err error) {
 	output, used, err := timed(cmd)
 	if err != nil {
 		return result, err

@@ -46,6 +46,7 @@ func (b *bench) rows() (rows []row) {
 		work: "Self-play, Stockfish at 1000 nodes", unit: "games/s", peer: "fastchess",
 		ours: b.outsideSelfplayRate, theirs: b.fastchessRate(runnerGames, 1),
 	}.needs("stockfish", b.stockfish).needs("fastchess", b.fastchess))
+	rows = append(rows, b.streamingRows()...)
 	rows = append(rows, b.tunerRows()...)
 	rows = append(rows, b.traceRows()...)
 	for _, game := range games {

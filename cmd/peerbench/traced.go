@@ -32,7 +32,10 @@ func (b *bench) tuneTrace(ctx context.Context) (tuning, error) {
 	}
 	result, err := b.runSpar(ctx, tracers, "tune", data, "--variant", "chess", "--trace", "cmd="+self+",arg=-tracer",
 		"--workers", fmt.Sprint(tracers), "--out", filepath.Join(b.scratch, "traced.h"))
-	return tuning{result.wallSeconds, result.PassSeconds, result.peakBytes / result.Positions}, err
+	return tuning{
+		seconds: result.wallSeconds, passSeconds: result.PassSeconds,
+		bytesPerPosition: result.peakBytes / result.Positions,
+	}, err
 }
 
 // tracerSeconds is how long as many tracers take for the same positions, without Spar.

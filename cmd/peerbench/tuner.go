@@ -22,7 +22,7 @@ const (
 )
 
 // tuning is one tuner's run.
-type tuning struct{ seconds, passSeconds, bytesPerPosition float64 }
+type tuning struct{ seconds, passSeconds, bytesPerPosition, positionsPerSecond, peakBytes float64 }
 
 // tunings shares slow runs between the rows that read different figures from them.
 type tunings struct {
@@ -98,7 +98,10 @@ func (b *bench) runSparTuner(ctx context.Context) (tuning, error) {
 	}
 	result, err := b.runSpar(ctx, 1, "tune", data, "--variant", "chess", "--weights", "material",
 		"--terms", "pieces,squares", "--workers", "1", "--out", filepath.Join(b.scratch, "tuned.toml"))
-	return tuning{result.wallSeconds, result.PassSeconds, result.peakBytes / result.Positions}, err
+	return tuning{
+		seconds: result.wallSeconds, passSeconds: result.PassSeconds,
+		bytesPerPosition: result.peakBytes / result.Positions,
+	}, err
 }
 
 var epochLine = regexp.MustCompile(`Epoch \d+ \(([\d.]+) eps\), error ([\d.e-]+)`)

@@ -48,9 +48,21 @@ func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 		}
 	}
 	run("weights export my.net --format bullet --out net.bin")
-	run("weights import net.bin --out back.net")
+	run("weights import net.bin --force --out back.net")
+	buckets := " --royal-buckets 0,0,1,1" + strings.Repeat(",2", 28) + " --output-buckets 2"
+	run("tune data --network --hidden 64 --epochs 1 --rate 0.001 --out first.net" + buckets)
+	run("tune data --network --weights first.net --epochs 4 --out buckets.net")
+	if got := run("weights show buckets.net"); !strings.Contains(got, "64 hidden neurons, 3 royal buckets and 2 output buckets") {
+		t.Errorf("a network with buckets is shown as\n%s", got)
+	}
+	run("weights export buckets.net --format bullet --out buckets.bin")
+	run("weights import buckets.bin --force --out again.net" + buckets)
+	run("weights export again.net --format bullet --out again.bin")
+	if err := os.WriteFile("zeros.bin", make([]byte, 2*(771*16+1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	run("weights export back.net --format bullet --out back.bin")
-	for a, b := range map[string]string{"net.bin": "back.bin", "my.net": "own/_weights.net"} {
+	for a, b := range map[string]string{"net.bin": "back.bin", "buckets.bin": "again.bin", "my.net": "own/_weights.net"} {
 		first, _ := os.ReadFile(a)
 		if second, err := os.ReadFile(b); err != nil || !bytes.Equal(first, second) {
 			t.Errorf("%s differs from %s: %v", b, a, err)
@@ -61,9 +73,12 @@ func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 		"analyze --variant princes --weights my.net": "my.net: the weights are for chess",
 		"weights export my.net --out x.h":            "these are a network",
 		"weights import my.net --out x.net":          "needs no import",
+		"weights import buckets.bin --out x.net":     "give --royal-buckets",
+		"weights import zeros.bin --out x.net":       "add --force",
 	} {
 		spar(t, strings.Fields(line)...).wantError(t, exitFailed, cause)
 	}
+	spar(t, strings.Fields("train --variant horde --network --out horde"+buckets)...).wantError(t, exitUsage, "--royal-buckets needs a game")
 	spar(t, "tune", "data", "--hidden", "64", "--out", "x.net").wantError(t, exitUsage, "--hidden needs --network")
 	spar(t, "tune", "data", "--network", "--ridge", "1", "--out", "x.net").wantError(t, exitUsage, "--ridge is for linear")
 }

@@ -143,8 +143,14 @@ func (t *trainCommand) load(cmd *cobra.Command) (plan train.Plan, err error) {
 			return plan, err
 		}
 	}
-	if err := plan.Validate(); err != nil || start.Network != nil {
+	if err := plan.Validate(); err != nil {
 		return plan, blameFlag(cmd, err)
+	}
+	if err := plan.Network.Check(start.Variant); err != nil && plan.Train.Network {
+		return plan, blameNetwork(cmd, &t.config, err)
+	}
+	if start.Network != nil {
+		return plan, nil
 	}
 	return plan, t.config.Locate("tune", plan.Tune.Check(start))
 }

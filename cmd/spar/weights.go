@@ -143,26 +143,36 @@ func newWeightsExportCommand(con *console.Console) *cobra.Command {
 }
 
 func newWeightsImportCommand(con *console.Console) *cobra.Command {
-	var out string
+	var (
+		out           string
+		royalBuckets  []int
+		outputBuckets int
+		force         bool
+	)
 	cmd := &cobra.Command{
-		Use:     "import FILE --out FILE",
-		Short:   "Read a chess network in the layout of bullet's simple example",
-		Example: "  spar weights import quantised.bin --out mine.net",
+		Use:   "import FILE --out FILE",
+		Short: "Read a chess network in bullet's layout",
+		Example: "  spar weights import quantised.bin --out mine.net\n" +
+			"  spar weights import quantised.bin --output-buckets 8 --out mine.net",
 		Args:    cobra.ExactArgs(1),
 		PreRunE: func(*cobra.Command, []string) error { return requireOut(out) },
-		RunE: func(_ *cobra.Command, args []string) error {
-			w, err := weights.LoadBullet(args[0])
+		RunE: func(cmd *cobra.Command, args []string) error {
+			w, err := weights.LoadBullet(args[0], royalBuckets, outputBuckets)
 			if err != nil {
-				return err
+				return blameFlag(cmd, err)
 			}
 			w.Note = weights.ImportNote + filepath.Base(args[0]) + "."
-			if doubt := weights.Doubt(w); doubt != "" {
+			if doubt := weights.Doubt(w); doubt != "" && force {
 				con.Warn(args[0] + ": " + doubt)
+			} else if doubt != "" {
+				return fmt.Errorf("%s: %s; if it has been read rightly, add --force", args[0], doubt)
 			}
 			return deliverWeights(con, w.Marshal(), weights.Bullet, out)
 		},
 	}
 	cmd.Flags().Var(outputFile(&out), "out", "write Spar's network to `FILE`")
+	addBucketFlags(cmd, &royalBuckets, &outputBuckets)
+	cmd.Flags().BoolVar(&force, "force", false, "import a network even if it seems to have been misread")
 	return cmd
 }
 

@@ -20,9 +20,8 @@ func Approximate(w *eval.Weights) *eval.Weights {
 	if w.Network == nil {
 		return w
 	}
-	accumulators := w.Network.NewAccumulators(2)
 	s := sampler{
-		network: w.Network, sums: accumulators[0], scratch: accumulators[1],
+		probe: w.Network.NewProbe(), leadStep: w.Network.Layout().Inputs.LeadStep,
 		terms: NewExtractor(w.Variant, Groups(w.Variant)),
 		means: make([]phaseMean, len(eval.Terms(w.Variant))),
 	}
@@ -30,9 +29,9 @@ func Approximate(w *eval.Weights) *eval.Weights {
 		s.observe(p)
 	}
 
-	const note = "A network of %d hidden neurons. " +
+	const note = "A network of %s. " +
 		"Each value here is what taking that piece off costs it on average, and each table what a square adds.\n%s"
-	approximation := &eval.Weights{Variant: w.Variant, Note: fmt.Sprintf(note, w.Network.Hidden(), w.Note)}
+	approximation := &eval.Weights{Variant: w.Variant, Note: fmt.Sprintf(note, w.Network.Shape(), w.Note)}
 	for i, term := range eval.Terms(w.Variant) {
 		worth := s.means[i].pair()
 		if term.Group == eval.Hands && worth != (eval.Pair{}) { // its term is what it has beyond its value
@@ -61,41 +60,35 @@ func (m *phaseMean) pair() eval.Pair {
 
 // A sampler averages what a network makes of small changes to positions.
 type sampler struct {
-	network       *nnue.Network
-	terms         *Extractor
-	means         []phaseMean    // by term
-	last          rules.Position // which sums describes
-	sums, scratch nnue.Accumulator
+	probe    *nnue.Probe
+	leadStep int
+	terms    *Extractor
+	means    []phaseMean // by term
 }
 
 // observe asks what each small change to a position would do to its score.
 func (s *sampler) observe(p *rules.Position) {
-	n, v, turn, none := s.network, p.Variant(), p.Turn(), s.network.None()
-	score := n.TurnInto(s.sums, &s.last, p)
-	s.last = *p
+	v, turn, none, score := p.Variant(), p.Turn(), nnue.NoFact, s.probe.Set(p)
 	_, phase := s.terms.Features(p, nil)
-	gain := func(side rules.Side, add, remove nnue.Fact) rules.Centipawns {
-		changed := n.Replace(s.scratch, s.sums, add, remove, turn)
-		return (changed - score) * rules.Centipawns(sign(side^turn))
+	gain := func(side rules.Side, add, remove rules.Fact) rules.Centipawns {
+		return (s.probe.Replace(add, remove) - score) * rules.Centipawns(sign(side^turn))
 	}
 
-	passed := n.Replace(s.scratch, s.sums, none, none, turn.Other())
-	s.means[s.terms.tempo].add((score+passed)/2, phase)
+	s.means[s.terms.tempo].add((score+s.probe.Passed())/2, phase)
 	if v.Info().HasLead {
-		step := nnue.InputsOf(v).LeadStep
-		stepWorth := gain(rules.First, n.Lead(p.Lead()+step), n.Lead(p.Lead()))
-		s.means[s.terms.lead].add(stepWorth/rules.Centipawns(step), phase)
+		stepWorth := (s.probe.WithLead(p.Lead()+s.leadStep) - score) * rules.Centipawns(sign(turn))
+		s.means[s.terms.lead].add(stepWorth/rules.Centipawns(s.leadStep), phase)
 	}
 	for from := range p.Occupied().All() {
 		piece := p.At(from)
-		side, kind, here := piece.Side(), piece.Kind(), n.Of(rules.OnSquare(piece, from))
+		side, kind, here := piece.Side(), piece.Kind(), rules.OnSquare(piece, from)
 		if kind != rules.Royal {
 			s.means[s.terms.pieces[kind]].add(-gain(side, none, here), phase)
 		}
 		for to := range v.Squares().All() {
 			free := to == from || p.At(to) == rules.NoPiece
 			if free && v.CanStand(kind, v.Relative(side, to)) {
-				s.means[s.terms.squares[piece][to]].add(gain(side, n.Of(rules.OnSquare(piece, to)), here), phase)
+				s.means[s.terms.squares[piece][to]].add(gain(side, rules.OnSquare(piece, to), here), phase)
 			}
 		}
 	}
@@ -104,9 +97,9 @@ func (s *sampler) observe(p *rules.Position) {
 		if terms := s.terms.counts[fact]; terms != nil && p.Held(fact.Piece) <= max(int(fact.Place)-rules.MaxSquares+1, 0) {
 			instead := none
 			if fact.Piece.Kind() == rules.NoKind {
-				instead = n.Of(rules.NeedsChecks(fact.Piece.Side(), v.Info().Checks))
+				instead = rules.NeedsChecks(fact.Piece.Side(), v.Info().Checks)
 			}
-			s.means[terms[0]].add(-gain(fact.Piece.Side(), instead, n.Of(fact)), phase)
+			s.means[terms[0]].add(-gain(fact.Piece.Side(), instead, fact), phase)
 		}
 	}
 }

@@ -23,13 +23,13 @@ func TestApproximateFindsWhatANetworkValues(t *testing.T) {
 	// Its square then rises by 1/64, and the output, with a weight of 2, by 12 centipawns.
 	chess, hidden := named(t, "chess"), 16
 	in := nnue.InputsOf(chess)
-	parameters, d4 := make([]int16, in.Parameters(hidden)), rules.SquareAt(3, 3)
+	parameters, d4 := make([]int16, (in.Count+3)*hidden+1), rules.SquareAt(3, 3)
 	for s := range rules.Square(in.Plane) {
 		parameters[int(in.Piece(rules.First, rules.PieceOf(rules.First, rules.Knight), s))*hidden] = 4
 	}
 	parameters[int(in.Piece(rules.First, rules.PieceOf(rules.First, rules.Knight), d4))*hidden] += 2
 	parameters[in.Count*hidden], parameters[(in.Count+1)*hidden], parameters[(in.Count+2)*hidden] = 122, 128, -128
-	network, err := nnue.New(chess, hidden, parameters)
+	network, err := nnue.New(chess, nnue.Shape{Hidden: hidden}, parameters)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@
 #define SMLAL2(m, n, d) WORD $(0x4e608000 | (m)<<16 | (n)<<5 | (d))
 #define SADDLV4S(n, d) WORD $(0x4eb03800 | (n)<<5 | (d))
 
-// ROW points R at the row whose start is at an offset in the change.
+// ROW points R at the row whose start is at an offset in the step.
 #define ROW(offset, R) \
 	MOVWU offset(R4), R \
 	ADD   R<<1, R2, R
@@ -21,30 +21,32 @@
 	SMLAL(sums, weights, low)     \
 	SMLAL2(sums, weights, high)
 
-// VIEW does one block of one side's sums.
-#define VIEW(ADDED, REMOVE, REMOVETOO, low, high) \
-	VLD1.P 32(R1), [V16.H8, V17.H8]        \
-	VLD1.P 32(ADDED), [V18.H8, V19.H8]     \
-	VLD1.P 32(REMOVE), [V20.H8, V21.H8]    \
-	VLD1.P 32(REMOVETOO), [V22.H8, V23.H8] \
-	VLD1.P 32(R3), [V24.H8, V25.H8]        \
-	VADD   V18.H8, V16.H8, V16.H8          \
-	VADD   V19.H8, V17.H8, V17.H8          \
-	VSUB   V20.H8, V16.H8, V16.H8          \
-	VSUB   V21.H8, V17.H8, V17.H8          \
-	VSUB   V22.H8, V16.H8, V16.H8          \
-	VSUB   V23.H8, V17.H8, V17.H8          \
-	VST1.P [V16.H8, V17.H8], 32(R0)        \
-	WEIGH(16, 24, low, high)               \
+// CHANGE adds or subtracts the next block of a row, for the sums in V16 and V17.
+#define CHANGE(OPERATION, R) \
+	VLD1.P    32(R), [V18.H8, V19.H8] \
+	OPERATION V18.H8, V16.H8, V16.H8  \
+	OPERATION V19.H8, V17.H8, V17.H8
+
+// BEGIN loads one block of one side's sums, and changes it by two rows.
+#define BEGIN(ADDED, REMOVED) \
+	VLD1.P 32(R1), [V16.H8, V17.H8] \
+	CHANGE(VADD, ADDED)             \
+	CHANGE(VSUB, REMOVED)
+
+// FINISH stores that block and weighs it.
+#define FINISH(low, high) \
+	VLD1.P 32(R3), [V24.H8, V25.H8] \
+	VST1.P [V16.H8, V17.H8], 32(R0) \
+	WEIGH(16, 24, low, high)        \
 	WEIGH(17, 25, low, high)
 
-// func advanceVector(next, previous, rows, outputs *int16, c *change, count int) int64
+// func advanceVector(next, previous, rows, outputs *int16, s *step, count int) int64
 TEXT ·advanceVector(SB), NOSPLIT, $0-56
 	MOVD next+0(FP), R0
 	MOVD previous+8(FP), R1
 	MOVD rows+16(FP), R2
 	MOVD outputs+24(FP), R3
-	MOVD c+32(FP), R4
+	MOVD s+32(FP), R4
 	MOVD count+40(FP), R5
 	ROW(0, R8)
 	ROW(4, R9)
@@ -52,6 +54,9 @@ TEXT ·advanceVector(SB), NOSPLIT, $0-56
 	ROW(12, R11)
 	ROW(16, R12)
 	ROW(20, R13)
+	ROW(24, R14)
+	ROW(28, R15)
+	MOVD 32(R4), R7
 
 	VEOR V0.B16, V0.B16, V0.B16
 	VEOR V1.B16, V1.B16, V1.B16
@@ -61,12 +66,43 @@ TEXT ·advanceVector(SB), NOSPLIT, $0-56
 	MOVD $255, R6
 	VDUP R6, V5.H8
 
-block:
-	VIEW(R8, R10, R12, 0, 1)
-	VIEW(R9, R11, R13, 2, 3)
-	SUBS $32, R5
-	BNE  block
+	CMP $3, R7
+	BEQ three
+	BGT four
 
+two:
+	BEGIN(R8, R10)
+	FINISH(0, 1)
+	BEGIN(R9, R11)
+	FINISH(2, 3)
+	SUBS $32, R5
+	BNE  two
+	B    total
+
+three:
+	BEGIN(R8, R10)
+	CHANGE(VSUB, R12)
+	FINISH(0, 1)
+	BEGIN(R9, R11)
+	CHANGE(VSUB, R13)
+	FINISH(2, 3)
+	SUBS $32, R5
+	BNE  three
+	B    total
+
+four:
+	BEGIN(R8, R10)
+	CHANGE(VSUB, R12)
+	CHANGE(VADD, R14)
+	FINISH(0, 1)
+	BEGIN(R9, R11)
+	CHANGE(VSUB, R13)
+	CHANGE(VADD, R15)
+	FINISH(2, 3)
+	SUBS $32, R5
+	BNE  four
+
+total:
 	SADDLV4S(0, 0)
 	SADDLV4S(1, 1)
 	SADDLV4S(2, 2)
@@ -76,4 +112,22 @@ block:
 	VADD V2.D2, V0.D2, V0.D2
 	VMOV V0.D[0], R0
 	MOVD R0, ret+48(FP)
+	RET
+
+// func exchangeVector(sums, interleaved, add, remove *int16, count int)
+TEXT ·exchangeVector(SB), NOSPLIT, $0-40
+	MOVD sums+0(FP), R1
+	MOVD interleaved+8(FP), R2
+	MOVD add+16(FP), R8
+	MOVD remove+24(FP), R9
+	MOVD count+32(FP), R5
+	MOVD R1, R0
+
+block:
+	BEGIN(R8, R9)
+	VST1.P [V16.H8, V17.H8], 32(R0)
+	VST1   [V16.H8, V17.H8], (R2)
+	ADD    $64, R2
+	SUBS   $16, R5
+	BNE    block
 	RET

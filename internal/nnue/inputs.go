@@ -20,7 +20,7 @@ type Inputs struct {
 	// LeadStep is the points from one input for a lead to the next.
 	LeadStep int
 
-	width      int                   // of a plane
+	width      int                    // of a plane
 	planes     *[rules.KindCount]int  // by kind
 	counts     *[rules.KindCount]span // by kind, within one side's; NoKind has the checks
 	sideCounts int
@@ -72,5 +72,23 @@ func (in Inputs) Lead(viewer rules.Side, lead int) (Input, bool) {
 	return Input(in.Planes*in.Plane + maxLeadInput + points), points != 0 && in.Leads > 0
 }
 
-// Parameters returns how many numbers a network has, given the size of its hidden layer.
-func (in Inputs) Parameters(hidden int) int { return (in.Count+3)*hidden + 1 }
+// Mirror returns a fact with left and right exchanged.
+func (in Inputs) Mirror(fact rules.Fact) rules.Fact {
+	if !onBoard(fact) {
+		return fact
+	}
+	s := rules.Square(fact.Place)
+	return rules.OnSquare(fact.Piece, rules.SquareAt(in.variant.Files()-1-s.File(), s.Rank()))
+}
+
+// Seen is Of for a view that may be mirrored.
+func (in Inputs) Seen(viewer rules.Side, mirrored bool, fact rules.Fact) (Input, bool) {
+	if mirrored {
+		fact = in.Mirror(fact)
+	}
+	return in.Of(viewer, fact)
+}
+
+func onBoard(fact rules.Fact) bool {
+	return fact.Place < rules.MaxSquares && fact.Piece.Kind() != rules.NoKind
+}

@@ -5,25 +5,17 @@ package nnue
 import (
 	"encoding/binary"
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/sparchess/spar/internal/memory"
 	"github.com/sparchess/spar/rules"
 )
 
 // A network's real numbers are stored as whole ones, scaled as bullet scales them.
 const (
 	HiddenScale = 255 // of the weights into the hidden layer, and of its biases
-	OutputScale = 64  // of the weights out of it; the last bias has both scales
+	OutputScale = 64  // of the weights out of it; an output's bias has both scales
 	ScoreScale  = 400 // the centipawns in an output of 1
-)
-
-// The hidden layer's size is a multiple of Lanes, up to MaxHidden. With output
-// weights within maxOutputWeight, no sum in the kernels can overflow.
-const (
-	MaxHidden       = 2048
-	Lanes           = 16
-	maxOutputWeight = 128
 )
 
 // MaxScore bounds a score, of either sign.
@@ -33,193 +25,157 @@ const MaxScore = 30000
 // feeds the same hidden layer, and both results, the mover's first, feed one
 // output through a squared clipped ReLU. A Network never changes.
 type Network struct {
-	hidden     int
-	parameters []int16
+	layout   Layout
+	bucketed bool
+	// rows holds, for each royal bucket, a row of zeros and then a row for each input.
+	rows []int16
+	rest []int16 // the parameters that follow the rows, which begin with the biases
 
-	rows    []int16    // a row for each input, then the biases, then zeros
-	outputs [2][]int16 // by side to move, laid out as an accumulator is
-	bias    int64
-
-	facts        [rules.PieceCount][rules.Places]Fact
-	leads        [2*maxLeadInput + 1]Fact
-	biases, none Fact
-	leadStep     int
+	facts    [4]*factTable // by which sides' views are mirrored
+	leads    [2*maxLeadInput + 1]rowPair
+	views    [2][rules.MaxSquares + 1]view // by side and royal square
+	outputs  [rules.MaxSquares + 1]*output // by the pieces on the board
+	leadStep int
 }
 
-// A Fact is a [rules.Fact] or a lead. It holds where its row starts, as each side sees it.
-type Fact [2]uint32
+// A rowPair holds where two rows start: the first player's in its low half, and the second's
+// in its high half. Within a royal bucket, the zero pair is that of the row of zeros.
+type rowPair uint64
 
-// An Accumulator holds the hidden layer's sums for both sides, in alternating blocks of Lanes.
-type Accumulator []int16
+func pairOf(first, second int) rowPair { return rowPair(first) | rowPair(second)<<32 }
 
-// A change adds one fact to an accumulator and takes two away.
-type change struct{ add, remove, removeToo Fact }
+func (p rowPair) of(viewer rules.Side) uint32 { return uint32(p >> (viewer & 1 * 32)) }
 
-// New returns a network for a game. Its parameters are, in
-// order: hidden weights for each of the game's [Inputs], hidden biases, 2×hidden
-// output weights, and one bias. It refuses a network that could overflow.
-func New(v *rules.Variant, hidden int, parameters []int16) (*Network, error) {
-	in := InputsOf(v)
-	if hidden < Lanes || hidden > MaxHidden || hidden%Lanes != 0 {
-		return nil, fmt.Errorf("the network has %d hidden neurons, want a multiple of %d up to %d",
-			hidden, Lanes, MaxHidden)
+// A factTable holds the rows of each fact, within a royal bucket.
+type factTable [rules.PieceCount][rules.Places]rowPair
+
+func (t *factTable) of(fact rules.Fact) rowPair { return t[fact.Piece%rules.PieceCount][fact.Place] }
+
+type output struct {
+	weights [2][]int16 // by side to move, laid out as an accumulator's sums are
+	bias    int64
+}
+
+// New returns a network for a game. Its parameters are in the order of [Dimensions].
+// It refuses a network that could overflow.
+func New(v *rules.Variant, shape Shape, parameters []int16) (*Network, error) {
+	l, err := NewLayout(v, shape)
+	if err != nil {
+		return nil, fmt.Errorf("the network's shape is impossible: %w", err)
 	}
-	if want := in.Parameters(hidden); len(parameters) != want {
-		return nil, fmt.Errorf("the network has %d parameters, want %d for %s with %d hidden neurons",
-			len(parameters), want, v, hidden)
+	if len(parameters) != l.Parameters() {
+		return nil, fmt.Errorf("the network has %d parameters, want %d for %s with %s",
+			len(parameters), l.Parameters(), v, shape)
 	}
-	n := &Network{hidden: hidden, leadStep: in.LeadStep, parameters: slices.Clone(parameters)}
-	n.bias = int64(parameters[len(parameters)-1])
-	firstOutput := (in.Count + 1) * hidden
-	n.rows = slices.Concat(parameters[:firstOutput], make([]int16, hidden))
-	n.index(in)
-	outputs := parameters[firstOutput:][:2*hidden]
-	if err := n.checkRange(in, outputs); err != nil {
+	if err := l.checkRange(parameters); err != nil {
 		return nil, err
 	}
-	for turn := range n.outputs {
-		for block := 0; block < hidden; block += Lanes {
-			for viewer := range 2 {
-				n.outputs[turn] = append(n.outputs[turn], outputs[(viewer^turn)*hidden+block:][:Lanes]...)
-			}
-		}
+	n := &Network{layout: l, bucketed: shape.HasBuckets(), leadStep: l.Inputs.LeadStep}
+	n.rows, n.rest = memory.NewTable[int16](n.bucketStart(l.Buckets)), slices.Clone(parameters[l.Biases():])
+	for bucket := range l.Buckets {
+		copy(n.rows[n.bucketStart(bucket)+l.Hidden:], parameters[l.Row(bucket, 0):l.Row(bucket+1, 0)])
 	}
+	n.indexRows()
+	n.indexViews()
+	n.indexOutputs(parameters)
 	return n, nil
 }
 
+// Layout returns the network's layout. The caller must not change its list of buckets.
+func (n *Network) Layout() Layout { return n.layout }
+
+// Shape returns a copy of the network's shape.
+func (n *Network) Shape() Shape {
+	shape := n.layout.Shape
+	shape.RoyalBuckets = slices.Clone(shape.RoyalBuckets)
+	return shape
+}
+
 // Hidden returns the size of the hidden layer.
-func (n *Network) Hidden() int { return n.hidden }
+func (n *Network) Hidden() int { return n.layout.Hidden }
 
 // Parameters returns a copy of what [New] was given.
-func (n *Network) Parameters() []int16 { return slices.Clone(n.parameters) }
+func (n *Network) Parameters() []int16 {
+	parameters := make([]int16, 0, n.layout.Parameters())
+	for bucket := range n.layout.Buckets {
+		parameters = append(parameters, n.rows[n.bucketStart(bucket)+n.layout.Hidden:n.bucketStart(bucket+1)]...)
+	}
+	return append(parameters, n.rest...)
+}
 
-// index finds the rows of every fact, and of every lead.
-func (n *Network) index(in Inputs) {
-	for viewer := rules.First; viewer <= rules.Second; viewer++ {
-		row := func(input Input, ok bool) uint32 {
-			if !ok {
-				input = Input(in.Count + 1)
-			}
-			return uint32(int(input) * n.hidden)
+func (n *Network) bucketStart(bucket int) int { return bucket * (n.layout.Rows + 1) * n.layout.Hidden }
+
+func (n *Network) biases() []int16 { return n.rest[:n.layout.Hidden] }
+
+// indexRows finds the rows of every fact, and of every lead.
+func (n *Network) indexRows() {
+	in := n.layout.Inputs
+	row := func(input Input, ok bool) int {
+		if !ok {
+			return 0
 		}
-		n.biases[viewer], n.none[viewer] = row(Input(in.Count), true), row(0, false)
-		for piece := range n.facts {
-			for place := range n.facts[piece] {
-				n.facts[piece][place][viewer] = n.none[viewer]
-			}
+		return (int(input) + 1) * n.layout.Hidden
+	}
+	for mirrors := range n.facts {
+		if mirrors > 0 && len(n.layout.Shape.RoyalBuckets) == 0 {
+			break
 		}
+		n.facts[mirrors] = new(factTable)
 		for _, fact := range in.variant.Facts() {
-			n.facts[fact.Piece][fact.Place][viewer] = row(in.Of(viewer, fact))
+			first, second := row(in.Seen(rules.First, mirrors&1 != 0, fact)), row(in.Seen(rules.Second, mirrors&2 != 0, fact))
+			n.facts[mirrors][fact.Piece][fact.Place] = pairOf(first, second)
 		}
-		for i := range n.leads {
-			n.leads[i][viewer] = row(in.Lead(viewer, (i-maxLeadInput)*in.LeadStep))
+	}
+	for i := range n.leads {
+		lead := (i - maxLeadInput) * in.LeadStep
+		n.leads[i] = pairOf(row(in.Lead(rules.First, lead)), row(in.Lead(rules.Second, lead)))
+	}
+}
+
+func (n *Network) indexViews() {
+	for viewer := rules.First; viewer <= rules.Second; viewer++ {
+		n.views[viewer][NoRoyal] = packView(n.layout.View(viewer, NoRoyal))
+		for s := range n.layout.Inputs.variant.Squares().All() {
+			n.views[viewer][s] = packView(n.layout.View(viewer, s))
 		}
 	}
 }
 
-// checkRange holds each neuron to 16 bits, even with the worst piece on every square.
-func (n *Network) checkRange(in Inputs, outputs []int16) error {
-	if worst := max(int(slices.Max(outputs)), -int(slices.Min(outputs))); worst > maxOutputWeight {
-		return fmt.Errorf("the network could overflow: an output weight has size %d, over the limit of %d",
-			worst, maxOutputWeight)
-	}
-	for neuron := range n.hidden {
-		lowest := int(n.rows[in.Count*n.hidden+neuron])
-		highest := lowest
-		oneOf := func(first, end, stride int) {
-			var low, high int16
-			for input := first; input < end; input += stride {
-				weight := n.rows[input*n.hidden+neuron]
-				low, high = min(low, weight), max(high, weight)
-			}
-			lowest, highest = lowest+int(low), highest+int(high)
-		}
-		for square := range in.Plane {
-			oneOf(square, in.Planes*in.Plane, in.Plane)
-		}
-		counts := in.Planes*in.Plane + in.Leads
-		oneOf(in.Planes*in.Plane, counts, 1)
-		for input := counts; input < in.Count; input++ {
-			oneOf(input, input+1, 1)
-		}
-		if lowest < math.MinInt16 || highest > math.MaxInt16 {
-			return fmt.Errorf("the network could overflow: hidden neuron %d ranges from %d to %d, beyond 16 bits",
-				neuron, lowest, highest)
+func (n *Network) indexOutputs(parameters []int16) {
+	l := &n.layout
+	outputs := make([]output, l.Outputs)
+	for i := range outputs {
+		out, weights := &outputs[i], parameters[l.OutputWeights(i):]
+		out.bias = int64(parameters[l.OutputBias(i)])
+		for turn := range out.weights {
+			out.weights[turn] = interleave(weights[turn*l.Hidden:][:l.Hidden], weights[(1-turn)*l.Hidden:][:l.Hidden])
 		}
 	}
-	return nil
+	for pieces := range n.outputs {
+		n.outputs[pieces] = &outputs[l.Output(pieces)]
+	}
 }
 
-// apply writes previous, changed, to next, and returns next's score for the side to move.
-func (n *Network) apply(next, previous Accumulator, c *change, turn rules.Side) rules.Centipawns {
-	sum := advance(next, previous, n.rows, n.outputs[turn&1], c)
-	score := (sum/HiddenScale + n.bias) * ScoreScale / (HiddenScale * OutputScale)
-	return rules.Centipawns(min(max(score, -MaxScore), MaxScore))
+// interleave lays out a row for each side as an accumulator's sums are.
+func interleave(first, second []int16) []int16 {
+	both := make([]int16, 0, 2*len(first))
+	for block := 0; block < len(first); block += Lanes {
+		both = append(append(both, first[block:][:Lanes]...), second[block:][:Lanes]...)
+	}
+	return both
 }
 
-// Of returns the rows of a fact.
-func (n *Network) Of(fact rules.Fact) Fact { return n.facts[fact.Piece%rules.PieceCount][fact.Place] }
-
-// Lead returns the fact that the first player leads by some points.
-func (n *Network) Lead(points int) Fact {
+// lead returns the rows for the first player's lead, within a royal bucket.
+func (n *Network) lead(points int) rowPair {
 	return n.leads[min(max(points/n.leadStep, -maxLeadInput), maxLeadInput)+maxLeadInput]
-}
-
-// None returns a fact that changes no sum.
-func (n *Network) None() Fact { return n.none }
-
-// Replace writes previous to next, with one fact added and another removed. It
-// returns next's score for the side to move.
-func (n *Network) Replace(next, previous Accumulator, add, remove Fact, turn rules.Side) rules.Centipawns {
-	return n.apply(next, previous, &change{add, remove, n.none}, turn)
-}
-
-// NewAccumulators returns accumulators that lie together in memory. The first holds an empty board.
-func (n *Network) NewAccumulators(count int) []Accumulator {
-	storage := make(Accumulator, count*2*n.hidden)
-	all := slices.Collect(slices.Chunk(storage, 2*n.hidden))
-	n.Replace(all[0], all[0], n.biases, n.none, rules.First)
-	return all
 }
 
 // Evaluate scores a position from scratch, for the side to move.
 func (n *Network) Evaluate(p *rules.Position) rules.Centipawns {
-	var storage [2 * MaxHidden]int16
-	sums := Accumulator(storage[:2*n.hidden])
-	n.Replace(sums, sums, n.biases, n.none, p.Turn())
-	return n.TurnInto(sums, new(rules.Position), p)
-}
-
-// TurnInto makes the sums of one position those of any other, and scores it.
-func (n *Network) TurnInto(sums Accumulator, old, p *rules.Position) rules.Centipawns {
-	var removed, added [rules.MaxSquares]rules.Fact
-	return n.Play(sums, sums, old, p, rules.Change{Removed: removed[:0], Added: added[:0]}.Between(old, p))
-}
-
-// Play works out the sums and the score of a position from those of another, and the change between them.
-func (n *Network) Play(next, previous Accumulator, before, after *rules.Position, c rules.Change) rules.Centipawns {
-	turn, added, removed := after.Turn(), c.Added, c.Removed
-	if after.Lead() != before.Lead() {
-		n.Replace(next, previous, n.Lead(after.Lead()), n.Lead(before.Lead()), turn)
-		previous = next
-	}
-	for {
-		step := change{n.none, n.none, n.none}
-		if len(added) > 0 {
-			step.add, added = n.Of(added[0]), added[1:]
-		}
-		if len(removed) > 0 {
-			step.remove, removed = n.Of(removed[0]), removed[1:]
-		}
-		if len(removed) > 0 {
-			step.removeToo, removed = n.Of(removed[0]), removed[1:]
-		}
-		score := n.apply(next, previous, &step, turn)
-		if len(added)+len(removed) == 0 {
-			return score
-		}
-		previous = next
-	}
+	var sums [2 * MaxHidden]int16
+	var facts [rules.MaxSquares]rules.Fact
+	a := accumulator{sums: sums[:2*n.layout.Hidden]}
+	return n.fill(&a, p.AppendFacts(facts[:0]), p.Lead(), p.Turn())
 }
 
 // DecodeParameters reads parameters as they are stored: little-endian, two bytes each.

@@ -115,7 +115,7 @@ func randomNetwork(variant *rules.Variant) *eval.Weights {
 	for i := range parameters {
 		parameters[i] = int16(random.Uint64()%(2*largest+1)) - largest
 	}
-	return &eval.Weights{Variant: variant, Network: must(nnue.New(variant, hidden, parameters))}
+	return &eval.Weights{Variant: variant, Network: must(nnue.New(variant, nnue.Shape{Hidden: hidden}, parameters))}
 }
 
 // must is for calls whose arguments are fixed in this file.

@@ -2,27 +2,38 @@ package neural
 
 import "math"
 
-// A kernelSet holds the loops that take nearly all of training's time. The first
-// slice of each sets the length, which is a multiple of Width.
+// A kernelSet holds the loops that take nearly all of training's time.
 type kernelSet struct {
-	// sumRows sets each half of sums to the sum of that view's rows.
-	sumRows func(sums, rows []float32, features []Feature)
-	// addToRows adds each half of sums to that view's rows.
-	addToRows func(sums, rows []float32, features []Feature)
-	// weigh returns the sum of each output weight times its clipped sum squared.
-	weigh func(sums, outputs []float32) float32
-	// unweigh takes the slope of the loss in weigh's result. It adds to the output
-	// weights' gradient, and replaces the sums by the slope in each of them.
-	unweigh func(sums, outputs, gradient []float32, slope float32)
-	add     func(to, from []float32)
+	// forward sets each view's sums to the sum of its rows in the table, and its term to
+	// the sum of each output weight times its clipped sum squared.
+	forward func(p *pass)
+	// backward takes the slope of the loss in each view's term. It adds to the gradient of the
+	// view's output weights, and to that of its rows, which stands in for the table.
+	backward func(p *pass)
+
+	// In these two the first slice sets the length, which is a multiple of Width.
+	add func(to, a, b []float32)
 	// adam takes one step of AdamW.
 	adam func(parameters, gradient, mean, square []float32, step *adamStep)
 }
 
 var (
-	plainKernels = kernelSet{sumRowsPlain, addToRowsPlain, weighPlain, unweighPlain, addPlain, adamPlain}
-	kernels      = fastestKernels()
+	plainKernels = kernelSet{forwardPlain, backwardPlain, addPlain, adamPlain}
+	kernels      = usableKernels()[0]
 )
+
+// A pass takes some views through one table.
+type pass struct {
+	views    []view
+	features []Feature
+	table    []float32
+	sums     []float32 // Width for each view
+	outputs  []float32 // from the block's first neuron on
+	terms    []float32 // by view
+
+	slopes         []float32 // by example
+	outputGradient []float32 // laid out as outputs is
+}
 
 // adamStep holds the numbers of one step, in the order that the assembly reads them.
 type adamStep struct {
@@ -33,44 +44,45 @@ type adamStep struct {
 	floor                  float32 // added to the gradient, since averages that decay into denormals are slow
 }
 
-func sumRowsPlain(sums, rows []float32, features []Feature) {
-	hidden := len(sums) / 2
-	clear(sums)
-	for _, feature := range features {
-		addPlain(sums[:hidden], rows[int(feature[0])*hidden:])
-		addPlain(sums[hidden:], rows[int(feature[1])*hidden:])
-	}
+func (p *pass) row(feature uint32) []float32 {
+	return p.table[int(p.features[feature/2][feature%2])*Width:][:Width]
 }
 
-func addToRowsPlain(sums, rows []float32, features []Feature) {
-	hidden := len(sums) / 2
-	for _, feature := range features {
-		addPlain(rows[int(feature[0])*hidden:][:hidden], sums)
-		addPlain(rows[int(feature[1])*hidden:][:hidden], sums[hidden:])
-	}
-}
-
-func weighPlain(sums, outputs []float32) (total float32) {
-	for i, sum := range sums {
-		clipped := min(max(sum, 0), 1)
-		total += clipped * clipped * outputs[i]
-	}
-	return total
-}
-
-func unweighPlain(sums, outputs, gradient []float32, slope float32) {
-	for i, sum := range sums {
-		clipped := min(max(sum, 0), 1)
-		gradient[i] += slope * clipped * clipped
-		if sums[i] = 2 * slope * clipped * outputs[i]; sum >= 1 {
-			sums[i] = 0
+func forwardPlain(p *pass) {
+	for i, v := range p.views {
+		sums := p.sums[i*Width:][:Width]
+		clear(sums)
+		for feature := v.first; feature < v.end; feature += 2 {
+			addPlain(sums, sums, p.row(feature))
+		}
+		p.terms[i] = 0
+		for j, sum := range sums {
+			clipped := min(max(sum, 0), 1)
+			p.terms[i] += clipped * clipped * p.outputs[int(v.output)+j]
 		}
 	}
 }
 
-func addPlain(to, from []float32) {
-	for i, x := range from[:len(to)] {
-		to[i] += x
+func backwardPlain(p *pass) {
+	for i, v := range p.views {
+		var slopes [Width]float32
+		for j, sum := range p.sums[i*Width:][:Width] {
+			clipped, slope := min(max(sum, 0), 1), p.slopes[v.example]
+			p.outputGradient[int(v.output)+j] += slope * clipped * clipped
+			if sum < 1 {
+				slopes[j] = 2 * slope * clipped * p.outputs[int(v.output)+j]
+			}
+		}
+		for feature := v.first; feature < v.end; feature += 2 {
+			addPlain(p.row(feature), p.row(feature), slopes[:])
+		}
+	}
+}
+
+func addPlain(to, a, b []float32) {
+	a, b = a[:len(to)], b[:len(to)]
+	for i := range to {
+		to[i] = a[i] + b[i]
 	}
 }
 

@@ -1,10 +1,8 @@
 package neural
 
-func fastestKernels() kernelSet {
-	set := plainKernels
-	set.sumRows, set.addToRows = sumRowsNEON, addToRowsNEON
-	return set
-}
+func usableKernels() []kernelSet { return []kernelSet{{forwardNEON, backwardNEON, addNEON, adamNEON}} }
 
-func sumRowsNEON(sums, rows []float32, features []Feature)
-func addToRowsNEON(sums, rows []float32, features []Feature)
+func forwardNEON(p *pass)
+func backwardNEON(p *pass)
+func addNEON(to, a, b []float32)
+func adamNEON(parameters, gradient, mean, square []float32, step *adamStep)

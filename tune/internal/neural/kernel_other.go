@@ -2,4 +2,4 @@
 
 package neural
 
-func fastestKernels() kernelSet { return plainKernels }
+func usableKernels() []kernelSet { return []kernelSet{plainKernels} }

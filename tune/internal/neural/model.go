@@ -1,111 +1,154 @@
 // Package neural trains a network of one hidden layer, which two views of an
 // example share, by minibatch AdamW. It knows no game.
 //
-// Each batch is cut into fixed chunks whose gradients are added in order, so on
-// one kind of processor the result does not depend on the number of workers.
+// A step is cut into fixed tasks, each of which adds up its own numbers in a fixed
+// order. So on one kind of processor the result does not depend on the number of workers.
 package neural
 
-import "math"
+import (
+	"math"
 
-// Width divides the size of every hidden layer.
+	"github.com/sparchess/spar/internal/memory"
+	"github.com/sparchess/spar/internal/nnue"
+)
+
+// Width divides the size of every hidden layer. So many neurons make a block.
 const Width = 32
 
-// Shape is the size of a network. Its first inputs come in planes whose inputs
-// are much alike, such as one piece on each square.
-type Shape struct{ Inputs, Hidden, Planes, Plane int }
+// A shape is a network's dimensions, and the trainer's way to lay it out.
+//
+// The weights into one block of neurons, in one bucket, make a table: a row of Width for each
+// input, and a last row of biases. The work is done table by table, since one fits the nearest caches.
+type shape nnue.Dimensions
 
-// A network's parameters are a row for each input, a row of biases, the output
-// weights of both views, and a last bias, padded so that the kernels need no tail.
-func (s Shape) firstOutput() int { return (s.Inputs + 1) * s.Hidden }
-func (s Shape) lastBias() int    { return s.firstOutput() + 2*s.Hidden }
-func (s Shape) size() int        { return s.lastBias() + Width }
+func (s shape) blocks() int    { return s.Hidden / Width }
+func (s shape) tableSize() int { return (s.Rows + 1) * Width }
 
-// Feature is one input as each of the two views numbers it.
-type Feature [2]uint16
-
-// Examples holds the features and the targets of some examples.
-type Examples struct {
-	features []Feature
-	ends     []int
-	targets  []float32
-	bias     Feature
+// table returns one of some tables, which are in order of block and then of bucket.
+func (s shape) table(tables []float32, block, bucket int) []float32 {
+	return tables[(block*s.Buckets+bucket)*s.tableSize():][:s.tableSize()]
 }
 
-// Room returns space for the next example's features, of which there are at most n.
-func (e *Examples) Room(n int) []Feature {
-	if used := len(e.features); cap(e.features) <= used+n {
-		e.features = append(make([]Feature, 0, 2*(used+n+1)), e.features...)
-	}
-	return e.features[len(e.features):][:n]
+func (s shape) newTables() []float32 {
+	return memory.NewTable[float32](s.blocks() * s.Buckets * s.tableSize())
 }
 
-// Add ends an example, whose features are the first n of the last Room. Its target is from 0 to 1.
-func (e *Examples) Add(n int, target float32) {
-	e.features = append(e.features[:len(e.features)+n], e.bias)
-	e.ends, e.targets = append(e.ends, len(e.features)), append(e.targets, target)
+// An output is the weights of both views and a bias, padded so that the kernels need no tail.
+func (s shape) outputSize() int { return 2*s.Hidden + Width }
+
+func (s shape) output(outputs []float32, i int) []float32 {
+	return outputs[i*s.outputSize():][:s.outputSize()]
 }
 
-// Data is a set of examples. It is read from several goroutines at once.
-type Data interface {
-	Len() int
-	// Read adds the examples at the indices. It may vary them as salt decides.
-	Read(to *Examples, indices []int, salt uint64)
-}
-
-// A chunk is the scratch space in which one worker takes a part of a batch.
-type chunk struct {
-	Examples
-	indices  []int
-	sums     []float32 // of the hidden layer, in both views
-	gradient []float32
-	loss     float64
-}
-
-func newChunk(shape Shape) *chunk {
-	bias := uint16(shape.Inputs)
-	return &chunk{
-		Examples: Examples{bias: Feature{bias, bias}},
-		sums:     make([]float32, 2*shape.Hidden),
-		gradient: make([]float32, shape.size()),
-	}
-}
-
-func (c *chunk) read(data Data, salt uint64) {
-	c.features, c.ends, c.targets = c.features[:0], c.ends[:0], c.targets[:0]
-	data.Read(&c.Examples, c.indices, salt)
-}
+func (s shape) newOutputs() []float32 { return make([]float32, s.Outputs*s.outputSize()) }
 
 // A model is a network whose output, times slope, is the logit of a target.
 type model struct {
-	Shape
-	parameters []float32
-	slope      float64
+	shape
+	tables, outputs []float32
+	slope           float64
 }
 
-// output leaves the hidden layer's sums in sums.
-func (m *model) output(sums []float32, features []Feature) float64 {
-	kernels.sumRows(sums, m.parameters, features)
-	return float64(kernels.weigh(sums, m.parameters[m.firstOutput():]) + m.parameters[m.lastBias()])
+// A gradient is that of a model's loss, over some chunks.
+type gradient struct {
+	tables  []float32
+	outputs [][]float32 // as the views of each bucket add to it
 }
 
-// pass sums the squared error of a chunk's examples. Unless share is 0, it also
-// adds that share of the error's gradient to the chunk's.
-func (m *model) pass(c *chunk, share float64) {
-	outputs, outputGradient := m.parameters[m.firstOutput():], c.gradient[m.firstOutput():]
-	start, loss := 0, 0.0
-	for i, end := range c.ends {
-		features := c.features[start:end]
-		start = end
-		predicted := 1 / (1 + math.Exp(-m.slope*m.output(c.sums, features)))
-		miss := predicted - float64(c.targets[i])
-		loss += miss * miss
-		if share == 0 {
-			continue
+func (s shape) newGradient() gradient {
+	g := gradient{tables: s.newTables()}
+	for range s.Buckets {
+		g.outputs = append(g.outputs, s.newOutputs())
+	}
+	return g
+}
+
+// forward takes the views of some chunks through one table.
+func (m *model) forward(block, bucket int, chunks []*chunk) {
+	var p pass
+	for _, c := range chunks {
+		p = c.pass(block, bucket)
+		p.table, p.outputs = m.table(m.tables, block, bucket), m.outputs[block*Width:]
+		kernels.forward(&p)
+	}
+}
+
+// judge sums the squared error of a chunk that has been through every table, and finds a share of its slopes.
+func (m *model) judge(c *chunk, share float64) {
+	for i, example := range c.examples {
+		c.outputs[i] = m.output(m.outputs, int(example.Output))[2*m.Hidden]
+	}
+	for block := range m.blocks() {
+		for i, term := range c.terms[block*len(c.views):][:len(c.views)] {
+			c.outputs[c.views[i].example] += term
 		}
-		slope := float32(2 * miss * predicted * (1 - predicted) * m.slope * share)
-		c.gradient[m.lastBias()] += slope
-		kernels.unweigh(c.sums, outputs, outputGradient, slope)
-		kernels.addToRows(c.sums, c.gradient, features)
+	}
+	loss := 0.0
+	for i, example := range c.examples {
+		predicted := 1 / (1 + math.Exp(-m.slope*float64(c.outputs[i])))
+		miss := predicted - float64(example.Target)
+		loss += miss * miss
+		c.slopes[i] = float32(2 * miss * predicted * (1 - predicted) * m.slope * share)
 	}
 	c.loss = loss
+}
+
+// backward adds to the gradient of one table and its output weights, from chunks that have been judged.
+// The first table's turn is also that of the outputs' biases.
+func (m *model) backward(g gradient, block, bucket int, chunks []*chunk) {
+	var p pass
+	for _, c := range chunks {
+		p = c.pass(block, bucket)
+		p.table, p.outputs = m.table(g.tables, block, bucket), m.outputs[block*Width:]
+		p.outputGradient = g.outputs[bucket][block*Width:]
+		kernels.backward(&p)
+		if block > 0 || bucket > 0 {
+			continue
+		}
+		for i, example := range c.examples {
+			m.output(g.outputs[0], int(example.Output))[2*m.Hidden] += c.slopes[i]
+		}
+	}
+}
+
+// quantised returns the model as whole numbers, in the order of [nnue.Dimensions].
+func (m *model) quantised() []int16 {
+	d := nnue.Dimensions(m.shape)
+	whole := make([]int16, d.Parameters())
+	m.pair(func(at int, numbers []float32, scale float32) {
+		for i, number := range numbers {
+			whole[at+i] = int16(math.Round(float64(number * scale)))
+		}
+	})
+	return whole
+}
+
+// modelOf is the reverse of quantised.
+func modelOf(s shape, whole []int16) model {
+	m := model{shape: s, tables: s.newTables(), outputs: s.newOutputs()}
+	m.pair(func(at int, numbers []float32, scale float32) {
+		for i := range numbers {
+			numbers[i] = float32(whole[at+i]) / scale
+		}
+	})
+	return m
+}
+
+// pair visits each run of the model's numbers, with its place and its scale in a quantised network.
+func (m *model) pair(visit func(at int, numbers []float32, scale float32)) {
+	d := nnue.Dimensions(m.shape)
+	for block := range m.blocks() {
+		for bucket := range m.Buckets {
+			table := m.table(m.tables, block, bucket)
+			for input := range m.Rows {
+				visit(d.Row(bucket, nnue.Input(input))+block*Width, table[input*Width:][:Width], nnue.HiddenScale)
+			}
+			visit(d.Biases()+block*Width, table[m.Rows*Width:], nnue.HiddenScale)
+		}
+	}
+	for i := range m.Outputs {
+		output := m.output(m.outputs, i)
+		visit(d.OutputWeights(i), output[:2*m.Hidden], nnue.OutputScale)
+		visit(d.OutputBias(i), output[2*m.Hidden:][:1], nnue.HiddenScale*nnue.OutputScale)
+	}
 }

@@ -20,7 +20,7 @@ func newOrder(n int, seed uint64, epoch int) order {
 	for new(big.Int).GCD(nil, nil, big.NewInt(stride), big.NewInt(int64(n))).Int64() != 1 {
 		stride++
 	}
-	return order{uint64(n), splitmix.Mix(splitmix.Mix(seed)+uint64(epoch)) % uint64(n), uint64(stride)}
+	return order{uint64(n), splitmix.Mix(seed) % uint64(n), uint64(stride)}
 }
 
 // appendIndices appends the examples at the places from first up to end.

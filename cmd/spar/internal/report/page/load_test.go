@@ -75,7 +75,7 @@ func TestWeightsPageExplainsItsTwoValuesOfAPiece(t *testing.T) {
 func TestWeightsPageDoubtsAnImportThatValuesNothing(t *testing.T) {
 	testenv.Slow(t)
 	const hidden = 16
-	network, err := nnue.New(chess(t), hidden, make([]int16, nnue.InputsOf(chess(t)).Parameters(hidden)))
+	network, err := nnue.New(chess(t), nnue.Shape{Hidden: hidden}, make([]int16, (768+3)*hidden+1))
 	if err != nil {
 		t.Fatal(err)
 	}

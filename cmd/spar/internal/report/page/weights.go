@@ -38,9 +38,9 @@ func weightsPage(name string, weights *eval.Weights) *Page {
 }
 
 func approximationText(network *nnue.Network) string {
-	const text = "This is a network of %d hidden neurons, which has no fixed values. " +
+	const text = "This is a network of %s, which has no fixed values. " +
 		"A piece's value here is what taking it off costs on average, and its table is what each square adds."
-	return fmt.Sprintf(text, network.Hidden())
+	return fmt.Sprintf(text, network.Shape())
 }
 
 func weightsAnswer(weights *eval.Weights) string {

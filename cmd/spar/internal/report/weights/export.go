@@ -18,7 +18,7 @@ import (
 type Format string
 
 // The formats. TOML is Spar's own weights file. Bullet, the layout of that
-// trainer's simple example, is the only one that holds a network.
+// trainer's examples, is the only one that holds a network.
 const (
 	Go     Format = "go"
 	C      Format = "c"

@@ -149,21 +149,3 @@ func (s *Sheet) printBoards(w io.Writer, piece rules.PieceInfo, number func(eval
 	}
 	line(" ", func(_ []eval.Score, file int) string { return string(rune('a' + file)) })
 }
-
-// ImportNote begins the note of an imported network.
-const ImportNote = "Imported from "
-
-// Doubt says why an imported network seems to have been misread, or returns "".
-// Its file does not state its layout, and a wrong one shows in what it values.
-func Doubt(network *eval.Weights) string {
-	if network.Network == nil || !strings.HasPrefix(network.Note, ImportNote) {
-		return ""
-	}
-	values := linear.Approximate(network)
-	pawn, strongest := words.Worth(values, rules.Pawn), network.Variant.Piece(rules.Royal-1)
-	if worth := words.Worth(values, strongest.Kind); pawn <= 0 || worth < 2*pawn {
-		return fmt.Sprintf("it values a pawn at %d and a %s at %d, "+
-			"so it may have another layout or activation than bullet's simple example", pawn, strongest.Name, worth)
-	}
-	return ""
-}
