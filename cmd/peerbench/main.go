@@ -41,7 +41,7 @@ func main() {
 	flag.StringVar(&b.texelTuner, "texel-tuner", "",
 		"texel-tuner's `binary`, built for material and squares on one thread")
 	flag.Int64Var(&b.positions, "positions", 0, "train on `N` positions in the streaming rows, such as 100000000")
-	flag.StringVar(&b.data, "data", "", "a `dataset` that has those positions (default: played afresh)")
+	flag.StringVar(&b.data, "data", "", "a chess `dataset` for the streaming and bucket rows (default: played afresh)")
 	flag.IntVar(&b.rounds, "rounds", 5, "take the median of `N` rounds")
 	only := flag.String("only", "", "measure only the rows that match `REGEXP`")
 	tracer := flag.Bool("tracer", false, "act as the tracer of the rows that tune one")

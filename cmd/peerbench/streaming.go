@@ -61,7 +61,7 @@ func (b *bench) trainWithin(ctx context.Context, limit int64) (tuning, error) {
 	return tuning{positionsPerSecond: result.PositionsPerSecond, peakBytes: result.peakBytes}, nil
 }
 
-// manyGames returns a dataset with enough quiet positions: the given one, or one from the quickest self-play.
+// manyGames returns a dataset of enough quiet positions: the given one, or one from the quickest self-play.
 func (b *bench) manyGames(ctx context.Context) (string, error) {
 	const quietEach = 47 // positions in a game, at least
 	if b.data != "" {
@@ -72,7 +72,7 @@ func (b *bench) manyGames(ctx context.Context) (string, error) {
 		return dir, nil
 	}
 	_, err := b.runSpar(ctx, 2, "selfplay", "--variant", "chess", "--weights", "network", "--depth", "1",
-		"--games", strconv.FormatInt(b.positions/quietEach+1, 10), "--max-imbalance", "0", "--win-score", "1000",
+		"--games", strconv.FormatInt(max(b.positions, tunerPositions)/quietEach+1, 10), "--max-imbalance", "0", "--win-score", "1000",
 		"--seed", "1", "--out", dir)
 	return dir, err
 }

@@ -12,27 +12,39 @@ import (
 
 func addBucketFlags(cmd *cobra.Command, royal *[]int, outputs *int) {
 	cmd.Flags().Var(bucketList{royal}, "royal-buckets",
-		"`LIST` of the network's bucket for each royal square of the left half, rank by rank from a1, or none")
+		"`LIST` of the network's bucket for each royal square of the left half, rank by rank from a1")
 	cmd.Flags().IntVar(outputs, "output-buckets", *outputs, "give the network `N` outputs, chosen by the number of pieces")
 }
+
+const noBuckets = "none"
 
 // bucketList is a flag that takes a list as source code or a config has it.
 type bucketList struct{ list *[]int }
 
 func (bucketList) Type() string { return "list" }
 
-func (b bucketList) String() string { return strings.Trim(fmt.Sprint(*b.list), "[]") }
+func (b bucketList) String() string {
+	if len(*b.list) == 0 {
+		return noBuckets
+	}
+	return strings.Trim(fmt.Sprint(*b.list), "[]")
+}
 
 func (b bucketList) Set(text string) error {
 	*b.list = nil
-	if text == "none" {
+	if text == noBuckets {
 		return nil
 	}
 	separates := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
-	for field := range strings.FieldsFuncSeq(strings.Trim(text, "[]"), separates) {
+	fields := strings.FieldsFunc(strings.Trim(text, "[]"), separates)
+	bad := errors.New("want whole numbers with commas between them, or none")
+	if len(fields) == 0 {
+		return bad
+	}
+	for _, field := range fields {
 		bucket, err := strconv.Atoi(field)
 		if err != nil {
-			return errors.New("want whole numbers with commas between them, or none")
+			return bad
 		}
 		*b.list = append(*b.list, bucket)
 	}

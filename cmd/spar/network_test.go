@@ -55,6 +55,9 @@ func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 	if got := run("weights show buckets.net"); !strings.Contains(got, "64 hidden neurons, 3 royal buckets and 2 output buckets") {
 		t.Errorf("a network with buckets is shown as\n%s", got)
 	}
+	if got := run("tune data --network --weights first.net --royal-buckets none --epochs 4 --out fewer.net"); !strings.Contains(got, "64 hidden neurons and 2 output buckets") {
+		t.Errorf("without royal buckets it printed\n%s", got)
+	}
 	run("weights export buckets.net --format bullet --out buckets.bin")
 	run("weights import buckets.bin --force --out again.net" + buckets)
 	run("weights export again.net --format bullet --out again.bin")
