@@ -28,8 +28,8 @@ func packView(v View) view {
 func (n *Network) factsFor(b *buckets) *factTable { return n.facts[b.views[0]&1|b.views[1]&1<<1] }
 
 // follow brings the buckets up to date with a change.
-func (n *Network) follow(b *buckets, c *rules.Change) {
-	for _, fact := range c.Removed {
+func (n *Network) follow(b *buckets, removed, added []rules.Fact) {
+	for _, fact := range removed {
 		if onBoard(fact) {
 			b.pieces--
 		}
@@ -37,7 +37,7 @@ func (n *Network) follow(b *buckets, c *rules.Change) {
 			n.placeRoyal(b, fact.Piece.Side(), NoRoyal)
 		}
 	}
-	for _, fact := range c.Added {
+	for _, fact := range added {
 		if onBoard(fact) {
 			b.pieces++
 		}
@@ -58,19 +58,19 @@ func (n *Network) fill(a *accumulator, facts []rules.Fact, lead int, turn rules.
 	if n.bucketed {
 		n.placeRoyal(&a.buckets, rules.First, NoRoyal)
 		n.placeRoyal(&a.buckets, rules.Second, NoRoyal)
-		n.follow(&a.buckets, &rules.Change{Added: facts})
+		n.follow(&a.buckets, nil, facts)
 	}
 	for block := 0; block < len(a.sums); block += Lanes {
 		copy(a.sums[block:][:Lanes], n.biases()[block/(2*Lanes)*Lanes:])
 	}
 	n.changeLead(a, a, 0, lead, turn)
-	return n.play(a, a, &rules.Change{Added: facts}, turn)
+	return n.play(a, a, nil, facts, turn)
 }
 
 // play writes the sums of previous, changed, to next, and scores them. It takes the rows
 // of previous's views, so a side's sums are wrong if its view has changed.
-func (n *Network) play(next, previous *accumulator, c *rules.Change, turn rules.Side) rules.Centipawns {
-	facts, start, added, removed := n.factsFor(&previous.buckets), previous.start, c.Added, c.Removed
+func (n *Network) play(next, previous *accumulator, removed, added []rules.Fact, turn rules.Side) rules.Centipawns {
+	facts, start := n.factsFor(&previous.buckets), previous.start
 	for {
 		s := step{add: start, remove: start, removeToo: start, rows: 2}
 		if len(added) > 0 {

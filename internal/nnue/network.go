@@ -25,8 +25,9 @@ const MaxScore = 30000
 // feeds the same hidden layer, and both results, the mover's first, feed one
 // output through a squared clipped ReLU. A Network never changes.
 type Network struct {
-	layout   Layout
-	bucketed bool
+	layout     Layout
+	bucketed   bool
+	onlyPieces bool // the game has no inputs but the pieces on the board
 	// rows holds, for each royal bucket, a row of zeros and then a row for each input.
 	rows []int16
 	rest []int16 // the parameters that follow the rows, which begin with the biases
@@ -71,6 +72,7 @@ func New(v *rules.Variant, shape Shape, parameters []int16) (*Network, error) {
 		return nil, err
 	}
 	n := &Network{layout: l, bucketed: shape.HasBuckets(), leadStep: l.Inputs.LeadStep}
+	n.onlyPieces = l.Rows == l.Planes*l.Plane && !v.Info().Hands
 	n.rows, n.rest = memory.NewTable[int16](n.bucketStart(l.Buckets)), slices.Clone(parameters[l.Biases():])
 	for bucket := range l.Buckets {
 		copy(n.rows[n.bucketStart(bucket)+l.Hidden:], parameters[l.Row(bucket, 0):l.Row(bucket+1, 0)])

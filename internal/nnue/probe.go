@@ -33,13 +33,13 @@ func (p *Probe) Set(position *rules.Position) rules.Centipawns {
 
 // Replace scores the position with one fact added, and one of its own removed. Either may be NoFact.
 func (p *Probe) Replace(add, remove rules.Fact) rules.Centipawns {
-	n, c := p.network, &rules.Change{Removed: []rules.Fact{remove}, Added: []rules.Fact{add}}
+	n, removed, added := p.network, []rules.Fact{remove}, []rules.Fact{add}
 	p.changed.buckets = p.sums.buckets
 	if n.bucketed {
-		n.follow(&p.changed.buckets, c)
+		n.follow(&p.changed.buckets, removed, added)
 	}
 	if p.changed.views == p.sums.views {
-		return n.play(&p.changed, &p.sums, c, p.position.Turn())
+		return n.play(&p.changed, &p.sums, removed, added, p.position.Turn())
 	}
 	p.others = append(p.others[:0], p.facts...)
 	p.others = append(slices.DeleteFunc(p.others, func(fact rules.Fact) bool { return fact == remove }), add)

@@ -54,8 +54,7 @@ func (n *Network) NewStack(maxHeight int) *Stack {
 // Begin makes p the root.
 func (s *Stack) Begin(p *rules.Position) {
 	// In a game each root is a move or two from the last, so few squares change.
-	root, c := &s.frames[0], s.change.Between(&s.root, p)
-	s.arrive(root, root, &s.root, p, &c)
+	s.arrive(&s.frames[0], &s.frames[0], &s.root, p, s.change.Between(&s.root, p))
 	s.root = *p
 	s.Score(0, p)
 }
@@ -71,8 +70,24 @@ func (s *Stack) Push(height int, before, after *rules.Position, m rules.Move) {
 		next.score = s.network.keep(&next.accumulator, &here.accumulator, after.Turn())
 		return
 	}
-	c := s.change.OfMove(before, after, m)
-	s.arrive(next, here, before, after, &c)
+	n, c := s.network, s.change.OfMove(before, after, m)
+	if len(c.Added) != 1 || len(c.Removed) > 2 || !n.onlyPieces {
+		s.arrive(next, here, before, after, c)
+		return
+	}
+	// This is arrive for the usual move, in which one piece goes somewhere and may take another.
+	added, facts, start := c.Added[0], n.factsFor(&here.buckets), here.start
+	change := step{
+		add: start + facts.of(added), remove: start + facts.of(c.Removed[0]),
+		removeToo: start + facts.of(c.Removed[len(c.Removed)-1]), rows: 1 + len(c.Removed),
+	}
+	if n.bucketed {
+		next.pieces = here.pieces + 1 - uint8(len(c.Removed))
+		if added.Piece.Kind() == rules.Royal {
+			n.placeRoyal(&next.buckets, added.Piece.Side(), rules.Square(added.Place))
+		}
+	}
+	next.score = n.apply(&next.accumulator, &here.accumulator, &change, after.Turn())
 }
 
 // Score returns the score, for the side to move, of p, the position at a height.
@@ -85,16 +100,16 @@ func (s *Stack) Score(height int, p *rules.Position) rules.Centipawns {
 }
 
 // arrive works out next, which starts with the buckets of previous and may be the same frame.
-func (s *Stack) arrive(next, previous *frame, before, after *rules.Position, c *rules.Change) {
+func (s *Stack) arrive(next, previous *frame, before, after *rules.Position, c rules.Change) {
 	n, turn := s.network, after.Turn()
 	if n.bucketed {
-		n.follow(&next.buckets, c)
+		n.follow(&next.buckets, c.Removed, c.Added)
 	}
 	if after.Lead() != before.Lead() {
 		n.changeLead(&next.accumulator, &previous.accumulator, before.Lead(), after.Lead(), turn)
 		previous = next
 	}
-	next.score = n.play(&next.accumulator, &previous.accumulator, c, turn)
+	next.score = n.play(&next.accumulator, &previous.accumulator, c.Removed, c.Added, turn)
 }
 
 // settle puts right the sums of each side whose view has changed, and the score.
