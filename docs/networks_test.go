@@ -13,26 +13,26 @@ import (
 // Piece has a side of 0 for White, a kind from 0 for a Pawn to 5 for the King, and a square from 0 for a1.
 type Piece struct{ side, kind, square int }
 
-func evaluate(net []int16, list [32]int, B, H, N int, pieces []Piece, kings [2]int, mover int) int {
-	biases, outputs := net[B*768*H:], net[(B*768+1)*H:]
-	output, sum := (len(pieces)-2)/((32+N-1)/N), 0
+func evaluate(net []int16, list [32]int, b, h, n int, pieces []Piece, kings [2]int, mover int) int {
+	biases, outputs := net[b*768*h:], net[(b*768+1)*h:]
+	output, sum := (len(pieces)-2)/((32+n-1)/n), 0
 	for half, side := range [2]int{mover, 1 - mover} {
 		flip := 56 * side
 		if kings[side]%8 > 3 {
 			flip ^= 7
 		}
 		king := kings[side] ^ flip
-		rows := net[list[king/8*4+king%8]*768*H:]
-		for i := range H {
+		rows := net[list[king/8*4+king%8]*768*h:]
+		for i := range h {
 			x := int(biases[i])
 			for _, p := range pieces {
-				x += int(rows[(384*(p.side^side)+64*p.kind+(p.square^flip))*H+i])
+				x += int(rows[(384*(p.side^side)+64*p.kind+(p.square^flip))*h+i])
 			}
 			x = min(max(x, 0), 255)
-			sum += x * x * int(outputs[(2*output+half)*H+i])
+			sum += x * x * int(outputs[(2*output+half)*h+i])
 		}
 	}
-	return (sum/255 + int(outputs[2*N*H+output])) * 400 / (255 * 64)
+	return (sum/255 + int(outputs[2*n*h+output])) * 400 / (255 * 64)
 }
 
 func TestTheManualEvaluatesANetworkAsSparDoes(t *testing.T) {

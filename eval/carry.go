@@ -82,7 +82,8 @@ func (w *Weights) carryNetwork(v *rules.Variant) (*Weights, error) {
 		}
 	}
 	// The leads, if both games have them, and all that follows the inputs.
-	copyRows(nnue.Input(to.Planes*to.Plane), nnue.Input(from.Planes*from.Plane), min(to.Inputs.Leads, from.Inputs.Leads))
+	leads := min(to.Inputs.Leads, from.Inputs.Leads)
+	copyRows(nnue.Input(to.Planes*to.Plane), nnue.Input(from.Planes*from.Plane), leads)
 	copy(parameters[to.Biases():], oldParameters[from.Biases():])
 	network, err := nnue.New(v, shape, parameters)
 	if err != nil {

@@ -63,7 +63,8 @@ func newSampleCodec(v *rules.Variant, l *nnue.Layout) *sampleCodec {
 	for side := rules.First; side <= rules.Second; side++ {
 		for _, s := range append(slices.Collect(v.Squares().All()), nnue.NoRoyal) {
 			opposite := rules.Square(l.Inputs.Mirror(rules.OnSquare(rules.PieceOf(side, rules.Royal), s)).Place)
-			c.views[0][side][s], c.views[1][side][s] = sampleViewOf(l.View(side, s), 0), sampleViewOf(l.View(side, opposite), 1)
+			c.views[0][side][s] = sampleViewOf(l.View(side, s), 0)
+			c.views[1][side][s] = sampleViewOf(l.View(side, opposite), 1)
 		}
 	}
 	for pieces := range c.outputs {

@@ -100,7 +100,8 @@ func (st *sampleStore) explain(err error, expected, room int64) error {
 	}
 	need := float64(st.bytes)/float64(max(st.len(), 1))*float64(expected) - float64(room)
 	return fmt.Errorf("%w; the positions that do not fit in memory need up to %.0f MB there, "+
-		"so make room, give --out on another disk, or sample them with --max-positions", err, math.Ceil(max(need, 1)/1e6))
+		"so make room, give --out on another disk, or sample them with --max-positions",
+		err, math.Ceil(max(need, 1)/1e6))
 }
 
 // samples is a neural.Data.

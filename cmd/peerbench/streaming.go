@@ -72,7 +72,7 @@ func (b *bench) manyGames(ctx context.Context) (string, error) {
 		return dir, nil
 	}
 	_, err := b.runSpar(ctx, 2, "selfplay", "--variant", "chess", "--weights", "network", "--depth", "1",
-		"--games", strconv.FormatInt(max(b.positions, tunerPositions)/quietEach+1, 10), "--max-imbalance", "0", "--win-score", "1000",
-		"--seed", "1", "--out", dir)
+		"--games", strconv.FormatInt(max(b.positions, tunerPositions)/quietEach+1, 10),
+		"--max-imbalance", "0", "--win-score", "1000", "--seed", "1", "--out", dir)
 	return dir, err
 }

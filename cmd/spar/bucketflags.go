@@ -13,7 +13,8 @@ import (
 func addBucketFlags(cmd *cobra.Command, royal *[]int, outputs *int) {
 	cmd.Flags().Var(bucketList{royal}, "royal-buckets",
 		"`LIST` of the network's bucket for each royal square of the left half, rank by rank from a1")
-	cmd.Flags().IntVar(outputs, "output-buckets", *outputs, "give the network `N` outputs, chosen by the number of pieces")
+	cmd.Flags().IntVar(outputs, "output-buckets", *outputs,
+		"give the network `N` outputs, chosen by the number of pieces")
 }
 
 const noBuckets = "none"

@@ -91,7 +91,9 @@ func (t *tuneCommand) runNetwork(cmd *cobra.Command, paths []string) error {
 }
 
 // inheritShape gives the settings each part of the start's shape that no flag or config sets.
-func (t *tuneCommand) inheritShape(cmd *cobra.Command, s tune.NetworkSettings, start *eval.Weights) tune.NetworkSettings {
+func (t *tuneCommand) inheritShape(
+	cmd *cobra.Command, s tune.NetworkSettings, start *eval.Weights,
+) tune.NetworkSettings {
 	inherited := s.ShapedLike(start)
 	given := func(key string) bool { return cmd.Flags().Changed(flagOfKey(key)) || t.config.Has("network."+key) }
 	if !given("hidden") {

@@ -124,7 +124,8 @@ func (n *Network) indexRows() {
 		}
 		n.facts[mirrors] = new(factTable)
 		for _, fact := range in.variant.Facts() {
-			first, second := row(in.Seen(rules.First, mirrors&1 != 0, fact)), row(in.Seen(rules.Second, mirrors&2 != 0, fact))
+			first := row(in.Seen(rules.First, mirrors&1 != 0, fact))
+			second := row(in.Seen(rules.Second, mirrors&2 != 0, fact))
 			n.facts[mirrors][fact.Piece][fact.Place] = pairOf(first, second)
 		}
 	}

@@ -34,7 +34,8 @@ type cachedView struct {
 // NewStack returns a stack for heights up to maxHeight.
 func (n *Network) NewStack(maxHeight int) *Stack {
 	const room = 2 * rules.Places // for the change between any two positions
-	s := &Stack{network: n, change: rules.Change{Removed: make([]rules.Fact, 0, room), Added: make([]rules.Fact, 0, room)}}
+	s := &Stack{network: n}
+	s.change = rules.Change{Removed: make([]rules.Fact, 0, room), Added: make([]rules.Fact, 0, room)}
 	for sums := range slices.Chunk(make([]int16, (maxHeight+1)*2*n.Hidden()), 2*n.Hidden()) {
 		s.frames = append(s.frames, frame{accumulator: accumulator{sums: sums}})
 	}

@@ -27,7 +27,9 @@ func (p pairs) Len() int { return p.count }
 func (p pairs) Windows(uint64) iter.Seq2[Window, error] {
 	return func(yield func(Window, error) bool) {
 		half := pairs{p.Dimensions, p.count / 2}
-		_ = yield(half, nil) && yield(half, nil)
+		if yield(half, nil) {
+			yield(half, nil)
+		}
 	}
 }
 

@@ -13,6 +13,10 @@ const (
 	// are rounded and fixed for the last share of the training, and the rows make up for it.
 	roundedShare = 0.15
 
+	// A bucket's own rows learn at a share of the rate. At the whole of it they learn
+	// a few million positions by heart, and predict other games worse than no buckets do.
+	ownRateShare = 0.1
+
 	meanMemory, squareMemory = 0.9, 0.999
 	// weightLimit keeps a quantised output weight times a clipped sum within 16 bits.
 	weightLimit = 1.98
@@ -68,7 +72,8 @@ func moveInto(to, from []float32) {
 }
 
 func (t *Trainer) updateRows(s span, step *adamStep) {
-	m := &t.model
+	m, ownStep := &t.model, *step
+	ownStep.rate *= ownRateShare
 	total := m.table(t.gradients[0].tables, s.block, 0)[s.first:s.end]
 	for bucket := range m.Buckets {
 		gradient := m.table(t.gradients[0].tables, s.block, bucket)[s.first:s.end]
@@ -76,7 +81,7 @@ func (t *Trainer) updateRows(s span, step *adamStep) {
 			moveInto(gradient, m.table(other.tables, s.block, bucket)[s.first:s.end])
 		}
 		if m.Buckets > 1 { // The biases have no buckets.
-			t.adam(m.ownTable(s.block, bucket)+s.first, gradient[:min(s.end, m.Rows*Width)-s.first], step)
+			t.adam(m.ownTable(s.block, bucket)+s.first, gradient[:min(s.end, m.Rows*Width)-s.first], &ownStep)
 		}
 		if bucket > 0 {
 			moveInto(total, gradient)

@@ -52,7 +52,8 @@ func doubtValues(values *eval.Weights) string {
 	for i, term := range eval.Terms(values.Variant) {
 		tempo := (values.Values[i].Middlegame + values.Values[i].Endgame) / 2
 		if term.Group == eval.Tempo && max(tempo, -tempo) > worth(rules.Knight) {
-			return fmt.Sprintf("it values the move at %d and a %s at %d", tempo, name(rules.Knight), worth(rules.Knight))
+			return fmt.Sprintf("it values the move at %d and a %s at %d",
+				tempo, name(rules.Knight), worth(rules.Knight))
 		}
 	}
 	return ""
@@ -69,7 +70,8 @@ func doubtRoyalBuckets(w *eval.Weights) string {
 		case view.Mirrored:
 			return fmt.Sprintf("it has learnt from its own king on %s, so it was trained without mirroring", s)
 		case trained != view.Bucket:
-			return fmt.Sprintf("it was trained with %s in royal bucket %d, and the list has it in %d", s, trained, view.Bucket)
+			return fmt.Sprintf("it was trained with %s in royal bucket %d, and the list has it in %d",
+				s, trained, view.Bucket)
 		}
 	}
 	return ""
