@@ -128,13 +128,10 @@ type sampleWindow struct {
 }
 
 func (w sampleWindow) Read(to *neural.Examples, indices []int, salt uint64) {
-	// The samples lie far apart. Finding many before using any lets their cache misses overlap.
 	var found [64][]byte
 	for len(indices) > 0 {
 		count := min(len(indices), len(found))
-		for i, index := range indices[:count] {
-			found[i] = w.Record(index)
-		}
+		w.Fetch(found[:], indices[:count])
 		flips := uint64(0)
 		if w.mirror {
 			flips = splitmix.Mix(salt + uint64(len(indices)))

@@ -94,7 +94,8 @@ func (s *sampler) observe(p *rules.Position) {
 	}
 	// A count is worth what its last piece or check adds.
 	for _, fact := range p.AppendFacts(nil) {
-		if terms := s.terms.counts[fact]; terms != nil && p.Held(fact.Piece) <= max(int(fact.Place)-rules.MaxSquares+1, 0) {
+		isLast := p.Held(fact.Piece) <= max(int(fact.Place)-rules.MaxSquares+1, 0)
+		if terms := s.terms.counts[fact]; terms != nil && isLast {
 			instead := none
 			if fact.Piece.Kind() == rules.NoKind {
 				instead = rules.NeedsChecks(fact.Piece.Side(), v.Info().Checks)

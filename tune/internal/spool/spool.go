@@ -8,6 +8,7 @@ package spool
 import (
 	"iter"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 
 	"github.com/sparchess/spar/internal/memory"
@@ -117,6 +118,21 @@ func (w *Window) Len() int { return len(w.starts) }
 func (w *Window) Record(i int) []byte {
 	start := w.starts[i]
 	return w.data[start+1:][:w.data[start]]
+}
+
+// Fetch sets to[i] to the record at each index, and brings them into the cache. Records lie
+// far apart, and fetching many before using any lets their cache misses overlap.
+func (w *Window) Fetch(to [][]byte, indices []int) {
+	const usualBytes = 32
+	var touched byte
+	for _, index := range indices {
+		start := int(w.starts[index])
+		touched += w.data[start] + w.data[min(start+usualBytes, len(w.data)-1)]
+	}
+	runtime.KeepAlive(touched)
+	for i, index := range indices {
+		to[i] = w.Record(index)
+	}
 }
 
 func (w *Window) fill(store *Store, pages []page) error {
