@@ -64,7 +64,6 @@ func (g *Game) readRegion(v value) (r Region) {
 	return r
 }
 
-
 func (g *Game) readSquares(v value) (text string, squares Squares) {
 	parts := strings.Fields(strings.ToLower(v.textOrNumber()))
 	text = strings.Join(parts, " ")
