@@ -94,6 +94,21 @@ func (e *Evaluator) after(t tally, c rules.Change) tally {
 	return t
 }
 
+// afterPlain is after for a plain move.
+func (e *Evaluator) afterPlain(t tally, before, after *rules.Position, m rules.Move) tally {
+	was, is := before.At(m.From()), after.At(m.To())
+	t.sum += e.facts[is%rules.PieceCount][m.To()] - e.facts[was%rules.PieceCount][m.From()]
+	if is != was {
+		t.force += e.taper.Force[is.Kind()] - e.taper.Force[was.Kind()]
+	}
+	if m.IsCapture() {
+		victim := before.At(m.Victim())
+		t.sum -= e.facts[victim%rules.PieceCount][m.Victim()]
+		t.force -= e.taper.Force[victim.Kind()]
+	}
+	return t
+}
+
 // score is Evaluate for linear weights and a position whose tally is known. The counts are scratch space.
 func (e *Evaluator) score(p *rules.Position, t tally, counts *rules.TraitCounts) Score {
 	sum := t.sum + e.lead*packed(p.Lead())

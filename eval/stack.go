@@ -48,7 +48,11 @@ func (s *Stack) Push(height int, before, after *rules.Position, m rules.Move) {
 		if s.cache != nil {
 			s.cache.prefetch(after)
 		}
-		s.tallies[height+1] = s.evaluator.after(s.tallies[height], s.change.OfMove(before, after, m))
+		if before.IsPlain(m) {
+			s.tallies[height+1] = s.evaluator.afterPlain(s.tallies[height], before, after, m)
+		} else {
+			s.tallies[height+1] = s.evaluator.after(s.tallies[height], s.change.OfMove(before, after, m))
+		}
 	}
 }
 

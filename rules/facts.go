@@ -106,6 +106,10 @@ func (c Change) withCounts(before, after *Position) Change {
 	return c
 }
 
+// IsPlain reports whether a move changes no facts but those of its mover and its victim on the
+// board. Most do, and a search gains a twentieth by following them without a Change.
+func (p *Position) IsPlain(m Move) bool { return m&p.design.farReaching == 0 && !p.design.counts }
+
 // OfMove is Between for a position and the one that a move leads to. It is quicker for most moves.
 func (c Change) OfMove(before, after *Position, m Move) Change {
 	from, to := m.From(), m.To()

@@ -71,21 +71,21 @@ func (s *Stack) Push(height int, before, after *rules.Position, m rules.Move) {
 		next.score = s.network.keep(&next.accumulator, &here.accumulator, after.Turn())
 		return
 	}
-	n, c := s.network, s.change.OfMove(before, after, m)
-	if len(c.Added) != 1 || len(c.Removed) > 2 || !n.onlyPieces {
-		s.arrive(next, here, before, after, c)
+	n := s.network
+	if !before.IsPlain(m) || !n.onlyPieces {
+		s.arrive(next, here, before, after, s.change.OfMove(before, after, m))
 		return
 	}
-	// This is arrive for the usual move, in which one piece goes somewhere and may take another.
-	added, facts, start := c.Added[0], n.factsFor(&here.buckets), here.start
-	change := step{
-		add: start + facts.of(added), remove: start + facts.of(c.Removed[0]),
-		removeToo: start + facts.of(c.Removed[len(c.Removed)-1]), rows: 1 + len(c.Removed),
+	added, facts, start := rules.OnSquare(after.At(m.To()), m.To()), n.factsFor(&here.buckets), here.start
+	change := step{add: start + facts.of(added), remove: start + facts.of(rules.OnSquare(before.At(m.From()), m.From()))}
+	change.removeToo, change.rows = change.remove, 2
+	if m.IsCapture() {
+		change.removeToo, change.rows = start+facts.of(rules.OnSquare(before.At(m.Victim()), m.Victim())), 3
 	}
 	if n.bucketed {
-		next.pieces = here.pieces + 1 - uint8(len(c.Removed))
+		next.pieces = here.pieces + 2 - uint8(change.rows)
 		if added.Piece.Kind() == rules.Royal {
-			n.placeRoyal(&next.buckets, added.Piece.Side(), rules.Square(added.Place))
+			n.placeRoyal(&next.buckets, added.Piece.Side(), m.To())
 		}
 	}
 	next.score = n.apply(&next.accumulator, &here.accumulator, &change, after.Turn())
