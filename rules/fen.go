@@ -26,10 +26,14 @@ const (
 
 // ParseFEN reads and validates a position. The two counters may be left out, and
 // so may the seventh field, the lead. A game from a file also takes what Fairy-Stockfish and
-// lichess write of hands, promoted pieces and checks. An error names the field and the cause.
+// lichess write of hands, promoted pieces and checks, and a game like shogi takes SFEN.
+// An error names the field and the cause.
 func (v *Variant) ParseFEN(text string) (Position, error) {
 	var p Position
 	p.design, p.game, p.options, p.enPassant, p.moveNumber = v.design, v.game, v.options, noSquare, 1
+	if v.design.turned != [KindCount]Kind{} && v.info.Hands && !strings.Contains(text, "[") {
+		text = fromSFEN(text)
+	}
 	if err := p.readFEN(v, text); err != nil {
 		return Position{}, fmt.Errorf("bad %s FEN: %w", v.name, err)
 	}

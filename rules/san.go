@@ -9,7 +9,7 @@ import (
 // SAN returns a legal move in standard algebraic notation. As in coordinates, the
 // square is where the mover lands, even in a jump capture. A Pawn that changes
 // file names the one that it leaves, capture or not: "cd4". A drop is as in
-// coordinates, and a shogi promotion is "c7=+P".
+// coordinates, and a shogi promotion is "c7=+P". A move that declines one gets no "+", which would read as taking it.
 func (p *Position) SAN(m Move) string {
 	text := p.appendBareSAN(make([]byte, 0, 8), m)
 	after := *p
@@ -18,9 +18,19 @@ func (p *Position) SAN(m Move) string {
 		if after.Outcome().Termination == Checkmate {
 			return string(append(text, '#'))
 		}
-		text = append(text, '+')
+		if !p.declinesToTurn(m) {
+			text = append(text, '+')
+		}
 	}
 	return string(text)
+}
+
+func (p *Position) declinesToTurn(m Move) bool {
+	if m.IsDrop() || m.IsPromotion() || p.design.turned[p.board[m.From()].Kind()] == NoKind {
+		return false
+	}
+	_, err := p.ParseMove(m.String() + "+")
+	return err == nil
 }
 
 // Line returns moves from the position in SAN with their numbers: 4... Nf6 5. d4 e6.
@@ -110,7 +120,7 @@ const unstated = -1
 // what people and programs add or drop: needless origins, "x", "-", "=", marks
 // such as "+" and "!?", and zeros in castling.
 func (p *Position) ParseSAN(text string) (Move, error) {
-	bare := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(text, "+#!?"), "e.p."), "+#!? ")
+	bare := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(text, "+#!?"), "e.p."), "+#!?= ")
 	if strings.Contains(bare, "@") {
 		return p.findDrop(text, bare)
 	}
@@ -125,7 +135,7 @@ func (p *Position) ParseSAN(text string) (Move, error) {
 	}
 	pattern, ok := p.readPattern(bare)
 	if ok {
-		return p.findPattern(text, pattern)
+		return p.findMarkedPattern(text, pattern)
 	}
 	if c, ok := p.splitCoordinates(bare); ok {
 		return p.findMarkedMove(text, c)
@@ -141,6 +151,26 @@ func (p *Position) findMarkedMove(text string, c coordinates) (Move, error) {
 		}
 	}
 	return p.findMove(text, c)
+}
+
+// findMarkedPattern takes a + for a promotion, as shogi players write it, unless it could as well be a check.
+func (p *Position) findMarkedPattern(text string, pattern sanPattern) (Move, error) {
+	plain, err := p.findPattern(text, pattern)
+	marks, turned := strings.TrimRight(text, "!?"), p.design.turned[pattern.kind]
+	if turned == NoKind || pattern.promotion != NoKind || !strings.HasSuffix(marks, "+") || strings.HasSuffix(marks, "=+") {
+		return plain, err
+	}
+	pattern.promotion = turned
+	turning, turningErr := p.findPattern(text, pattern)
+	if turningErr != nil {
+		return plain, err
+	}
+	if after := *p; err == nil {
+		if after.Play(plain); after.inCheck {
+			return NoMove, fmt.Errorf("ambiguous move %s: it could be %s or %s", text, p.SAN(plain), p.SAN(turning))
+		}
+	}
+	return turning, nil
 }
 
 func (p *Position) findCastling(text string, short bool) (Move, error) {

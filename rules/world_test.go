@@ -89,6 +89,30 @@ func TestIllegalMovesOfTheWorldsGamesSayWhy(t *testing.T) {
 	}
 }
 
+func TestShogiPlayersNotation(t *testing.T) {
+	const exchange = "lnsgkgsnl/1r5b1/pppppp1pp/6p2/9/2P6/PP1PPPPPP/1B5R1/LNSGKGSNL b - 3"
+	for _, c := range [][4]string{
+		{"shogi", exchange, "Bxh8+", "Bxh8=+B"},
+		{"shogi", exchange, "Bxh8=", "Bxh8"},
+		{"minishogi", "4k/P4/5/5/K4 b - 1", "a5+", "a5=+P"},
+		{"minishogi", "4k/R4/5/5/K4 b - 1", "Ra5", "Ra5"},
+		{"minishogi", "4k/R4/5/5/K4 b - 1", "Ra5+", "ambiguous move Ra5+: it could be Ra5 or Ra5=+R+"},
+		{"minishogi", "4k/5/R4/5/K4 b - 1", "Re3+", "Re3+"},
+		{"minishogi", "4k/5/5/5/K4 w 2Pg 6", "G@b2", "G@b2+"},
+	} {
+		p, err := variant(t, c[0]).ParseFEN(c[1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if m, err := p.ParseSAN(c[2]); err != nil && err.Error() != c[3] || err == nil && p.SAN(m) != c[3] {
+			t.Errorf("%q: got %v and %v", c, m, err)
+		}
+	}
+	if p, _ := variant(t, "minishogi").ParseFEN("4k/5/5/5/K4 w 2Pg 6"); p.FEN() != "4k/5/5/5/K4[PPg] b - - 0 3" {
+		t.Errorf("got %s", p.FEN())
+	}
+}
+
 func TestSenselessRulesAreRefusedWithTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"extends = 'chess'\ncheck = 'counted'":                                               ":4: check is counted, so the start must say",

@@ -48,7 +48,7 @@ func (c *converter) addRoyals() {
 	counted, forbidden := c.checkRule("checkCounting", true), c.checkRule("checking", false)
 	switch {
 	case c.flag("checkCounting") && (!counted || forbidden):
-		c.fail("checkCounting", "is set, but no check can be given")
+		c.fail("checkCounting", "is set, but Fairy-Stockfish gives no check here: that needs a king, and atomic's is a commoner")
 	case counted:
 		g.Check = gamefile.Counted
 	case forbidden:

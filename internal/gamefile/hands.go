@@ -39,11 +39,11 @@ func (g *Game) checkHands(v value) {
 // checkHandless refuses what needs hands, unless the file has turned them off.
 func (g *Game) checkHandless(top value) {
 	if g.held() != "" {
-		top.at("start").fail("has pieces in hand, but the game has no hands; add hands = { captured = false }")
+		top.at("start").fail("has pieces in hand, but the game has no hands; put hands = { captured = false } beside it")
 	}
 	for _, p := range g.Pieces {
 		if drops := top.at("pieces").at(p.Name).at("drops"); len(drops.table()) > 0 && !top.at("hands").isSet() {
-			drops.fail("is set, but the game has no hands; add hands = { captured = true }")
+			drops.fail("is set, but the game has no hands; put hands = { captured = true } above the first [table]")
 		}
 		p.Drops = UsualDrops
 	}

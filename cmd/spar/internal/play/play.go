@@ -153,7 +153,7 @@ func (s *session) move(ctx context.Context, text string) error {
 }
 
 // ParseTyped reads a move. People leave off the shift key, so "nf3" counts as "Nf3"
-// where it means nothing else. Shogi players promote with "c7+", which counts where it is no check.
+// where it means nothing else.
 func ParseTyped(position *rules.Position, text string) (rules.Move, error) {
 	move, err := position.ParseSAN(text)
 	if err != nil {
@@ -161,13 +161,7 @@ func ParseTyped(position *rules.Position, text string) (rules.Move, error) {
 			move, err = shifted, nil
 		}
 	}
-	if err != nil || !strings.HasSuffix(text, "+") || strings.ContainsAny(position.SAN(move)[1:], "+#") {
-		return move, err
-	}
-	if promoting, err := position.ParseMove(move.String() + "+"); err == nil && promoting.IsPromotion() {
-		return promoting, nil
-	}
-	return move, nil
+	return move, err
 }
 
 // answer lets the engine move if it is its turn, and shows the position.

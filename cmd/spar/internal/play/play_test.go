@@ -134,7 +134,7 @@ func TestATypedPlusPromotesUnlessItIsCheck(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for typed, want := range map[string]string{"c7": "c6c7", "c7+": "c6c7+", "e8+": "e7e8", "g@a1+": "G@a1"} {
+	for typed, want := range map[string]string{"c7": "c6c7", "c7+": "c6c7+", "e8": "e7e8", "g@a1+": "G@a1"} {
 		if move, err := ParseTyped(&position, typed); err != nil || move.String() != want {
 			t.Errorf("%s is %s, %v", typed, move, err)
 		}
