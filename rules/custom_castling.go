@@ -121,7 +121,8 @@ func (p *Position) customCastlings(moves []Move, class MoveClass) []Move {
 		if !p.royals(p.turn).has(from) {
 			crossing = SquareSet{}
 		}
-		for crossing.any() && !p.isExposed(crossing.first(), p.turn.Other(), occupied.without(only(from)), SquareSet{}) {
+		for crossing.any() &&
+			!p.isExposed(crossing.first(), p.turn.Other(), occupied.without(only(from)), SquareSet{}) {
 			crossing = crossing.rest()
 		}
 		if !crossing.any() {

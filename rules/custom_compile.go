@@ -145,7 +145,8 @@ func (c *compiler) checkSwaps() error {
 				continue
 			}
 			for partner := range c.each {
-				if partner.Side() == piece.Side() && c.mayPromote(partner, r.to, r.from) && c.stands[partner].has(r.to) {
+				if partner.Side() == piece.Side() && c.mayPromote(partner, r.to, r.from) &&
+					c.stands[partner].has(r.to) {
 					return c.rules.Fault(c.source(piece.Kind()).Moves[r.entry].Key,
 						"would promote both pieces of the swap %s%s, over the limit of one promotion a move",
 						r.from, r.to)

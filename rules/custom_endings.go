@@ -76,7 +76,8 @@ func (c *compiler) findDeadDraws() {
 	for name, kind := range c.kinds {
 		switch piece := rules.Piece(name); {
 		case kind == Royal:
-			asInChess := !c.eventful && rules.Hands == nil && rules.RoyalsFace && c.startsRoyal == [2]bool{true, true} &&
+			asInChess := !c.eventful && rules.Hands == nil && rules.RoyalsFace &&
+				c.startsRoyal == [2]bool{true, true} &&
 				rules.Stalemate == gamefile.Draw && rules.Repetition.Result == gamefile.Draw &&
 				!rules.Repetition.PerpetualCheckLoses
 			c.deadDraws = asInChess && piece.MovesAs("K", "WF", "FW") && min(rules.Files, rules.Ranks) >= leastSide
@@ -183,7 +184,8 @@ func (p *Position) admitEndings() error {
 		return fmt.Errorf("side to move: it already has a %s on the goal square %s, so the game is over",
 			v.Piece(p.board[won.first()].Kind()).Name, won.first())
 	case p.isBlownUp(p.turn.Other()):
-		return fmt.Errorf("side to move: %s has just moved but has no %s", v.sideName(p.turn.Other()), v.Piece(Royal).Name)
+		return fmt.Errorf("side to move: %s has just moved but has no %s", v.sideName(p.turn.Other()),
+			v.Piece(Royal).Name)
 	case g.countsChecks && p.checksLeft[p.Turn()] == 0:
 		return fmt.Errorf("checks: %s is to move but needs no more, so the game is over", v.sideName(p.turn))
 	}

@@ -8,7 +8,8 @@ func (p *Position) suspects(victim Square, by Side) (found SquareSet) {
 	origins, k := &d.custom.origins[by&1][victim&127], &p.kinds
 	if d.size == small && d.kindCount <= fewKinds {
 		o := &origins[0]
-		found.low = k[1][0]&o[1] | k[2][0]&o[2] | k[3][0]&o[3] | k[4][0]&o[4] | k[5][0]&o[5] | k[6][0]&o[6] | k[7][0]&o[7]
+		found.low = k[1][0]&o[1] | k[2][0]&o[2] | k[3][0]&o[3] | k[4][0]&o[4] |
+			k[5][0]&o[5] | k[6][0]&o[6] | k[7][0]&o[7]
 		return found.and(p.side(by))
 	}
 	for kind := Pawn; kind < min(d.kindCount, KindCount); kind++ {

@@ -30,7 +30,7 @@ type promotionChoice struct {
 }
 
 func (r *promotionRule) appliesTo(from, to Square, enPassant bool) bool {
-	return (r.on.has(to) || r.from.has(from)) && !(enPassant && r.notEnPassant)
+	return (r.on.has(to) || r.from.has(from)) && (!enPassant || !r.notEnPassant)
 }
 
 func (t *promotionTables) mayPromote(piece Piece, from, to Square) bool {
@@ -44,7 +44,8 @@ func (c *compiler) addPromotions() error {
 		}
 		barred := &c.source(piece.Kind()).Barred
 		for s := range c.design.board.All() {
-			if barred.Text != "" && inRegion(barred, piece.Side(), s) || !c.rules.DeadEnds && !c.stepsOf(piece, s).any() {
+			if barred.Text != "" && inRegion(barred, piece.Side(), s) ||
+				!c.rules.DeadEnds && !c.stepsOf(piece, s).any() {
 				c.barred[piece] = c.barred[piece].or(only(s))
 			}
 		}
@@ -81,7 +82,8 @@ func (c *compiler) addPromotionsOf(piece Piece) error {
 		}
 		info.BestPromotion = max(info.BestPromotion, rule.choices[0].kind)
 		c.promotions[piece] = append(c.promotions[piece], rule)
-		c.promotesOn[piece], c.promotesFrom[piece] = c.promotesOn[piece].or(rule.on), c.promotesFrom[piece].or(rule.from)
+		c.promotesOn[piece] = c.promotesOn[piece].or(rule.on)
+		c.promotesFrom[piece] = c.promotesFrom[piece].or(rule.from)
 		if !rule.optional {
 			c.mustLeave[piece] = c.mustLeave[piece].or(rule.on)
 		}

@@ -119,7 +119,8 @@ func (p *Position) survivesTaking(from, victim Square, occupied SquareSet) bool 
 	g, piece := p.design.custom, p.board[from&127]
 	royal := p.royal[piece.Side()]
 	for _, way := range g.capturesOf(piece, from, victim) {
-		if way.holds(occupied) && from != royal && (g.spared.has(Royal) || !p.design.around.at(way.move.To()).has(royal)) {
+		if way.holds(occupied) && from != royal &&
+			(g.spared.has(Royal) || !p.design.around.at(way.move.To()).has(royal)) {
 			return true
 		}
 	}
@@ -251,7 +252,8 @@ func (p *Position) customKeepSafe(moves []Move, kept int, critical SquareSet) []
 	}
 	for _, m := range moves[kept:] {
 		safe := !p.inCheck
-		if critical.meets(only(m.From()).or(only(m.To()))) || m.IsCapture() && (explosive != 0 || critical.has(m.Victim())) {
+		if critical.meets(only(m.From()).or(only(m.To()))) ||
+			m.IsCapture() && (explosive != 0 || critical.has(m.Victim())) {
 			safe = !p.leavesCheck(m)
 		}
 		if safe {

@@ -30,7 +30,8 @@ func (c *compiler) castlingWords() []string {
 	if rule.Files != "" {
 		how = "and a %s pass each other"
 	}
-	text := fmt.Sprintf("In castling the %s "+how+": %s. Neither may have moved, the squares between them must be empty",
+	text := fmt.Sprintf("In castling the %s "+how+": %s. "+
+		"Neither may have moved, the squares between them must be empty",
 		rule.By, gamefile.Choices(rule.With), gamefile.Choices(ways))
 	if c.rules.Piece(rule.By).Role == gamefile.Royal {
 		text += fmt.Sprintf(", and the %s may not leave, cross or enter check", rule.By)

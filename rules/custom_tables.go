@@ -107,7 +107,8 @@ func newReach(from Square, routes []route) (r reach) {
 	if skipping := slidesSkipping(neighbours); skipping.count() > r.slides.count() && !r.hops.any() {
 		r.slides, r.skipped = skipping, neighbours
 	}
-	r.orthogonal, r.diagonal = r.slides.or(r.hops).meets(lines.orthogonals()), r.slides.or(r.hops).meets(lines.diagonals())
+	rides := r.slides.or(r.hops)
+	r.orthogonal, r.diagonal = rides.meets(lines.orthogonals()), rides.meets(lines.diagonals())
 	gates := map[condition]int{}
 	for _, way := range routes {
 		needs := conditionOf(way.empty, way.full)

@@ -60,7 +60,8 @@ func (p *Position) readRank(v *Variant, row string, rank int) error {
 		piece, rest := v.cutPiece(row)
 		if piece == NoPiece {
 			_, size := utf8.DecodeRuneInString(strings.TrimPrefix(row, "+"))
-			return fmt.Errorf("has '%s', which is no piece of this game", row[:len(row)-len(strings.TrimPrefix(row, "+"))+size])
+			return fmt.Errorf("has '%s', which is no piece of this game",
+				row[:len(row)-len(strings.TrimPrefix(row, "+"))+size])
 		}
 		var marked bool
 		if row, marked = strings.CutPrefix(rest, "~"); marked && (g.rules.Hands == nil || piece.Kind() == Royal) {
@@ -146,7 +147,8 @@ func (p *Position) readCustomFields(fields *[fenFields]string, count int) (int, 
 	}
 	// A game with neither castling nor en passant may leave out both fields.
 	third := fields[castlingField]
-	if !d.hasCastling && !d.hasEnPassant && third != "" && '0' <= third[0] && third[0] <= '9' && count+2 <= len(fields) {
+	if !d.hasCastling && !d.hasEnPassant && third != "" && '0' <= third[0] && third[0] <= '9' &&
+		count+2 <= len(fields) {
 		copy(fields[halfmoveField:], fields[castlingField:count])
 		fields[castlingField], fields[enPassantField], count = "-", "-", count+2
 	}

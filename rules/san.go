@@ -157,7 +157,8 @@ func (p *Position) findMarkedMove(text string, c coordinates) (Move, error) {
 func (p *Position) findMarkedPattern(text string, pattern sanPattern) (Move, error) {
 	plain, err := p.findPattern(text, pattern)
 	marks, turned := strings.TrimRight(text, "!?"), p.design.turned[pattern.kind]
-	if turned == NoKind || pattern.promotion != NoKind || !strings.HasSuffix(marks, "+") || strings.HasSuffix(marks, "=+") {
+	if turned == NoKind || pattern.promotion != NoKind || !strings.HasSuffix(marks, "+") ||
+		strings.HasSuffix(marks, "=+") {
 		return plain, err
 	}
 	pattern.promotion = turned

@@ -49,7 +49,8 @@ type Searcher struct {
 	history    *history
 	slots      slots
 	replies    []historyScore // by the slot of an earlier move, then of this one
-	// movesHelp tells whether a move is seldom worse than a pass. It is not where it can force a capture, or a mate that loses.
+	// movesHelp tells whether a move is seldom worse than a pass. It is not where it can force a
+	// capture, or a mate that loses.
 	movesHelp bool
 	stack     []node
 

@@ -282,7 +282,8 @@ func directionsOf(atom rune, steps []gamefile.Step) (directions []string) {
 		onLine := picked != nil && picked[0].Right*picked[0].Forward == 0
 		needless := func(s gamefile.Step) bool { return !slices.Contains(left, s) }
 		square := picked != nil && abs(picked[0].Right) == abs(picked[0].Forward)
-		if picked == nil || slices.ContainsFunc(picked, needless) || (onLine || square) && strings.Contains(direction, "h") {
+		if picked == nil || slices.ContainsFunc(picked, needless) ||
+			(onLine || square) && strings.Contains(direction, "h") {
 			continue
 		}
 		left = slices.DeleteFunc(left, func(s gamefile.Step) bool { return slices.Contains(picked, s) })

@@ -121,7 +121,8 @@ func (c *converter) withoutPromotions(on area, goal *gamefile.Goal) area {
 	for _, k := range c.kinds {
 		for _, promotion := range k.Promotions {
 			shared := c.where(func(side, file, rank int) bool {
-				return on[side][rank][file] && promotion.On.Has(side, file, rank) && slices.Contains(goal.Pieces[side], k.Name)
+				return on[side][rank][file] && promotion.On.Has(side, file, rank) &&
+					slices.Contains(goal.Pieces[side], k.Name)
 			})
 			alone := len(goal.Pieces[0]) == 1 && len(goal.Pieces[1]) == 1
 			if !shared.isEmpty() && (promotion.Optional || promotion.NotEnPassant || !alone || c.game.Hands != nil) {

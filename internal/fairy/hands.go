@@ -32,7 +32,8 @@ func (c *converter) addHands() {
 			first := append(slices.Clone(c.sets["promotionPawnTypes"+name]), pawn)[0]
 			chooses := k.sides[side] && c.choosesPromotion(k, side) && c.sets["promotionPieceTypes"+name] != nil
 			if captured && hands.Demote && chooses && (k.slot != first || c.game.Captures.Explode && k.slot != pawn) {
-				c.fail("promotionPawnTypes"+name, "has the %s, but what it promotes to would be captured as another piece", k.Name)
+				c.fail("promotionPawnTypes"+name,
+					"has the %s, but what it promotes to would be captured as another piece", k.Name)
 			}
 		}
 	}
@@ -43,7 +44,8 @@ func (c *converter) addHands() {
 
 func (c *converter) limitDrops(k *kind) {
 	if k.slot == pawn {
-		zone, inZone, onFirst := c.area("promotionRegion"), c.flag("promotionZonePawnDrops"), c.flag("firstRankPawnDrops")
+		zone := c.area("promotionRegion")
+		inZone, onFirst := c.flag("promotionZonePawnDrops"), c.flag("firstRankPawnDrops")
 		on := c.where(func(side, file, rank int) bool {
 			return (inZone || !zone[side][rank][file]) && (onFirst || c.relativeRank(side, rank) > 0)
 		})

@@ -179,7 +179,8 @@ func (c *converter) addPromotions(k *kind) {
 	var stuck area // where it must promote, and has nothing to choose
 	for side, names := range [2][]string{white, black} {
 		own := choosing.forSides(func(s int) bool { return s == side || slices.Equal(white, black) })
-		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return strings.HasPrefix(name, "promoted ") })
+		isPromoted := func(name string) bool { return strings.HasPrefix(name, "promoted ") }
+		names = slices.DeleteFunc(slices.Clone(names), isPromoted)
 		switch {
 		case own.isEmpty() || side == 1 && slices.Equal(white, black):
 		case len(names) > 0:
@@ -214,7 +215,8 @@ func (c *converter) takesInZone(zone area) bool {
 				start := rank + steps*(1-2*side)
 				return 0 <= start && start < maxRanks && from[1-side][start][file]
 			}
-			return behind(1, double) || behind(1, triple) || behind(2, triple) || passer.slot != pawn && !double.isEmpty()
+			return behind(1, double) || behind(1, triple) || behind(2, triple) ||
+				passer.slot != pawn && !double.isEmpty()
 		})
 		return !c.intersection(passed, zone).isEmpty()
 	})

@@ -39,8 +39,10 @@ func (c *converter) addRoyals() {
 	}
 	if c.flag("blastOnCapture") && len(royals) > 0 {
 		if g.Royal == nil || royals[0].slot != "commoner" || c.settings["extinctionValue"].value != gamefile.Loss ||
-			c.number("extinctionPieceCount", 0, maxCount) > 0 || c.number("extinctionOpponentPieceCount", 0, maxCount) > 1 {
-			c.fail("blastOnCapture", "can be imported only with no royal piece, or one commoner a side whose loss loses")
+			c.number("extinctionPieceCount", 0, maxCount) > 0 ||
+			c.number("extinctionOpponentPieceCount", 0, maxCount) > 1 {
+			c.fail("blastOnCapture",
+				"can be imported only with no royal piece, or one commoner a side whose loss loses")
 		}
 	}
 
@@ -48,7 +50,8 @@ func (c *converter) addRoyals() {
 	counted, forbidden := c.checkRule("checkCounting", true), c.checkRule("checking", false)
 	switch {
 	case c.flag("checkCounting") && (!counted || forbidden):
-		c.fail("checkCounting", "is set, but Fairy-Stockfish gives no check here: that needs a king, and atomic's is a commoner")
+		c.fail("checkCounting",
+			"is set, but Fairy-Stockfish gives no check here: that needs a king, and atomic's is a commoner")
 	case counted:
 		g.Check = gamefile.Counted
 	case forbidden:

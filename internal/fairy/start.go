@@ -25,7 +25,8 @@ type start struct {
 var (
 	rankItem = regexp.MustCompile(`[0-9]{1,2}|\+?[^0-9]~?`)
 	// Any of the later fields may be left out.
-	laterFields = regexp.MustCompile(`^(?: ([wb])(?: ([A-Za-z]+|-)(?: ((?:[a-l][0-9])+|-))?)?)?(?: ([0-9]\+[0-9]))?((?: [0-9]+){0,2})$`)
+	laterFields = regexp.MustCompile(`^(?: ([wb])(?: ([A-Za-z]+|-)(?: ((?:[a-l][0-9])+|-))?)?)?` +
+		`(?: ([0-9]\+[0-9]))?((?: [0-9]+){0,2})$`)
 )
 
 func (v *variant) readStart() (s start) {
@@ -44,7 +45,8 @@ func (v *variant) readStart() (s start) {
 		v.fail("startFen", "has %d ranks, but maxRank is %d", len(s.rows), v.ranks())
 		return s
 	}
-	s.turn, s.rights, s.passed, s.checks, s.counters = fields[1], fields[2], fields[3], fields[4], strings.Fields(fields[5])
+	s.turn, s.rights, s.passed = fields[1], fields[2], fields[3]
+	s.checks, s.counters = fields[4], strings.Fields(fields[5])
 	for i, row := range s.rows {
 		rank, file := len(s.rows)-1-i, 0
 		for _, item := range rankItem.FindAllString(row, -1) {
@@ -175,5 +177,6 @@ func (c *converter) castlingRight(side int, short bool) (_ *gamefile.Castling, g
 	case landing == kings[0] || max(left, right) >= c.files() || left > right:
 		c.fail("castlingKingsideFile", "and castlingQueensideFile must be two other files of the board, in order")
 	}
-	return &gamefile.Castling{By: by.Name, With: c.names(rookKey), Files: string([]byte{'a' + byte(left), 'a' + byte(right)})}, true
+	landings := string([]byte{'a' + byte(left), 'a' + byte(right)})
+	return &gamefile.Castling{By: by.Name, With: c.names(rookKey), Files: landings}, true
 }

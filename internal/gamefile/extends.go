@@ -102,9 +102,9 @@ func (l layers) Fault(key, format string, args ...any) error {
 
 // errorf returns an error at the line that set a dotted key, or else at the table around it.
 func (l layers) errorf(key, format string, args ...any) error {
-	// Keys are replaced whole at this depth, so the file that has the outer one is to blame.
-	depth := map[string]int{"pieces": 3, "endings": 2, "castling": 2, "hands": 2, "captures": 2}[strings.Split(key, ".")[0]]
 	parts := strings.Split(key, ".")
+	// Keys are replaced whole at this depth, so the file that has the outer one is to blame.
+	depth := map[string]int{"pieces": 3, "endings": 2, "castling": 2, "hands": 2, "captures": 2}[parts[0]]
 	for n := min(max(depth, 1), len(parts)); n > 0; n-- {
 		for _, layer := range slices.Backward(l) {
 			if !layer.Has(strings.Join(parts[:n], ".")) {

@@ -15,8 +15,8 @@ func (g *Game) readHands(top value) {
 	default:
 		v.only("captured", "demote", "checks", "on", "order")
 		g.Hands = &Hands{
-			Captured: v.at("captured").required().flag(), Demote: v.at("demote").flagOr(true),
-			Checks: v.at("checks").flagOr(true), On: g.readRegion(v.at("on")),
+			Captured: v.at("captured").required().flag(), Demote: v.at("demote").usualFlag(),
+			Checks: v.at("checks").usualFlag(), On: g.readRegion(v.at("on")),
 			Order: strings.ToUpper(v.at("order").text()),
 		}
 		g.checkHands(v)
@@ -39,7 +39,7 @@ func (g *Game) checkHands(v value) {
 // checkHandless refuses what needs hands, unless the file has turned them off.
 func (g *Game) checkHandless(top value) {
 	if g.held() != "" {
-		top.at("start").fail("has pieces in hand, but the game has no hands; put hands = { captured = false } beside it")
+		top.at("start").fail("has pieces in hand, but the game has no hands; add hands = { captured = false }")
 	}
 	for _, p := range g.Pieces {
 		if drops := top.at("pieces").at(p.Name).at("drops"); len(drops.table()) > 0 && !top.at("hands").isSet() {

@@ -99,13 +99,13 @@ func (g *Game) readPiece(p *Piece, v value) {
 			p.Promotions = append(p.Promotions, Promotion{
 				On: g.readRegion(promotes.at("on").required()), To: g.somePieceNames(promotes.at("to").required()),
 				Optional: promotes.at("optional").flag(), Leaving: promotes.at("leaving").flag(),
-				NotEnPassant: !promotes.at("en_passant").flagOr(true),
+				NotEnPassant: !promotes.at("en_passant").usualFlag(),
 			})
 		}
 	}
 	drops := v.at("drops")
 	drops.only("on", "per_file", "mate")
-	p.Drops = Drops{g.readRegion(drops.at("on")), AnyNumber, drops.at("mate").flagOr(true)}
+	p.Drops = Drops{g.readRegion(drops.at("on")), AnyNumber, drops.at("mate").usualFlag()}
 	if perFile := drops.at("per_file"); perFile.isSet() {
 		p.Drops.PerFile = perFile.number(0, MaxRanks)
 	}

@@ -51,7 +51,7 @@ func (l *loader) game() (*Game, error) {
 	g.readHands(top)
 	g.readCaptures(top.at("captures"))
 	g.readRoyalRules(top)
-	g.DeadEnds = top.at("dead_ends").flagOr(true)
+	g.DeadEnds = top.at("dead_ends").usualFlag()
 	g.readEndings(top.at("endings"))
 	return g, r.err
 }
@@ -155,7 +155,7 @@ func (g *Game) readCaptures(v value) {
 
 func (g *Game) readRoyalRules(top value) {
 	check, face := top.at("check"), top.at("royals_face")
-	g.Check, g.RoyalsFace = check.choice(Allowed, Counted, Forbidden), face.flagOr(true)
+	g.Check, g.RoyalsFace = check.choice(Allowed, Counted, Forbidden), face.usualFlag()
 	switch counted := checksField.MatchString(g.Start); {
 	case g.Check != Allowed && !g.HasRoyals():
 		check.fail("is %s, but the game has no royal piece to check", g.Check)

@@ -169,13 +169,8 @@ func (v value) number(least, most int) int {
 	return int(number)
 }
 
-// flagOr is flag for a key that has a default of its own.
-func (v value) flagOr(usual bool) bool {
-	if !v.isSet() {
-		return usual
-	}
-	return v.flag()
-}
+// usualFlag is flag for a key that is true unless it is set.
+func (v value) usualFlag() bool { return !v.isSet() || v.flag() }
 
 // bySide returns the two values of a table { first, second }. Anything else holds for both sides.
 func (v value) bySide() [2]value {

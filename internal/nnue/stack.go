@@ -77,7 +77,8 @@ func (s *Stack) Push(height int, before, after *rules.Position, m rules.Move) {
 		return
 	}
 	added, facts, start := rules.OnSquare(after.At(m.To()), m.To()), n.factsFor(&here.buckets), here.start
-	change := step{add: start + facts.of(added), remove: start + facts.of(rules.OnSquare(before.At(m.From()), m.From()))}
+	left := rules.OnSquare(before.At(m.From()), m.From())
+	change := step{add: start + facts.of(added), remove: start + facts.of(left)}
 	change.removeToo, change.rows = change.remove, 2
 	if m.IsCapture() {
 		change.removeToo, change.rows = start+facts.of(rules.OnSquare(before.At(m.Victim()), m.Victim())), 3

@@ -125,7 +125,7 @@ func TestSavingKeepsALoadedGame(t *testing.T) {
 	}
 }
 
-func TestATypedPlusPromotesUnlessItIsCheck(t *testing.T) {
+func TestATypedPlusPromotesUnlessItCouldBeCheck(t *testing.T) {
 	shogi, err := rules.ParseVariant("shogi")
 	if err != nil {
 		t.Fatal(err)
@@ -138,5 +138,8 @@ func TestATypedPlusPromotesUnlessItIsCheck(t *testing.T) {
 		if move, err := ParseTyped(&position, typed); err != nil || move.String() != want {
 			t.Errorf("%s is %s, %v", typed, move, err)
 		}
+	}
+	if move, err := ParseTyped(&position, "e8+"); err == nil {
+		t.Errorf("e8+ is %s", move)
 	}
 }
