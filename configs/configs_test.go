@@ -50,7 +50,7 @@ func TestDefaultsAndEveryPresetAreValid(t *testing.T) {
 
 func TestAWholeRunsPresetTakesNoScheduleFromTheQuickOnes(t *testing.T) {
 	for _, preset := range presets() {
-		if preset != "long" && !strings.Contains(preset, "-") {
+		if preset != "long" && !strings.Contains(preset, "-") || preset == onwardPreset {
 			continue
 		}
 		alone, _ := Load(preset)

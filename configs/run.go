@@ -10,6 +10,8 @@ import (
 // whose last steps to a mate are too long for a quick search.
 const fileGamePreset = "chess"
 
+const onwardPreset = "network-onward"
+
 // ForRun returns the settings that a training run has unless it is given others:
 // those of the run in dir, if there is one, and otherwise the quick presets of
 // the start's game, for linear weights or for a network.
@@ -34,6 +36,9 @@ func ForRun(dir string, start *eval.Weights, network bool) (Config, error) {
 	c.Variant = start.Variant.ID()
 	if err == nil && network {
 		err = c.Apply(Network)
+	}
+	if err == nil && network && start.Network != nil {
+		err = c.Apply(onwardPreset)
 	}
 	c.Network = c.Network.ShapedLike(start)
 	return c, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
@@ -62,31 +63,56 @@ func weightsFile(path string, v *rules.Variant, notice func(string)) (*eval.Weig
 	return moved, nil
 }
 
+// fallbacks lists the named weights from the strongest down.
+var fallbacks = []string{Network, Tuned, Material}
+
+// Strongest returns the name of the strongest weights that ship for a variant or its game.
+func Strongest(v *rules.Variant) string {
+	return fallbacks[slices.IndexFunc(fallbacks, func(name string) bool { return Ships(name, v) })]
+}
+
+// Ships reports whether weights of a name ship for a variant or its game.
+func Ships(name string, v *rules.Variant) bool {
+	w, _ := findShipped(shipped, name, v)
+	return w != nil
+}
+
 // shippedWeights falls back from a variant to its game, and from a network to
 // linear weights and then to material.
-func shippedWeights(files fs.FS, source string, v *rules.Variant, notice func(string)) (*eval.Weights, error) {
-	missing, extension, next := "no tuned weights ship", eval.LinearExtension, Material
-	switch source {
-	case Material:
-		return eval.Material(v), nil
-	case Network:
-		missing, extension, next = "no network weights ship", eval.NetworkExtension, Tuned
+func shippedWeights(files fs.FS, source string, v *rules.Variant, notice func(string)) (w *eval.Weights, err error) {
+	var found string
+	for _, found = range fallbacks[slices.Index(fallbacks, source):] {
+		if w, err = findShipped(files, found, v); err != nil {
+			return nil, err
+		} else if w != nil {
+			break
+		}
 	}
+	switch {
+	case found != source:
+		notice(fmt.Sprintf("no %s weights ship for %s; using %s", source, v, found))
+	case w.Variant.ID() != v.ID():
+		notice(fmt.Sprintf("no %s weights ship for %s; using those of %s", source, v, w.Variant))
+	}
+	return w.For(v)
+}
+
+// findShipped returns the weights of a name for a variant, or else for its game, or else nil.
+func findShipped(files fs.FS, name string, v *rules.Variant) (*eval.Weights, error) {
+	if name == Material {
+		return eval.Material(v), nil
+	}
+	extension := map[string]string{Tuned: eval.LinearExtension, Network: eval.NetworkExtension}[name]
 	for _, made := range []*rules.Variant{v, v.Base()} {
-		name := "weights/" + made.String() + extension
-		data, err := fs.ReadFile(files, name)
-		if err != nil || !made.Info().BuiltIn {
+		path := "weights/" + made.String() + extension
+		data, err := fs.ReadFile(files, path)
+		if err != nil {
 			continue
 		}
-		w, err := eval.Parse(name, data)
-		if err != nil {
-			return nil, err
+		// A user's file may give other rules the name of a shipped game.
+		if w, err := eval.Parse(path, data); err != nil || w.Variant.ID() == made.ID() {
+			return w, err
 		}
-		if made != v {
-			notice(fmt.Sprintf("%s for %s; using those of %s", missing, v, made))
-		}
-		return w.For(v)
 	}
-	notice(fmt.Sprintf("%s for %s; using %s", missing, v, next))
-	return shippedWeights(files, next, v, notice)
+	return nil, nil
 }

@@ -83,7 +83,7 @@ func TrainNetwork(
 		return NetworkResult{}, err
 	}
 	defer data.pages.Close()
-	recipe.Batch = settings.batchFor(data.train.Len())
+	recipe.Batch, recipe.Decay = settings.batchFor(data.train.Len()), settings.decayFor(data.train.Len())
 	result := NetworkResult{
 		Variant: start.Variant.String(), Seed: options.Seed, Epochs: settings.Epochs,
 		Hidden: settings.Hidden, RoyalBuckets: layout.Shape.RoyalBuckets, OutputBuckets: settings.OutputBuckets,

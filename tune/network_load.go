@@ -40,7 +40,7 @@ type sampledGame struct {
 // A sampler turns rows into samples.
 type sampler struct {
 	*tuning
-	sigmoid eval.Score
+	network NetworkSettings
 	holdout float64
 	start   *eval.Evaluator
 	codec   *sampleCodec
@@ -64,7 +64,7 @@ func (t *tuning) loadSamples(
 	games := float64(allGames) * float64(chosen.expected) / float64(chosen.size.Positions)
 	s := sampler{
 		tuning:  t,
-		sigmoid: settings.Sigmoid,
+		network: settings,
 		holdout: min(max(settings.Holdout, leastHeldOut/games), maxHoldout),
 		start:   eval.NewEvaluator(start),
 		codec:   newSampleCodec(start.Variant, l),
@@ -97,25 +97,39 @@ func (t *tuning) loadSamples(
 }
 
 func (s *sampler) expected(score eval.Score) float64 {
-	return 1 / (1 + math.Exp(-float64(score)/float64(s.sigmoid)))
+	return 1 / (1 + math.Exp(-float64(score)/float64(s.network.Sigmoid)))
 }
 
 func (s *sampler) pack(rows iter.Seq[*datasets.Row]) (*sampleBatch, error) {
 	b := &sampleBatch{bounds: []int{0}}
+	var labels []rowLabel
+	var guesses []float64 // of the starting weights, where a game is held out
+	var movers []rules.Side
 	for row := range rows {
 		game := s.gameOf(b, row)
-		target := float64(row.Result)
-		if row.HasScore {
-			target += s.settings.Lambda * (s.expected(row.Score) - target)
-		} else {
+		if !row.HasScore {
 			game.unscored++
 		}
-		b.samples = s.codec.appendSample(b.samples, &row.Position, target)
+		guess := 0.0
+		if game.held {
+			guess = s.startGuess(&row.Position)
+		}
+		labels = append(labels, rowLabel{row.Ply, float64(row.Result), s.expected(row.Score), row.HasScore})
+		guesses, movers = append(guesses, guess), append(movers, row.Position.Turn())
+		b.samples = s.codec.appendSample(b.samples, &row.Position)
 		b.bounds, game.end = append(b.bounds, len(b.samples)), len(b.bounds)
 		game.fingerprint = splitmix.Mix(game.fingerprint + uint64(row.Position.Hash()))
-		if game.held {
-			game.losses.start += square(s.startGuess(&row.Position) - target)
-			game.losses.evenGuess += square(0.5 - target)
+	}
+	targets := make([]float64, 0, len(labels))
+	for g := range b.games {
+		game := &b.games[g]
+		targets = s.network.appendTargets(targets, labels[game.first:game.end])
+		for i := game.first; i < game.end; i++ {
+			setTarget(b.samples[b.bounds[i]:], movers[i], targets[i])
+			if game.held {
+				game.losses.start += square(guesses[i] - targets[i])
+				game.losses.evenGuess += square(0.5 - targets[i])
+			}
 		}
 	}
 	return b, nil

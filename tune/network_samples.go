@@ -91,11 +91,11 @@ func (c *sampleCodec) feature(fact rules.Fact, mirrors int) neural.Feature {
 	return neural.Feature{uint16(own), uint16(other)}
 }
 
-// appendSample takes the first player's target.
-func (c *sampleCodec) appendSample(to []byte, p *rules.Position, target float64) []byte {
+// appendSample leaves the target to setTarget.
+func (c *sampleCodec) appendSample(to []byte, p *rules.Position) []byte {
 	mover, lead := p.Turn(), p.Lead()/c.inputs.LeadStep
 	if mover == rules.Second {
-		target, lead = 1-target, -lead
+		lead = -lead
 	}
 	var (
 		storage  [rules.MaxSquares]rules.Fact
@@ -121,7 +121,7 @@ func (c *sampleCodec) appendSample(to []byte, p *rules.Position, target float64)
 	}
 
 	start := len(to)
-	to = append(binary.LittleEndian.AppendUint16(to, uint16(math.Round(target*math.MaxUint16))), royals[:]...)
+	to = append(to, 0, 0, royals[0], royals[1])
 	if c.inputs.Leads > 0 {
 		to = append(to, byte(min(max(lead, math.MinInt8), math.MaxInt8)))
 	}
@@ -133,6 +133,14 @@ func (c *sampleCodec) appendSample(to []byte, p *rules.Position, target float64)
 		}
 	}
 	return to
+}
+
+// setTarget gives a sample the first player's share of the point.
+func setTarget(sample []byte, mover rules.Side, target float64) {
+	if mover == rules.Second {
+		target = 1 - target
+	}
+	binary.LittleEndian.PutUint16(sample, uint16(math.Round(target*math.MaxUint16)))
 }
 
 func (c *sampleCodec) appendCodes(to []byte, board *[128]uint8, occupied [2]uint64) []byte {

@@ -51,7 +51,8 @@ func TestSamplesShowTheTrainerWhatTheEvaluatorSees(t *testing.T) {
 			if p.Turn() == rules.Second {
 				target = 1 - target
 			}
-			sample := codec.appendSample(nil, &p, target)
+			sample := codec.appendSample(nil, &p)
+			setTarget(sample, p.Turn(), target)
 			if err := data.Add(sample); err != nil || len(sample) > c.mostBytes {
 				t.Fatalf("%s: %s takes %d bytes: %v", c.game, p.FEN(), len(sample), err)
 			}

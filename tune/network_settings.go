@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/nnue"
@@ -27,9 +28,14 @@ type NetworkSettings struct {
 	// Rate is AdamW's highest learning rate, and Decay its weight decay.
 	Rate  float64 `toml:"rate" json:"rate"`
 	Decay float64 `toml:"decay" json:"decay"`
+	// DecayPositions, unless it is 0, is the positions beyond which Decay falls with the square root of their
+	// number. More data needs less restraint.
+	DecayPositions int64 `toml:"decay_positions" json:"decay_positions,omitempty"`
 
 	// Lambda is the share of the search score in the target; the rest is the result.
 	Lambda float64 `toml:"lambda" json:"lambda"`
+	// Foresight averages each score with the later ones of its game, which lie so many plies ahead on average.
+	Foresight float64 `toml:"foresight" json:"foresight,omitempty"`
 	// Sigmoid turns a score into the expected result 1/(1+e^(-score/Sigmoid)).
 	Sigmoid eval.Score `toml:"sigmoid" json:"sigmoid"`
 	// Mirror shows half of the positions with left and right exchanged.
@@ -53,7 +59,7 @@ func DefaultNetworkSettings() NetworkSettings {
 
 // Validate returns an error that names the first impossible setting.
 func (s NetworkSettings) Validate() error {
-	const mostEpochs, largestBatch, steepest, flattest = 10_000, 1 << 18, 10, 10_000
+	const mostEpochs, largestBatch, steepest, flattest, farthest = 10_000, 1 << 18, 10, 10_000, 1000
 	switch {
 	case s.Hidden < neural.Width || s.Hidden > nnue.MaxHidden || s.Hidden%neural.Width != 0:
 		return setting.Invalid("hidden", "must be a multiple of %d up to %d, not %d",
@@ -67,6 +73,8 @@ func (s NetworkSettings) Validate() error {
 		s.shape().Validate(),
 		setting.Between("epochs", s.Epochs, 1, mostEpochs),
 		setting.Between("batch", s.Batch, smallestBatch, largestBatch),
+		setting.Between("decay_positions", s.DecayPositions, 0, math.MaxInt64),
+		setting.Between("foresight", s.Foresight, 0, farthest),
 		setting.Between("sigmoid", int(s.Sigmoid), steepest, flattest),
 		s.shared().Validate(),
 	)
@@ -110,6 +118,13 @@ func (s NetworkSettings) shared() Settings {
 func (s NetworkSettings) batchFor(positions int) int {
 	const leastSteps = 200
 	return min(s.Batch, max(positions*s.Epochs/leastSteps, smallestBatch))
+}
+
+func (s NetworkSettings) decayFor(positions int) float64 {
+	if s.DecayPositions == 0 {
+		return s.Decay
+	}
+	return s.Decay * min(math.Sqrt(float64(s.DecayPositions)/float64(positions)), 1)
 }
 
 func (s NetworkSettings) recipe(d nnue.Dimensions, seed uint64) neural.Recipe {

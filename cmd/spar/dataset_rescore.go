@@ -18,6 +18,7 @@ func newDatasetRescoreCommand(con *console.Console) *cobra.Command {
 	var limit engine.Limit
 	var solo soloEngineFlags
 	run := newRunFlags()
+	run.weights = ""
 	cmd := &cobra.Command{
 		Use:   "rescore DATA... --engine SPEC --nodes N --out DIR",
 		Short: "Make a dataset of the same positions with another engine's scores",
@@ -45,10 +46,10 @@ its old result. Stop it at any time: the same command resumes.
 	solo.add(cmd)
 	solo.addTimeout(cmd)
 	run.addLog(cmd)
-	flags.Var(inputFile(&run.weights), "weights", engineWeightsUsage)
+	flags.Var(inputFile(&run.weights), "weights", datasetWeightsUsage)
 	runOnData(cmd, con, "Rescoring", func(ctx context.Context, src *datasets.Source, job datasets.JobOptions) error {
 		run.config.Variant, run.options.Workers = src.Variant().ID(), job.Workers
-		if err := solo.load(cmd, con, &run); err != nil {
+		if err := solo.loadForDataset(cmd, con, &run); err != nil {
 			return err
 		}
 		run.options.Engine.Limit = cmp.Or(run.options.Engine.Limit, limit)

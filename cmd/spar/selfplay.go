@@ -22,6 +22,7 @@ type selfplayCommand struct {
 
 func newSelfplayCommand(con *console.Console) *cobra.Command {
 	s := &selfplayCommand{con: con, runFlags: newRunFlags()}
+	s.weights = ""
 	cmd := &cobra.Command{
 		Use:   "selfplay --games N --out DIR",
 		Short: "Play games and store their positions in Parquet",
@@ -53,6 +54,7 @@ or damaged, and with more games extends the dataset.
 	s.engine.addTimeout(cmd)
 	s.addLog(cmd)
 	s.add(cmd)
+	cmd.Flag("weights").Usage = datasetWeightsUsage
 	s.addServer(cmd)
 	return cmd
 }
@@ -90,7 +92,7 @@ func (s *selfplayCommand) load(cmd *cobra.Command, settings *selfplay.Settings) 
 	if !cmd.Flags().Changed("win-score") && !s.config.Has("selfplay.adjudication.win_score") {
 		settings.Adjudication.WinScore = winScoreFor(s.options.Dir)
 	}
-	return s.engine.load(cmd, s.con, &s.runFlags)
+	return s.engine.loadForDataset(cmd, s.con, &s.runFlags)
 }
 
 // chooseSelfplayLimit lets a limit given as a flag replace both of a config's.

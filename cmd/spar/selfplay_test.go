@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/datasets"
+	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay"
 )
@@ -185,4 +187,26 @@ func TestSelfplayFlagsWinOverTheConfig(t *testing.T) {
 	dir := t.TempDir()
 	mustSpar(t, quickSelfplay(dir, "--config", config, "--depth", "2")...)
 	wantPlayedRows(t, dir, unbrokenRows(t, "--variant", "princes", "--seed", "5", "--random-plies", "5", "--depth", "2"))
+}
+
+func TestSelfplayTakesTheStrongestWeightsOrTheFoldersOwn(t *testing.T) {
+	for first, want := range map[string]string{"--variant=princes": "_weights.net", "--weights=tuned": "_weights.toml"} {
+		dir := filepath.Join(t.TempDir(), "data")
+		mustSpar(t, "selfplay", "--nodes=20", "--games=2", "--out", dir, first)
+		got := sparJSON[selfplay.Result](t, "selfplay", "--nodes=20", "--games=3", "--out", dir)
+		if got.Games != 3 || filepath.Base(store.WeightsIn(dir)) != want {
+			t.Errorf("%s: %d games by %s", first, got.Games, store.WeightsIn(dir))
+		}
+	}
+}
+
+func TestRescoringGoesOnWithTheOldDefault(t *testing.T) {
+	data, old := filepath.Join(t.TempDir(), "data"), filepath.Join(t.TempDir(), "old")
+	mustSpar(t, "selfplay", "--nodes=20", "--games=1", "--out", data)
+	mustSpar(t, "dataset", "rescore", data, "--nodes=20", "--out", old, "--weights=tuned")
+	for dir, want := range map[string]string{old: configs.Tuned, t.TempDir(): configs.Network} {
+		if got, err := weightsForDataset(dir, ""); got != want {
+			t.Errorf("got %s, %v; want %s", got, err, want)
+		}
+	}
 }

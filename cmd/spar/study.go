@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
+	"github.com/sparchess/spar/cmd/spar/internal/lineup"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/internal/gamefile"
@@ -37,7 +38,8 @@ func newStudyCommand(con *console.Console) *cobra.Command {
 		Long: `Study answers a designer's questions by self-play, each with a 95% interval: who is
 favoured, how long games run and how they end, which first moves are best, and what the
 pieces are worth in games from unequal armies. A game from a file is set beside its parent.
-Unless you give --weights, it first trains players for each set-up, all in the same way.`,
+A lone game is played by its shipped network, if it has one. Otherwise, unless you give
+--weights, the study first trains players for each set-up, all in the same way.`,
 		Example: `  spar study --variant quangtrung --out study
   spar study --variant long-rook.toml --out study --keep-games
   spar study --variant princes --variant princes+doublestep --odds-games 0
@@ -83,15 +85,20 @@ Unless you give --weights, it first trains players for each set-up, all in the s
 		if err != nil {
 			return err
 		}
-		nodes, earlier, err := study.OriginOf(run.options.Dir)
+		origin, err := study.OriginOf(run.options.Dir)
 		if err != nil {
 			return err
 		}
-		if nodes != nil && !flags.Changed("nodes") && !config.Has("study.nodes") {
-			settings.Nodes = nodes
+		if origin.Nodes != nil && !flags.Changed("nodes") && !config.Has("study.nodes") {
+			settings.Nodes = origin.Nodes
 		}
-		source := studyWeights(con, run.weights, games, earlier)
-		if source != "" && (flags.Changed("players") || flags.Changed("train-games")) {
+		source := studyWeights(con, run.weights, games, origin.Earlier)
+		askedToTrain := flags.Changed("players") || flags.Changed("train-games")
+		trains := askedToTrain || origin.Trained || config.Has("study.players") || config.Has("study.train_games")
+		if run.weights == "" && source == "" && !trains && len(fens) == 0 {
+			source = ownNetwork(games)
+		}
+		if source != "" && askedToTrain {
 			return usagef("--players and --train-games are for a study that trains, and this one plays by %s", source)
 		}
 		options.Setups, err = studySetups(con, source, games, fens)
@@ -145,12 +152,25 @@ func studyWeights(con *console.Console, given string, games []*rules.Variant, ea
 	if earlier {
 		source, standIn, instead = cmp.Or(given, configs.Tuned), configs.Material, "using material in every set-up"
 	}
-	fromFile := slices.IndexFunc(games, func(game *rules.Variant) bool { return game != nil && !game.Info().BuiltIn })
-	if fromFile < 0 || !configs.IsNamed(source) || source == configs.Material {
+	if !configs.IsNamed(source) {
 		return source
 	}
-	con.Warn(fmt.Sprintf("no %s weights ship for %s; %s", source, games[fromFile], instead))
+	lacks := func(game *rules.Variant) bool { return game != nil && !configs.Ships(source, game) }
+	lacking := slices.IndexFunc(games, lacks)
+	if lacking < 0 {
+		return source
+	}
+	con.Warn(fmt.Sprintf("no %s weights ship for %s; %s", source, games[lacking], instead))
 	return standIn
+}
+
+// ownNetwork names the shipped network if a study has one game, and that was trained for it.
+// In a comparison the networks' unequal training would pass for a difference between the games.
+func ownNetwork(games []*rules.Variant) string {
+	if len(games) == 1 && (games[0] == nil || lineup.Shipped(games[0], true)[configs.Network] != nil) {
+		return configs.Network
+	}
+	return ""
 }
 
 // studySetups pairs every game with every position.

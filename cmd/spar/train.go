@@ -41,10 +41,11 @@ only by winning its match, and a fresh match against the start gives the closing
 With --network it goes on from linear weights to neural networks.
 
 Settings come from the game's quick preset, then --config, then flags. Stop it at any
-time: the same command resumes, and with more generations extends the run.
+time: the same command resumes, and with more generations or hours extends the run.
 The folder supplies the game, the weights and the settings that you leave out.`,
 		Example: `  spar train
   spar train --network
+  spar train --variant crazyhouse --network --hours 2
   spar train --variant princes --config long --out runs/princes-long`,
 		Args: cobra.NoArgs,
 		RunE: t.run,
@@ -52,6 +53,8 @@ The folder supplies the game, the weights and the settings that you leave out.`,
 	flags := cmd.Flags()
 	t.addOut(cmd, "the run's folder, `DIR` (default runs/VARIANT, or runs/VARIANT-network)")
 	flags.Int64Var(&t.config.Train.Generations, "generations", 0, "train for `N` generations")
+	flags.Float64Var(&t.config.Train.Hours, "hours", 0, "train networks for about `H` hours instead")
+	cmd.MarkFlagsMutuallyExclusive("generations", "hours")
 	flags.Int64Var(&t.config.Selfplay.Games, "games", 0, "play `N` games in the first generation")
 	flags.Int64Var(&t.config.Selfplay.Nodes, "nodes", 0, "search about `N` nodes a move in those games")
 	flags.Int64Var(&t.config.Train.GateGames, "gate-games", 0, "test each candidate over at most `N` games")
@@ -133,6 +136,12 @@ func (t *trainCommand) load(cmd *cobra.Command) (plan train.Plan, err error) {
 	if err := chooseSelfplayLimit(cmd, &t.config.Selfplay); err != nil {
 		return plan, err
 	}
+	if err := refuseZero(cmd, "hours"); err != nil {
+		return plan, err
+	}
+	if cmd.Flags().Changed("generations") {
+		t.config.Train.Hours = 0
+	}
 	if cmd.Flags().Changed("max-positions") {
 		t.config.Network.MaxPositions = t.config.Tune.MaxPositions
 	}
@@ -202,9 +211,13 @@ func (t *trainCommand) nextCommand(result train.Result) string {
 		return fmt.Sprintf("spar train --network --weights %s --out %s",
 			shellWord(result.Weights), shellWord(dir+networkSuffix))
 	}
-	generations := 2 * result.Generations
+	if s.Hours > 0 {
+		return fmt.Sprintf("spar train --hours %v --out %s", 2*s.Hours, shellWord(dir))
+	}
+	const doubling = 3 // generations of the recipe, which take as long as all before them
+	generations := result.Generations + min(result.Generations, doubling)
 	if t.options.Weights.Network == nil {
-		generations = max(generations, 2*s.LinearGenerations+1)
+		generations = max(generations, s.LinearGenerations+doubling)
 	}
 	return fmt.Sprintf("spar train --generations %d --out %s", min(generations, train.MaxGenerations), shellWord(dir))
 }

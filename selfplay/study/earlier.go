@@ -11,20 +11,27 @@ import (
 // This file reads the work of earlier releases. They counted a repeated game again,
 // kept no logs, and did not search neutrally.
 
-// OriginOf returns the budgets with which the study in dir began, or nil if there is none,
-// and whether that was in a release that trained no players.
-func OriginOf(dir string) (nodes []int64, earlier bool, err error) {
+// An Origin is how the study in a folder began.
+type Origin struct {
+	Nodes   []int64 // nil if there is no study
+	Earlier bool    // it was in a release that trained no players
+	Trained bool    // it trained its players
+}
+
+// OriginOf reads the study in dir, which may be empty.
+func OriginOf(dir string) (Origin, error) {
 	if dir == "" {
-		return nil, false, nil
+		return Origin{}, nil
 	}
 	var saved struct {
 		Recipe recipe `json:"recipe"`
 	}
-	err = jobfolder.Study.Load(dir, &saved)
+	err := jobfolder.Study.Load(dir, &saved)
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, false, nil
+		return Origin{}, nil
 	}
-	return saved.Recipe.Nodes, !saved.Recipe.isNeutral(), err
+	trained := slices.ContainsFunc(saved.Recipe.Setups, func(s setupRecipe) bool { return s.Weights == trainedWeights })
+	return Origin{saved.Recipe.Nodes, !saved.Recipe.isNeutral(), trained}, err
 }
 
 // beginLogs gives each set-up its logs, with the games that its tallies hold. A

@@ -31,11 +31,13 @@ type recipe struct {
 // isNeutral is false only for a study that an earlier release began.
 func (r recipe) isNeutral() bool { return r.Search[search.Neutral] != 0 }
 
+const trainedWeights = "trained"
+
 type setupRecipe struct {
 	Variant string `json:"variant"`
 	rules.Definition
 	FEN     string `json:"fen"`
-	Weights string `json:"weights"` // their hash, or "trained"
+	Weights string `json:"weights"` // their hash, or trainedWeights
 }
 
 type seatTally struct {
@@ -73,7 +75,7 @@ func (s *study) begin(ctx context.Context, saved state) error {
 		now.Search[search.Neutral] = 1
 	}
 	for _, setup := range s.setups {
-		variant, weights := setup.start.Variant(), "trained"
+		variant, weights := setup.start.Variant(), trainedWeights
 		if s.Players == 0 {
 			weights = setup.players[0].Hash()
 		}

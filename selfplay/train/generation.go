@@ -1,10 +1,12 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/sparchess/spar/datasets"
@@ -17,13 +19,17 @@ import (
 
 // advance plays, tunes and tests the next generation. Each step either resumes
 // or gives the same result again, so the state changes only at the end.
-func (r *run) advance(ctx context.Context) error {
+func (r *run) advance(ctx context.Context, games int64) error {
 	began, number := time.Now(), r.generations()+1
+	generation := Generation{Number: number}
+	if games < r.Recipe.selfplayOf(number).Games {
+		generation.CutTo = games
+	}
 	var folders []string
 	var played selfplay.Result
-	for g := max(1, number-r.Recipe.Train.Window+1); g <= number; g++ {
-		folders = append(folders, r.folder.data(g))
-		if g < number && r.checked[g] {
+	for _, g := range append(slices.Clip(r.History), generation)[max(number-r.Recipe.Train.Window, 0):] {
+		folders = append(folders, r.folder.data(g.Number))
+		if g.Number < number && r.checked[g.Number] {
 			continue
 		}
 		// For an earlier generation this only replays what has been lost or damaged.
@@ -32,11 +38,10 @@ func (r *run) advance(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.checked[g] = true
+		r.checked[g.Number] = true
 	}
-	generation := Generation{
-		Number: number, Games: played.Games, DistinctGames: played.DistinctGames, Positions: played.Positions,
-	}
+	generation.Games, generation.DistinctGames = played.Games, played.DistinctGames
+	generation.Positions = played.Positions
 	if err := r.learn(ctx, &generation, folders); err != nil {
 		return err
 	}
@@ -75,14 +80,16 @@ func (r *run) playerOf(generation int64) (*eval.Weights, error) {
 	return r.loadWeights(r.folder, r.bestAfter(generation-1))
 }
 
-func (r *run) play(ctx context.Context, generation int64) (selfplay.Result, error) {
-	player, err := r.playerOf(generation)
+func (r *run) play(ctx context.Context, g Generation) (selfplay.Result, error) {
+	player, err := r.playerOf(g.Number)
 	if err != nil {
 		return selfplay.Result{}, err
 	}
-	options := r.optionsOf(playing, generation, r.folder.data(generation))
+	options := r.optionsOf(playing, g.Number, r.folder.data(g.Number))
 	options.Engine = engine.Spec{Weights: player, Options: engine.OptionsOf(r.Recipe.Search)}
-	return selfplay.Generate(ctx, r.Recipe.selfplayOf(generation), options)
+	settings := r.Recipe.selfplayOf(g.Number)
+	settings.Games = cmp.Or(g.CutTo, settings.Games)
+	return selfplay.Generate(ctx, settings, options)
 }
 
 // tune makes and saves a generation's candidate, and fills in its losses.

@@ -100,3 +100,14 @@ func TestARunTakesTheRemediesThatATuningAdvises(t *testing.T) {
 		t.Errorf("changing a finished run gave %v", err)
 	}
 }
+
+func TestARunByTheHourEndsAndCanBeExtended(t *testing.T) {
+	plan, dir := networkPlan(50), t.TempDir()
+	plan.Train.Hours = 1e-9
+	if got := mustRun(t, plan, optionsIn(dir)); got.Generations != 1 || got.Final == nil {
+		t.Errorf("%d generations, and the closing match %v", got.Generations, got.Final)
+	}
+	if got := mustRun(t, networkPlan(2), optionsIn(dir)); got.Generations != 2 {
+		t.Errorf("%d generations", got.Generations)
+	}
+}

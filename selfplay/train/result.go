@@ -42,6 +42,8 @@ type Result struct {
 type Generation struct {
 	Number int64 `json:"number"` // from 1
 	Games  int64 `json:"games"`
+	// CutTo, unless it is 0, is the games for which the run's hours left room.
+	CutTo int64 `json:"cut_to,omitempty"`
 	// DistinctGames counts a repeated game once. It is 0 if an earlier release played them.
 	DistinctGames int64 `json:"distinct_games,omitempty"`
 	Positions     int64 `json:"positions"`

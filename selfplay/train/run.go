@@ -52,8 +52,8 @@ func Run(ctx context.Context, plan Plan, options Options) (Result, error) {
 	if err := r.open(plan, openings.Book); err != nil {
 		return Result{}, err
 	}
-	for r.generations() < r.Recipe.Train.Generations {
-		if err := r.advance(ctx); err != nil {
+	for games := plan.nextGames(r.History); games > 0; games = plan.nextGames(r.History) {
+		if err := r.advance(ctx, games); err != nil {
 			return Result{}, fmt.Errorf("generation %d: %w", r.generations()+1, err)
 		}
 	}
@@ -83,7 +83,7 @@ func (r *run) open(plan Plan, book *opening.Book) error {
 		}
 	}
 	r.Recipe = wanted
-	if r.Final == nil && !wanted.Untested || r.generations() < plan.Train.Generations {
+	if r.Final == nil && !wanted.Untested || plan.nextGames(r.History) > 0 {
 		if err := r.RecordBuild(); err != nil {
 			return err
 		}
@@ -109,7 +109,7 @@ var remedies = []string{
 
 // compare refuses a recipe that is not the folder's, but for the changes that a run can take.
 func (r *run) compare(wanted recipe) error {
-	free := []string{"train.generations", "selfplay.openings.book"}
+	free := []string{"train.generations", "train.hours", "selfplay.openings.book"}
 	if r.generations() == 0 && wanted.Selfplay.Games > r.Recipe.Selfplay.Games {
 		free = append(free, "selfplay.games")
 	}
@@ -120,7 +120,7 @@ func (r *run) compare(wanted recipe) error {
 		return nil
 	}
 	changed := r.Folder.Compare(r.Recipe, wanted, free...)
-	if changed == nil || r.generations() >= wanted.Train.Generations {
+	if changed == nil || wanted.nextGames(r.History) == 0 {
 		return changed // With no candidate to come, a change would only falsify the record.
 	}
 	const changes = "the settings of the tuning differ from those of the generations before"

@@ -16,6 +16,8 @@ import (
 // Settings say how the generations follow each other.
 type Settings struct {
 	Generations int64 `toml:"generations" json:"generations"`
+	// Hours, unless it is 0, takes the place of Generations: they go on until they have taken about so long.
+	Hours float64 `toml:"hours" json:"hours,omitempty"`
 	// Window is how many generations' games each candidate is tuned on.
 	Window int64 `toml:"window" json:"window"`
 	// GateGames is the length of each candidate's match against the best, and
@@ -32,6 +34,8 @@ type Settings struct {
 	// MaxGames unless that is 0. Weak early players then cost little.
 	Growth   float64 `toml:"growth" json:"growth,omitempty"`
 	MaxGames int64   `toml:"max_games" json:"max_games,omitempty"`
+	// Deepening is by what share each generation after the linear ones searches more nodes than the last.
+	Deepening float64 `toml:"deepening" json:"deepening,omitempty"`
 
 	// Network makes each candidate a network, except in the first LinearGenerations
 	// of a run that starts from linear weights.
@@ -42,7 +46,7 @@ type Settings struct {
 // MaxGenerations is the most that a run can have.
 const MaxGenerations = 999
 
-const mostGames = 1_000_000_000
+const mostGames, mostNodes = 1_000_000_000, 1_000_000_000
 
 // DefaultSettings returns a short run.
 func DefaultSettings() Settings {
@@ -51,15 +55,18 @@ func DefaultSettings() Settings {
 
 // Validate reports the first impossible value, by its key.
 func (s Settings) Validate() error {
-	const mostNodes, mostGrowth = 1_000_000_000, 9
-	if !(s.Growth >= 0 && s.Growth <= mostGrowth) {
-		return setting.Invalid("growth", "must be from 0 to %d, not %v", mostGrowth, s.Growth)
+	const mostGrowth, mostHours = 9, 10_000
+	if s.Hours > 0 && !s.Network {
+		return setting.Invalid("hours", "needs --network, since linear weights stop gaining within minutes")
 	}
 	if _, err := rating.ParseSPRT(s.GateSPRT); err != nil && s.GateSPRT != "" {
 		return setting.Invalid("gate_sprt", "cannot be used: %v", err)
 	}
 	return cmp.Or(
 		setting.Between("generations", s.Generations, 1, MaxGenerations),
+		setting.Between("hours", s.Hours, 0, mostHours),
+		setting.Between("growth", s.Growth, 0, mostGrowth),
+		setting.Between("deepening", s.Deepening, 0, mostGrowth),
 		setting.Between("window", s.Window, 1, MaxGenerations),
 		setting.Between("gate_games", s.GateGames, 2, mostGames),
 		setting.Between("final_games", s.FinalGames, 2, mostGames),
@@ -115,21 +122,12 @@ func (p Plan) trainsNetwork(start *eval.Weights, generation int64) bool {
 
 // lackOfNetwork says why a run of networks would train none, or is empty.
 func (p Plan) lackOfNetwork(start *eval.Weights) string {
-	if !p.Train.Network || p.trainsNetwork(start, p.Train.Generations) {
+	if !p.Train.Network || p.Train.Hours > 0 || p.trainsNetwork(start, p.Train.Generations) {
 		return ""
 	}
 	return fmt.Sprintf("this run trains no network, as its first %d generations tune linear weights; "+
 		"raise --generations to %d or more, or set linear_generations in [train] for a new run",
 		p.Train.LinearGenerations, p.Train.LinearGenerations+1)
-}
-
-// selfplayOf returns the settings of one generation's games.
-func (p Plan) selfplayOf(generation int64) selfplay.Settings {
-	s, most := p.Selfplay, max(cmp.Or(p.Train.MaxGames, mostGames), p.Selfplay.Games)
-	for range generation - 1 {
-		s.Games = min(s.Games+int64(p.Train.Growth*float64(s.Games)), most)
-	}
-	return s
 }
 
 // Options say where a run starts from, where it is kept, and who is told.

@@ -41,6 +41,9 @@ func (r *run) task(step step, generation int64) string {
 	if step == closing {
 		return "Closing match"
 	}
+	if r.Recipe.Train.Hours > 0 {
+		return fmt.Sprintf("Generation %d, %s", generation, step)
+	}
 	return fmt.Sprintf("Generation %d/%d, %s", generation, r.Recipe.Train.Generations, step)
 }
 

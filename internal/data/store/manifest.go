@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/rules"
 )
@@ -47,6 +48,17 @@ type Manifest struct {
 	ShardGames int64 `json:"shard_games,omitempty"`
 	// Shards lists the committed shards in order.
 	Shards []ShardInfo `json:"shards"`
+}
+
+// WeightsIn returns the path of the weights that played the dataset in dir, or "" if it keeps none.
+func WeightsIn(dir string) string {
+	for _, extension := range []string{eval.NetworkExtension, eval.LinearExtension} {
+		path := filepath.Join(dir, weightsName+extension)
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // Totals sums up shards.

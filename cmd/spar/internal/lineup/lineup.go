@@ -67,7 +67,7 @@ func variantOfEngines(name string, engines []engine.Spec) (*rules.Variant, error
 func weightsOfEngine(spec engine.Spec) string {
 	for name, value := range spec.Options {
 		if spec.Outside() && strings.EqualFold(name, "Weights") {
-			if spec.Dir != "" && !filepath.IsAbs(value) && value != configs.Material && value != configs.Tuned {
+			if spec.Dir != "" && !filepath.IsAbs(value) && !configs.IsNamed(value) {
 				return filepath.Join(spec.Dir, value)
 			}
 			return value

@@ -11,11 +11,11 @@ import (
 // RefuseStandIn returns an error if source names weights that do not ship for a game.
 // [configs.Weights] would give others in their place, which must not play under that name.
 func RefuseStandIn(source string, v *rules.Variant) error {
-	if source != configs.Tuned && source != configs.Network || v.Info().BuiltIn {
+	if !configs.IsNamed(source) || configs.Ships(source, v) {
 		return nil
 	}
 	return fmt.Errorf("no %s weights ship for %s; name %s, or a file that \"spar train\" has made for it",
-		source, v, configs.Material)
+		source, v, configs.Strongest(v))
 }
 
 // Shipped returns, by name, the weights that ship for a variant: the linear ones

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/cmd/spar/internal/console"
+	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/internal/data/store"
+	"github.com/sparchess/spar/internal/engine"
+	"github.com/sparchess/spar/rules"
+	"github.com/sparchess/spar/selfplay"
+)
+
+// dataWinScore is the lead, in centipawns, at which a game that is played for its data
+// counts as won. It is lower than a match's, since a short search may fail to mate with
+// a Queen to spare, and such draws would teach that a Queen is worthless.
+const dataWinScore = 500
+
+// winScoreFor returns the win score of the dataset in dir, or dataWinScore for a new one.
+// What is wrong with a folder is left for self-play to tell.
+func winScoreFor(dir string) int {
+	manifest, err := store.ReadManifest(dir)
+	if err != nil {
+		return dataWinScore
+	}
+	var stored struct{ Adjudication *selfplay.Adjudication }
+	if json.Unmarshal(manifest.Settings, &stored) != nil || stored.Adjudication == nil {
+		return dataWinScore
+	}
+	return stored.Adjudication.WinScore
+}
+
+const datasetWeightsUsage = engineWeightsUsage + " (default: the folder's own, or the strongest that ship)"
+
+// loadForDataset is load for a job whose weights have no fixed default.
+func (e *soloEngineFlags) loadForDataset(cmd *cobra.Command, con *console.Console, run *runFlags) (err error) {
+	if _, err := optionalVariant(run.config.Variant); err != nil {
+		return err
+	}
+	if run.weights == "" {
+		if run.weights, err = weightsForDataset(run.options.Dir, run.config.Variant); err != nil {
+			return err
+		}
+	}
+	return e.load(cmd, con, run)
+}
+
+// weightsForDataset returns the source of the weights that play or score the dataset in dir, where
+// the user names none: its own, or for a new one the strongest that ship for the game.
+func weightsForDataset(dir, game string) (string, error) {
+	if own := store.WeightsIn(dir); own != "" {
+		return own, nil
+	}
+	variant, err := rules.LoadVariant(cmp.Or(game, configs.DefaultVariant))
+	if err != nil {
+		return "", err
+	}
+	// A rescoring keeps only a hash of its weights.
+	var stored struct{ Rescored engine.Identity }
+	if manifest, err := store.ReadManifest(dir); err == nil && json.Unmarshal(manifest.Settings, &stored) == nil {
+		tuned, err := configs.Weights(configs.Tuned, variant, nil)
+		if err != nil || (engine.Spec{Weights: tuned}).Identity().Weights == stored.Rescored.Weights {
+			return configs.Tuned, err
+		}
+	}
+	return configs.Strongest(variant), nil
+}
