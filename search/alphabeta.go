@@ -66,6 +66,9 @@ func (s *Searcher) search(n *node, w window, depth int, expectCut bool) eval.Sco
 		}
 		v.known = s.recall(n)
 		if !v.pv && v.known.depth >= depth && v.known.settles(v.alpha, v.beta) {
+			if v.known.score >= v.beta { // 4 ± 8 Elo
+				s.credit(n, v.known.move, depth)
+			}
 			return v.known.score
 		}
 	}
@@ -101,9 +104,7 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 			continue
 		}
 		v.tried++
-		if v.depth > 1 || v.pv {
-			s.table.prefetch(n.position.HashAfter(m))
-		}
+		s.table.prefetch(n.position.HashAfter(m))
 		quiet := pk.stage == quietStage || pk.stage == generateNoisy && n.isQuiet(m)
 		if mayPrune && s.losesTooMuch(n, v, m, pk.stage) {
 			continue
@@ -114,11 +115,11 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 			if s.stopped || rivals >= rivalBeta && rivalBeta >= v.beta {
 				return rivalBeta // two moves beat beta
 			}
-			extension = singularExtension(v, rivalBeta, rivals)
+			extension = s.singularExtension(v, quiet, rivalBeta, rivals)
 		}
 
 		nodesBefore := s.nodes
-		score := s.searchMove(n, v, m, quiet, extension)
+		score := s.searchMove(n, v, m, quiet, extension, best)
 		if s.stopped {
 			return 0
 		}
@@ -145,6 +146,10 @@ func (s *Searcher) searchMoves(n *node, v *visit) eval.Score {
 		}
 	}
 
+	// A move that was expected to be refuted, and is not, is a good one: 6 ± 8 Elo.
+	if bestMove == rules.NoMove && v.tried > 0 && n.excluded == rules.NoMove && (v.expectCut || v.pv) {
+		s.credit(n.parent, n.arrival, v.depth)
+	}
 	return s.conclude(n, v, record{bestMove, best, v.depth, asked.boundOf(best)})
 }
 
@@ -164,7 +169,7 @@ func (s *Searcher) conclude(n *node, v *visit, found record) eval.Score {
 
 // searchMove searches the first move in full. It tests each later one with a null
 // window, late ones to a reduced depth, and searches again when one surprises.
-func (s *Searcher) searchMove(n *node, v *visit, m rules.Move, quiet bool, extension int) eval.Score {
+func (s *Searcher) searchMove(n *node, v *visit, m rules.Move, quiet bool, extension int, best eval.Score) eval.Score {
 	child := s.play(n, m)
 	depth := v.depth - 1 + extension
 	if child.position.Forced() && extension <= 0 && n.height < 2*s.rootDepth && (v.pv || depth == 0) {
@@ -176,12 +181,12 @@ func (s *Searcher) searchMove(n *node, v *visit, m rules.Move, quiet bool, exten
 
 	test := above(v.alpha).flipped()
 	reduction := min(s.reduction(n, v, m, quiet), depth-1)
-	var score eval.Score
-	if reduction > 0 {
-		score = -s.search(child, test, depth-reduction, true)
-	}
-	if reduction <= 0 || score > v.alpha {
-		score = -s.search(child, test, depth, !v.expectCut)
+	score := -s.search(child, test, depth-max(reduction, 0), reduction > 0 || !v.expectCut)
+	if reduction > 0 && score > v.alpha {
+		searched := depth - reduction
+		if depth += s.surprise(n, depth, score, best); depth > searched {
+			score = -s.search(child, test, depth, !v.expectCut)
+		}
 	}
 	if v.pv && score > v.alpha {
 		score = -s.search(child, v.flipped(), depth, false)

@@ -109,14 +109,30 @@ func (hs *histories) add(p *rules.Position, m rules.Move, bonus int32) {
 	hs.followUps[at].add(bonus)
 }
 
+// bonusOffset keeps the shallowest searches from teaching much.
+const bonusOffset = 100
+
+func (s *Searcher) bonus(depth int) int32 {
+	return int32(min(s.params.values[bonusPerPly]*depth-bonusOffset, s.params.values[mostBonus]))
+}
+
 // rewardQuiet credits a quiet move with a cutoff, at the cost of those tried before it.
 func (s *Searcher) rewardQuiet(n *node, m rules.Move, failed []rules.Move, depth int) {
 	if n.killers[0] != m {
 		n.killers = [2]rules.Move{m, n.killers[0]}
 	}
-	histories, bonus := s.historiesAt(n), int32(min(250*depth-100, 2000))
-	histories.add(&n.position, m, bonus)
+	histories := s.historiesAt(n)
+	histories.add(&n.position, m, s.bonus(depth))
+	malus := int32(min(s.params.values[malusPerPly]*depth-bonusOffset, s.params.values[mostMalus]))
 	for _, other := range failed {
-		histories.add(&n.position, other, -bonus)
+		histories.add(&n.position, other, -malus)
+	}
+}
+
+// credit gives a move half a cutoff's bonus, unless it captures or promotes.
+func (s *Searcher) credit(n *node, m rules.Move, depth int) {
+	if m != rules.NoMove && !m.IsCapture() && !m.IsPromotion() {
+		histories := s.historiesAt(n)
+		histories.add(&n.position, m, s.bonus(depth)/2)
 	}
 }

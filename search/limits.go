@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -45,7 +46,7 @@ func (l *Limits) unlimited() bool {
 func (l *Limits) nodesAllowed() int64 {
 	const nodeTime = 500 * time.Nanosecond
 	nodes := int64(math.MaxInt64)
-	timedNodes := int64((l.timeBudget().deadline + nodeTime - 1) / nodeTime)
+	timedNodes := int64((l.timeBudget(defaultParams[movesToPlanFor].Value).deadline + nodeTime - 1) / nodeTime)
 	for _, limit := range [...]int64{l.SoftNodes, l.HardNodes, timedNodes} {
 		if limit > 0 {
 			nodes = min(nodes, limit)
@@ -61,17 +62,16 @@ type timeBudget struct {
 }
 
 const (
-	movesToPlanFor = 22   // in sudden death
-	maxClockShare  = 0.75 // of the usable clock, on any one move
-	maxStretch     = 5    // of the target, on any one move
+	maxClockShare = 0.75 // of the usable clock, on any one move
+	maxStretch    = 5    // of the target, on any one move
 )
 
-func (l *Limits) timeBudget() timeBudget {
+func (l *Limits) timeBudget(planFor int) timeBudget {
 	c := l.Clock
 	if c.Remaining == 0 {
 		return timeBudget{deadline: l.MoveTime}
 	}
-	moves := time.Duration(movesToPlanFor)
+	moves := time.Duration(planFor)
 	if c.MovesToGo > 0 {
 		moves = min(moves, time.Duration(c.MovesToGo)+1)
 	}
@@ -85,9 +85,12 @@ func (l *Limits) timeBudget() timeBudget {
 	return timeBudget{target: min(target, deadline), deadline: deadline}
 }
 
-// spent reports whether to stop between iterations. A best move that took most
-// of the effort and has stood for several iterations is played sooner.
-func (b timeBudget) spent(elapsed time.Duration, effortShare float64, stableIterations int) bool {
-	scale := (1.55 - effortShare) * (1.5 - 0.08*float64(min(stableIterations, 6)))
-	return b.target > 0 && float64(elapsed) >= float64(b.target)*scale
+// timeIsUp reports whether to stop between iterations. A best move that took most of the effort
+// and has stood for several iterations is played sooner, and one whose score has fallen later.
+func (s *Searcher) timeIsUp(effortShare float64, stableIterations int, fall eval.Score) bool {
+	values := &s.params.values
+	stability := values[unstableTime] - values[stableTimeStep]*min(stableIterations, 6)
+	scale := (float64(values[effortTime])/100 - effortShare) * float64(stability) / 100
+	scale *= min(max(1+float64(fall)/80, 0.85), 1.6) // 4 ± 8 Elo
+	return float64(time.Since(s.started)) >= float64(s.budget.target)*scale
 }

@@ -14,7 +14,7 @@ const (
 	nullMoveDepth        = 3
 	nullVerifyDepth      = 10
 	movePruningDepth     = 8
-	singularDepth        = 7
+	singularDepth        = 6
 )
 
 func (s *Searcher) margin(id paramID) eval.Score { return eval.Score(s.params.values[id]) }
@@ -106,8 +106,8 @@ func (s *Searcher) losesTooMuch(n *node, v *visit, m rules.Move, from stage) boo
 	return !n.position.GainsAtLeast(m, -rules.Centipawns(allowed))
 }
 
-// reductionTable holds the plies to take off, by depth and by the move's place in the order.
-type reductionTable [64][64]int8
+// reductionTable holds the hundredths of a ply to take off, by depth and by the move's place in the order.
+type reductionTable [64][64]int16
 
 func newReductionTable(p *params) (table reductionTable) {
 	// Whole-number logarithms keep the table the same on every processor.
@@ -118,42 +118,58 @@ func newReductionTable(p *params) (table reductionTable) {
 	for depth := range table {
 		for tried := range table[depth] {
 			hundredths := p.values[reductionBase] + logs[depth]*logs[tried]/p.values[reductionDivisor]
-			table[depth][tried] = int8(hundredths / 100)
+			table[depth][tried] = int16(hundredths)
 		}
 	}
 	return table
 }
 
 func (s *Searcher) baseReduction(v *visit) int {
-	return int(s.reductions[min(v.depth, 63)][min(v.tried, 63)])
+	return int(s.reductions[min(v.depth, 63)][min(v.tried, 63)]) / 100
 }
 
-// reduction returns by how many plies to reduce a move that has just been played.
+// reduction returns by how many plies to reduce a move that has just been played. It sums in
+// hundredths so that its terms can be tuned, which by itself is worth 2 ± 9 Elo.
 func (s *Searcher) reduction(n *node, v *visit, m rules.Move, quiet bool) int {
 	if v.depth < 3 || v.pv && v.tried <= 3 {
 		return 0
 	}
-	plies := s.baseReduction(v)
+	values, hundredths := &s.params.values, int(s.reductions[min(v.depth, 63)][min(v.tried, 63)])
 	if quiet {
 		histories := s.historiesAt(n)
 		mover, origin := moverOf(&n.position, m)
-		plies -= int(histories.of(m, mover, origin)) / s.params.values[historyDivisor]
+		hundredths -= 100 * int(histories.of(m, mover, origin)) / values[historyDivisor]
 	} else {
-		plies--
+		hundredths += values[noisyReduction]
 	}
 	if v.expectCut {
-		plies++
+		hundredths += values[cutNodeReduction]
 	}
 	if !v.improving {
-		plies++
+		hundredths += values[stagnantReduction]
 	}
 	if v.pv {
-		plies--
+		hundredths -= values[pvRelief]
 	}
 	if n.child.position.Forced() {
-		plies--
+		hundredths -= values[forcingRelief]
 	}
-	return plies
+	return hundredths / 100
+}
+
+// surprise returns the plies to add in searching again a reduced move that has beaten alpha: one
+// if it far outscores the best so far, and one less if it barely does. That is worth 7 ± 8 Elo.
+func (s *Searcher) surprise(n *node, depth int, score, best eval.Score) int {
+	switch {
+	case best.IsDecisive() || n.height == 0:
+		return 0
+	case score > best+s.margin(deeperMargin)+2*eval.Score(depth):
+		return 1
+	case score < best+eval.Score(depth):
+		return -1
+	default:
+		return 0
+	}
 }
 
 // mayBeSingular reports whether the table's move is trusted enough to ask if it
@@ -172,12 +188,18 @@ func (s *Searcher) searchRivals(n *node, v *visit) (beta, score eval.Score) {
 	return beta, score
 }
 
-func singularExtension(v *visit, rivalBeta, rivals eval.Score) int {
+// singularExtension returns more plies the farther the table's move stands above its rivals. Going
+// beyond one ply either way is worth 14 ± 9 Elo.
+func (s *Searcher) singularExtension(v *visit, quiet bool, rivalBeta, rivals eval.Score) int {
 	switch {
+	case !v.pv && quiet && rivals < rivalBeta-s.margin(tripleExtensionMargin):
+		return 3
+	case !v.pv && rivals < rivalBeta-s.margin(doubleExtensionMargin):
+		return 2
 	case rivals < rivalBeta:
 		return 1
-	case v.known.score >= v.beta:
-		return -1
+	case v.known.score >= v.beta || v.expectCut:
+		return -2
 	default:
 		return 0
 	}

@@ -24,11 +24,20 @@ func (s *Searcher) quiesce(n *node, w window) eval.Score {
 		return s.answerThreat(n, w)
 	}
 
-	static := s.staticScore(n)
-	if static >= w.beta {
-		return static
+	static, pv := s.staticScore(n), w.isOpen()
+	best, bestMove := static, rules.NoMove
+	if !s.resolving { // The table here is worth 19 ± 9 Elo.
+		known := s.table.probe(n.position.Hash(), n.height)
+		if !pv && known.settles(w.alpha, w.beta) {
+			return known.score
+		}
+		if guess := known.refine(static); !guess.IsDecisive() {
+			best = guess
+		}
 	}
-	best, pv := static, w.isOpen()
+	if best >= w.beta {
+		return best
+	}
 	w.alpha = max(w.alpha, best)
 	s.listNoisy(n)
 	for len(n.ranks) > 0 {
@@ -42,9 +51,12 @@ func (s *Searcher) quiesce(n *node, w window) eval.Score {
 		if !n.isPromising(m) {
 			continue
 		}
+		if !s.resolving {
+			s.table.prefetch(n.position.HashAfter(m))
+		}
 		best = max(best, -s.quiesce(s.play(n, m), w.flipped()))
 		if best > w.alpha {
-			w.alpha = best
+			w.alpha, bestMove = best, m
 			if pv {
 				n.extendLine(m)
 			}
@@ -52,6 +64,13 @@ func (s *Searcher) quiesce(n *node, w window) eval.Score {
 		if best >= w.beta || s.stopped {
 			break
 		}
+	}
+	if !s.resolving && !s.stopped && n.excluded == rules.NoMove {
+		found := record{bestMove, best, 0, upperBound}
+		if best >= w.beta {
+			found.bound = lowerBound
+		}
+		s.table.store(n.position.Hash(), n.height, found)
 	}
 	return best
 }
@@ -93,6 +112,8 @@ func (s *Searcher) Resolve(p *rules.Position) (leaf rules.Position, score eval.S
 	const maxNodes = 100_000
 	s.begin(context.Background(), p, nil, nil, Limits{HardNodes: maxNodes})
 	root := &s.stack[0]
+	s.resolving = true
+	defer func() { s.resolving = false }()
 	score = s.quiesce(root, window{-infinity, infinity})
 	leaf = *p
 	for _, m := range root.line {

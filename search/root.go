@@ -17,10 +17,11 @@ type rootState struct {
 	candidates []rules.Move // the root moves under consideration
 	restricted bool         // they are not all the legal ones
 	rootDepth  int
-	lines      []Line // finished in this iteration
-	best       []Line // of the last iteration
-	current    Line   // the best so far in the search for the next line
-	effort     int64  // the nodes that current's move took
+	lines      []Line     // finished in this iteration
+	best       []Line     // of the last iteration
+	current    Line       // the best so far in the search for the next line
+	recent     eval.Score // a mean of the scores of the iterations before
+	effort     int64      // the nodes that current's move took
 }
 
 func newRootState() rootState {
@@ -48,6 +49,9 @@ func (s *Searcher) deepen(report func(Result)) Result {
 			break
 		}
 		finished, stable = s.rootDepth, stable+1
+		if s.rootDepth == 1 {
+			s.recent = s.best[0].Score
+		}
 		if s.best[0].Moves[0] != previous {
 			stable = 0
 		}
@@ -58,6 +62,7 @@ func (s *Searcher) deepen(report func(Result)) Result {
 		if proven || s.stopped || s.hasDoneEnough(float64(s.effort)/float64(s.nodes-nodesBefore), stable) {
 			break
 		}
+		s.recent = (2*s.recent + s.best[0].Score) / 3
 	}
 	return s.result(finished)
 }
@@ -142,13 +147,13 @@ func (s *Searcher) hasDoneEnough(effortShare float64, stableIterations int) bool
 	const confirmingPlies = 6 // reductions can hide a shorter win for a few iterations
 	l, score := &s.limits, s.best[0].Score
 	switch {
-	case l.Depth > 0 && s.rootDepth >= l.Depth, l.SoftNodes > 0 && s.nodes >= l.SoftNodes:
+	case l.Depth > 0 && s.rootDepth >= l.Depth, l.SoftNodes > 0 && s.allNodes() >= l.SoftNodes:
 		return true
 	case l.Depth == 0 && !l.unlimited() && score.IsDecisive() && s.rootDepth >= score.Plies()+confirmingPlies:
 		return true
 	case s.budget.target > 0:
 		return len(s.candidates) == 1 && s.rootDepth >= aspirationDepth ||
-			s.budget.spent(time.Since(s.started), effortShare, stableIterations)
+			s.timeIsUp(effortShare, stableIterations, s.recent-score)
 	default:
 		return false
 	}
@@ -157,7 +162,7 @@ func (s *Searcher) hasDoneEnough(effortShare float64, stableIterations int) bool
 func (s *Searcher) result(depth int) Result {
 	return Result{
 		Move: s.best[0].Moves[0], Score: s.best[0].Score, Lines: s.best,
-		Depth: depth, SelDepth: max(s.selDepth, depth), Nodes: s.nodes, Elapsed: time.Since(s.started),
+		Depth: depth, SelDepth: max(s.selDepth, depth), Nodes: s.allNodes(), Elapsed: time.Since(s.started),
 	}
 }
 

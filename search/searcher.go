@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/sparchess/spar/eval"
@@ -12,6 +13,7 @@ import (
 // Options configures a Searcher. The zero value is a good default.
 type Options struct {
 	TableBytes int     // the transposition table's size; 16 MiB if 0
+	Threads    int     // that search together, which makes the result depend on their timing; one if 0
 	params     *params // the defaults if nil
 }
 
@@ -69,6 +71,10 @@ type Searcher struct {
 	selDepth        int
 	stopped         bool
 	verifyingNull   bool
+	resolving       bool // in Resolve, which uses no table
+
+	helpers   []*Searcher
+	published atomic.Int64 // a helper's nodes, for the first thread to read
 
 	rootState
 }
@@ -78,10 +84,19 @@ func New(weights *eval.Weights, options Options) *Searcher {
 	if options.TableBytes <= 0 {
 		options.TableBytes = defaultTableBytes
 	}
+	s := newThread(weights, options)
+	s.table = newTable(options.TableBytes)
+	for range options.Threads - 1 {
+		s.helpers, s.table.shared = append(s.helpers, newThread(weights, options)), true
+	}
+	return s
+}
+
+// newThread returns a Searcher without a table.
+func newThread(weights *eval.Weights, options Options) *Searcher {
 	s := &Searcher{
 		scores:    eval.NewStack(weights, maxHeight),
 		params:    newParams(),
-		table:     newTable(options.TableBytes),
 		history:   &memory.NewTable[history](1)[0],
 		slots:     newSlots(weights.Variant),
 		stack:     newStack(),
@@ -99,6 +114,13 @@ func New(weights *eval.Weights, options Options) *Searcher {
 // Reset forgets every earlier search, as for a new game.
 func (s *Searcher) Reset() {
 	s.table.clear()
+	s.forget()
+	for _, helper := range s.helpers {
+		helper.forget()
+	}
+}
+
+func (s *Searcher) forget() {
 	*s.history = history{}
 	clear(s.replies)
 	for i := range s.stack {
@@ -112,11 +134,22 @@ func (s *Searcher) Reset() {
 func (s *Searcher) Search(ctx context.Context, game *rules.Game, limits Limits, report func(Result)) Result {
 	s.begin(ctx, game.Position(), game.History(), game.Checks(), limits)
 	s.table.generation += generationStep
-	return s.deepen(report)
+	for _, helper := range s.helpers {
+		helper.published.Store(0)
+	}
+	if s.helpers == nil || limits.nodesAllowed() < leastSharedNodes {
+		return s.deepen(report)
+	}
+	stop := s.startHelpers(ctx, game)
+	result := s.deepen(report)
+	stop()
+	result.Nodes = s.allNodes()
+	return result
 }
 
 func (s *Searcher) begin(ctx context.Context, p *rules.Position, earlier []rules.Hash, checks []bool, limits Limits) {
-	s.limits, s.budget, s.started, s.cancelled = limits, limits.timeBudget(), time.Now(), ctx.Done()
+	s.limits, s.started, s.cancelled = limits, time.Now(), ctx.Done()
+	s.budget = limits.timeBudget(s.params.values[movesToPlanFor])
 	s.nodes, s.selDepth, s.stopped = 0, 0, false
 	s.schedulePoll()
 
@@ -138,11 +171,12 @@ func (s *Searcher) schedulePoll() {
 
 // poll stops the search if a hard limit is met or its context has ended.
 func (s *Searcher) poll() {
+	s.published.Store(s.nodes)
 	select {
 	case <-s.cancelled:
 		s.stopped = true
 	default:
-		s.stopped = s.stopped || s.limits.HardNodes > 0 && s.nodes >= s.limits.HardNodes ||
+		s.stopped = s.stopped || s.limits.HardNodes > 0 && s.allNodes() >= s.limits.HardNodes ||
 			s.budget.deadline > 0 && time.Since(s.started) >= s.budget.deadline
 	}
 	s.schedulePoll()

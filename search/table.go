@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/memory"
@@ -16,16 +17,23 @@ const (
 	upperBound
 	exact = lowerBound | upperBound
 
-	generationStep = 4 // generations count in the bits above the bound
+	generationStep = 4 // generations count in the bits above those
 )
 
-// entry keeps the whole hash, so that its move can be played without generating any.
-type entry struct {
-	hash  rules.Hash
-	move  rules.Move
-	score int16
-	depth uint8
-	flags uint8 // generation and bound
+// An entry keeps the whole hash, so that its move can be played without generating any. It keeps
+// it as the difference from the contents, so that one which two threads have each half written matches nothing.
+type entry struct{ lock, contents uint64 }
+
+// contents are a move, and above it a score, a depth and the flags.
+type contents uint64
+
+func (c contents) move() rules.Move { return rules.Move(c) }
+func (c contents) depth() int       { return int(uint8(c >> 48)) }
+func (c contents) flags() uint8     { return uint8(c >> 56) }
+
+func (e *entry) load() (rules.Hash, contents) {
+	c := atomic.LoadUint64(&e.contents)
+	return rules.Hash(atomic.LoadUint64(&e.lock) ^ c), contents(c)
 }
 
 // bucket is half a cache line.
@@ -40,6 +48,7 @@ const (
 type table struct {
 	buckets    []bucket
 	generation uint8
+	shared     bool // between threads, whose stores must be atomic
 }
 
 // TableBytesFor returns a table size that suits a game played under the limits:
@@ -67,7 +76,7 @@ func (t *table) bucket(hash rules.Hash) *bucket {
 	return &t.buckets[index]
 }
 
-func (t *table) prefetch(hash rules.Hash) { memory.Prefetch((*uint64)(&t.bucket(hash)[0].hash)) }
+func (t *table) prefetch(hash rules.Hash) { memory.Prefetch(&t.bucket(hash)[0].lock) }
 
 // record is what the table remembers of a position. The zero value is a miss.
 type record struct {
@@ -92,36 +101,45 @@ func (r record) refine(static eval.Score) eval.Score {
 
 func (t *table) probe(hash rules.Hash, height int) record {
 	b := t.bucket(hash)
-	e := &b[0]
-	if e.hash != hash {
-		e = &b[1]
-		if e.hash != hash {
+	stored, c := b[0].load()
+	if stored != hash {
+		if stored, c = b[1].load(); stored != hash {
 			return record{}
 		}
 	}
-	return record{e.move, shiftWin(eval.Score(e.score), -height), int(e.depth), bound(e.flags) & exact}
+	score := shiftWin(eval.Score(int16(c>>32)), -height)
+	return record{c.move(), score, c.depth(), bound(c.flags()) & exact}
 }
 
 func (t *table) store(hash rules.Hash, height int, r record) {
 	b := t.bucket(hash)
 	e := &b[0]
-	if e.hash != hash && (b[1].hash == hash || t.worth(&b[1]) < t.worth(e)) {
-		e = &b[1]
+	stored, old := e.load()
+	if other, c := b[1].load(); stored != hash && (other == hash || t.worth(c) < t.worth(old)) {
+		e, stored, old = &b[1], other, c
 	}
-	if e.hash == hash {
-		if r.bound != exact && r.depth+4 <= t.worth(e) {
+	if stored == hash {
+		if r.bound != exact && r.depth+4 <= t.worth(old) {
 			return
 		}
 		if r.move == rules.NoMove {
-			r.move = e.move
+			r.move = old.move()
 		}
 	}
-	*e = entry{hash, r.move, int16(shiftWin(r.score, height)), uint8(r.depth), t.generation | uint8(r.bound)}
+	flags := t.generation | uint8(r.bound)
+	score := uint16(shiftWin(r.score, height))
+	c := uint64(r.move) | uint64(score)<<32 | uint64(uint8(r.depth))<<48 | uint64(flags)<<56
+	if t.shared {
+		atomic.StoreUint64(&e.contents, c)
+		atomic.StoreUint64(&e.lock, uint64(hash)^c)
+	} else {
+		*e = entry{uint64(hash) ^ c, c}
+	}
 }
 
-// worth ranks entries for replacement: depth, less a few plies for each search since.
-func (t *table) worth(e *entry) int {
-	return int(e.depth) - int(t.generation-e.flags&^uint8(exact))
+// worth ranks entries for replacement: depth, less four plies for each search since.
+func (t *table) worth(c contents) int {
+	return c.depth() - int(t.generation-c.flags()&^(generationStep-1))
 }
 
 // shiftWin brings a forced result the given plies nearer. The table counts them

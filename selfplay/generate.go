@@ -35,8 +35,9 @@ func Generate(ctx context.Context, settings Settings, options Options) (Result, 
 		return Result{}, err
 	}
 	player := plan.Engines[0]
-	if !player.Outside() && player.Limit.Timed() {
-		return Result{}, errors.New("self-play in process is limited by nodes or depth, so that it can be repeated")
+	if !player.Outside() && !player.Repeatable() {
+		return Result{}, errors.New(
+			"self-play in process is limited by nodes or depth, on one thread a game, so that it can be repeated")
 	}
 	plan.Judge = player.Weights
 

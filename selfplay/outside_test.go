@@ -74,7 +74,7 @@ func TestScoresFromTheWrongSideAreRefusedBeforeAnyIsStored(t *testing.T) {
 			}
 		}
 	}
-	_, err := match(t, tournament.Limit{Nodes: 100}, 20, withHabit(t, "none"), withHabit(t, "white-view"))
+	_, err := match(t, tournament.Limit{Nodes: 100}, 200, withHabit(t, "none"), withHabit(t, "white-view"))
 	if !errors.Is(err, datasets.ErrWrongView) || !strings.Contains(err.Error(), "engine white-view") {
 		t.Errorf("a match gave %v", err)
 	}

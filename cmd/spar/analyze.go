@@ -73,6 +73,9 @@ func (a *analyzeCommand) run(cmd *cobra.Command, paths []string) error {
 	case len(paths) == 0 && given("out"):
 		return usagef("--out is for a file's games or positions; name a PGN or EPD file too")
 	case len(paths) == 0:
+		if given("workers") { // Several threads give another answer each time, so they are asked for.
+			a.engine = a.engine.OnThreads(a.workers)
+		}
 		return a.analyzePosition(cmd.Context())
 	case given("fen"), given("moves"), given("explain"):
 		return usagef("--fen, --moves and --explain are for one position, not a file")

@@ -119,3 +119,10 @@ func TestAnnotateReplacesNoResult(t *testing.T) {
 	}
 	spar(t, "dataset", "export", dir, "--out", filepath.Join(dir, "games.pgn")).wantError(t, exitUsage, "own record")
 }
+
+func TestAnalyzeOnePositionOnSeveralWorkers(t *testing.T) {
+	got := sparJSON[analysis.Position](t, "analyze", "--variant=chess", "--weights=material", "--depth=7", "--workers=2", "--moves=1. f3 e5 2.g4")
+	if got.Lines[0].SAN != "2... Qh4#" {
+		t.Errorf("got %+v", got.Lines)
+	}
+}

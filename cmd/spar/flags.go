@@ -76,12 +76,14 @@ func (f numberFlag[N]) Set(text string) error {
 // addWorkersFlag adds --workers, and sets workers to its default, all cores.
 func addWorkersFlag(cmd *cobra.Command, workers *int) {
 	*workers = runtime.GOMAXPROCS(0)
-	flag := numberFlag[int]{
+	cmd.Flags().Var(workersFlag(workers), "workers", "use `N` cores")
+}
+
+func workersFlag(workers *int) numberFlag[int] {
+	return numberFlag[int]{
 		func() *int { return workers }, func(n int) { *workers = n }, 1, maxWorkers,
 		fmt.Sprint(" from 1 to ", maxWorkers),
 	}
-	cmd.Flags().Var(flag, "workers", "use `N` cores")
-	cmd.Flags().Lookup("workers").DefValue = "all"
 }
 
 // maxWorkers is far above any machine's cores, and stops a slip of the finger

@@ -12,6 +12,7 @@ import (
 	"github.com/sparchess/spar/cmd/spar/internal/play"
 	"github.com/sparchess/spar/cmd/spar/internal/words"
 	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/rules"
@@ -26,6 +27,7 @@ type playCommand struct {
 	side     string
 	load     string
 	level    int
+	workers  int
 	seed     *uint64
 	web      bool
 	listen   string
@@ -35,7 +37,7 @@ type playCommand struct {
 }
 
 func newPlayCommand(con *console.Console) *cobra.Command {
-	p := &playCommand{con: con, weights: configs.Network}
+	p := &playCommand{con: con, weights: configs.Network, workers: 1}
 	cmd := &cobra.Command{
 		Use:   "play",
 		Short: "Play against the engine, in a browser or the terminal",
@@ -55,6 +57,7 @@ func newPlayCommand(con *console.Console) *cobra.Command {
 	flags.StringVar(&p.side, "side", "",
 		"the `SIDE` that you play: first, second or its colour (default: the side to move)")
 	flags.IntVar(&p.level, "level", play.DefaultLevel, "the engine's strength, `N` from 1 to 8")
+	flags.Var(workersFlag(&p.workers), "workers", "search on `N` cores")
 	flags.Var(inputFile(&p.load), "load", "continue the game in a PGN `FILE`")
 	flags.BoolVar(&p.web, "web", false, "serve a board for the browser, and print its address")
 	flags.StringVar(&p.listen, "listen", "",
@@ -84,7 +87,7 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	settings.Engine = play.Opponent(settings.Engine.Weights, engine.OptionsOf(config.Search))
+	settings.Engine = p.opponent(settings.Engine.Weights, config)
 	if p.side != "" {
 		if settings.Human, err = parseSide(settings.Engine.Weights.Variant, p.side); err != nil {
 			return err
@@ -115,6 +118,10 @@ func (p *playCommand) run(cmd *cobra.Command, _ []string) error {
 		Variant: position.Variant().String(), FEN: position.FEN(), Moves: words.Coordinates(settings.Game.Moves()),
 		Result: outcome.Result.String(), Termination: outcome.Termination, Seed: settings.Seed,
 	}, func(io.Writer) {})
+}
+
+func (p *playCommand) opponent(weights *eval.Weights, config configs.Config) engine.Spec {
+	return play.Opponent(weights, engine.OptionsOf(config.Search)).OnThreads(p.workers)
 }
 
 // setUp returns the game, its weights and the side that the player has by default.

@@ -47,7 +47,7 @@ func (p *playCommand) serveBoard(cmd *cobra.Command, settings play.Settings, con
 		Seed:    settings.Seed,
 		Engine: func(variant *rules.Variant) (engine.Spec, error) {
 			weights, err := weightsOf(variant)
-			return play.Opponent(weights, engine.OptionsOf(config.Search)), err
+			return p.opponent(weights, config), err
 		},
 	})
 }

@@ -210,3 +210,7 @@ func TestRescoringGoesOnWithTheOldDefault(t *testing.T) {
 		}
 	}
 }
+
+func TestSelfplayKeepsToOneThreadAGame(t *testing.T) {
+	spar(t, "selfplay", "--engine=option.Threads=2", "--games=1", "--out", t.TempDir()).wantError(t, exitFailed, "one thread a game")
+}

@@ -217,7 +217,7 @@ func (t *trainCommand) nextCommand(result train.Result) string {
 	const doubling = 3 // generations of the recipe, which take as long as all before them
 	generations := result.Generations + min(result.Generations, doubling)
 	if t.options.Weights.Network == nil {
-		generations = max(generations, s.LinearGenerations+doubling)
+		generations = max(generations, s.LinearGenerations+1)
 	}
 	return fmt.Sprintf("spar train --generations %d --out %s", min(generations, train.MaxGenerations), shellWord(dir))
 }

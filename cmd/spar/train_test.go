@@ -94,7 +94,7 @@ func TestAShortRunOfNetworksSaysThatItTrainsNone(t *testing.T) {
 	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	text := mustSpar(t, strings.Fields("train --variant princes+sixpoint --network --generations 1 --out run "+tinyRun)...)
-	if !strings.Contains(text, "no network was trained") || !strings.Contains(text, "--generations 13 --out run") {
+	if !strings.Contains(text, "no network was trained") || !strings.Contains(text, "--generations 5 --out run") {
 		t.Errorf("the run printed\n%s", text)
 	}
 	result := trainJSON(t, "--out run")

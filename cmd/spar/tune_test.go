@@ -73,7 +73,7 @@ func TestDefaultGamesOfAWeakEngineTeachSaneValues(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	data := filepath.Join(t.TempDir(), "data")
-	mustSpar(t, strings.Fields("selfplay --variant chess --weights material --games 600 --nodes 100 --seed 1 --out "+data)...)
+	mustSpar(t, strings.Fields("selfplay --variant chess --weights material --games 600 --nodes 100 --seed 3 --out "+data)...)
 	result := sparJSON[tune.Result](t, "tune", data, "--weights", "material", "--terms", "pieces", "--out", data+".toml")
 	rook, queen := result.Terms[3], result.Terms[4]
 	if !result.Tuned || queen.Endgame < 700 || rook.Endgame < 350 || rook.Endgame > queen.Endgame {

@@ -95,6 +95,30 @@ func (s Spec) SearchOptions() (search.Options, error) {
 	return options, err
 }
 
+// Threads returns how many cores one search takes in this process. An outside engine's are its own affair.
+func (s Spec) Threads() int {
+	options, err := s.SearchOptions()
+	if err != nil || s.Outside() {
+		return 1
+	}
+	return max(options.Threads, 1)
+}
+
+// Repeatable reports whether the player is sure to play the same game from the same opening.
+func (s Spec) Repeatable() bool { return !s.Outside() && !s.Limit.Timed() && s.Threads() == 1 }
+
+// OnThreads returns the player with its option Threads set.
+func (s Spec) OnThreads(threads int) Spec {
+	options := map[string]string{search.ThreadsOption: strconv.Itoa(threads)}
+	for name, value := range s.Options {
+		if !strings.EqualFold(name, search.ThreadsOption) {
+			options[name] = value
+		}
+	}
+	s.Options = options
+	return s
+}
+
 // OptionsOf returns search parameters as a player's Options.
 func OptionsOf(params map[string]int) map[string]string {
 	options := make(map[string]string, len(params))

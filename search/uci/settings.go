@@ -23,7 +23,7 @@ import (
 const (
 	hashOption      = "Hash"
 	clearHashOption = "Clear Hash"
-	threadsOption   = "Threads"
+	threadsOption   = search.ThreadsOption
 	multiPVOption   = "MultiPV"
 	overheadOption  = "Move Overhead"
 	ponderOption    = "Ponder"
@@ -44,7 +44,7 @@ type settings struct {
 	weightsName string
 	multiPV     int
 	overhead    time.Duration
-	// search holds Hash, and those search parameters that were set.
+	// search holds Hash, and Threads and those search parameters that were set.
 	search map[string]string
 	// refused holds the errors of the options that decide what plays, until each is set rightly.
 	refused map[string]error
@@ -80,7 +80,7 @@ func (s *settings) options() []protocol.Option {
 	options := []protocol.Option{
 		spin(hashOption, defaultHashMegabytes, 1, search.MaxHashMegabytes),
 		{Name: clearHashOption, Type: protocol.Button},
-		spin(threadsOption, 1, 1, 1),
+		spin(threadsOption, 1, 1, search.MaxThreads),
 		spin(multiPVOption, 1, 1, 256),
 		spin(overheadOption, int(defaultOverhead.Milliseconds()), 0, 10_000),
 		{Name: ponderOption, Type: protocol.Check, Default: "false"},
@@ -130,7 +130,7 @@ func (s *settings) apply(option protocol.Option, value string) (err error) {
 	}
 	number, _ := strconv.Atoi(value) // Accept has checked the spins.
 	switch option.Name {
-	case threadsOption, ponderOption:
+	case ponderOption:
 	case protocol.RulesOption:
 		return s.setFile(value)
 	case protocol.Chess960Option:

@@ -152,19 +152,26 @@ func (s Settings) requests() (requests []request, err error) {
 }
 
 // resolve completes the requested parameters from what the spec offers. A
-// parameter that the spec sets as an option starts there.
+// parameter that the spec sets as an option starts there. One that a folder has
+// begun with keeps its start, since a release may change the default.
 func resolve(
-	ctx context.Context, requests []request, variant *rules.Variant, spec engine.Spec, pool *engine.Pool,
+	ctx context.Context, requests []request, begun []Param, variant *rules.Variant, spec engine.Spec, pool *engine.Pool,
 ) ([]Param, error) {
-	offer := searchParam
+	offer := func(name string) (Param, error) { return searchParam(name, spec.Limit, begun) }
 	switch {
 	case spec.Outside() && len(requests) == 0:
 		return nil, errors.New("name the spin options to tune with --param or --params")
 	case spec.Outside():
 		offer = func(name string) (Param, error) { return engineOption(ctx, name, variant, spec, pool) }
+	case len(requests) == 0 && len(begun) > 0:
+		for _, p := range begun {
+			requests = append(requests, request{name: p.Name})
+		}
 	case len(requests) == 0:
 		for _, p := range search.Params() {
-			requests = append(requests, request{name: p.Name})
+			if !p.NeedsClock() || spec.Limit.TC != "" {
+				requests = append(requests, request{name: p.Name})
+			}
 		}
 	}
 	var params []Param
@@ -190,13 +197,19 @@ func resolve(
 	return params, nil
 }
 
-func searchParam(name string) (Param, error) {
+func searchParam(name string, limit engine.Limit, begun []Param) (Param, error) {
 	for _, p := range search.Params() {
-		if strings.EqualFold(p.Name, name) {
-			return Param{
-				Name: p.Name, Start: float64(p.Value), Min: float64(p.Min), Max: float64(p.Max), Step: float64(p.Step),
-			}, nil
+		if !strings.EqualFold(p.Name, name) {
+			continue
 		}
+		if p.NeedsClock() && limit.TC == "" {
+			return Param{}, fmt.Errorf("%s has no effect without a clock; give --tc", p.Name)
+		}
+		start := float64(p.Value)
+		if i := slices.IndexFunc(begun, func(earlier Param) bool { return earlier.Name == p.Name }); i >= 0 {
+			start = begun[i].Start
+		}
+		return Param{Name: p.Name, Start: start, Min: float64(p.Min), Max: float64(p.Max), Step: float64(p.Step)}, nil
 	}
 	var names []string
 	for _, p := range search.Params() {

@@ -83,7 +83,7 @@ func (t *tuner) prepare(ctx context.Context, settings Settings, saved state) err
 	if err != nil {
 		return err
 	}
-	params, err := resolve(ctx, requests, t.Variant, t.plan.Engines[0], t.Pool)
+	params, err := resolve(ctx, requests, saved.Setup.Tuning, t.Variant, t.plan.Engines[0], t.Pool)
 	if err != nil {
 		return err
 	}

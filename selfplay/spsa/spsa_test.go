@@ -7,11 +7,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/distinct"
+	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/rules"
@@ -88,8 +90,8 @@ func TestAnInterruptedRunEndsAsAnUnbrokenOne(t *testing.T) {
 	settings, options := cheapRun(t, 24)
 	options.Workers = 1
 	want := mustRun(t, settings, options)
-	if len(want.Params) != len(search.Params()) {
-		t.Errorf("tuned %d parameters, want all", len(want.Params))
+	if len(want.Params) != len(slices.DeleteFunc(search.Params(), search.Param.NeedsClock)) {
+		t.Errorf("tuned %d parameters, want all but the clock's", len(want.Params))
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -246,5 +248,15 @@ func TestTuningEndsWhenTheOpeningsGiveNoNewGame(t *testing.T) {
 	}
 	if got := mustRun(t, settings, options); got.Games != want.Games || got.Repeats != want.Repeats {
 		t.Errorf("resumed to %+v, want %+v", got, want)
+	}
+}
+
+func TestAFolderKeepsTheParametersThatItBeganWith(t *testing.T) {
+	got, err := resolve(t.Context(), nil, []Param{{Name: "razor_margin", Start: 123}}, nil, engine.Spec{}, nil)
+	if err != nil || len(got) != 1 || got[0].Start != 123 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if _, err := resolve(t.Context(), []request{{name: "effort_time"}}, nil, nil, engine.Spec{}, nil); err == nil {
+		t.Error("the clock's use was tuned without a clock")
 	}
 }

@@ -244,7 +244,9 @@ func TestPiecesThatMoveAlikeComeOutEqual(t *testing.T) {
 		values[piece.Piece] = piece
 	}
 	knight, queen := values["knight"], values["queen"]
-	if knight.Middlegame != queen.Middlegame || knight.Odds == nil || !knight.Odds.covers(queen.Odds.Value) {
+	// Whichever is the unit has no interval.
+	if knight.Middlegame != queen.Middlegame || knight.Odds == nil ||
+		!knight.Odds.covers(queen.Odds.Value) && !queen.Odds.covers(knight.Odds.Value) {
 		t.Errorf("the knight is %+v, %v and the queen %+v, %v", knight, knight.Odds, queen, queen.Odds)
 	}
 }

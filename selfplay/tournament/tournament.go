@@ -99,7 +99,7 @@ func prepare(ctx context.Context, j *job.Job, settings Settings, saved job.Deal)
 	var identities []engine.Identity
 	for _, spec := range plan.Engines {
 		identities = append(identities, spec.Identity())
-		t.repeatable = t.repeatable && !spec.Outside() && !spec.Limit.Timed()
+		t.repeatable = t.repeatable && spec.Repeatable()
 	}
 	t.identities = identityTags(identities)
 	t.state, err = newState(setup{

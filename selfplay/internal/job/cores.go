@@ -15,7 +15,7 @@ const lookAhead = 128
 // Cores is the Runner that plays in this process. Its jobs are single games, so
 // no core idles for longer than one game at the end of a run.
 type Cores struct {
-	// Workers is the number of games played at once; zero means one a core.
+	// Workers is the number of cores to play on; zero means all.
 	Workers int
 	Borrow  Lender
 }
@@ -26,7 +26,7 @@ func (c Cores) Run(ctx context.Context, plan *Plan, games Range, deliver func(*g
 		return err
 	}
 	err := ordered.Pipeline[int64, *game.Record]{
-		Workers: int(min(int64(ordered.Workers(c.Workers)), games.Len())), Ahead: lookAhead,
+		Workers: int(min(int64(plan.gamesAtOnce(c.Workers)), games.Len())), Ahead: lookAhead,
 		Merge: deliver,
 		Produce: func(_ context.Context, emit func(int64) error) (err error) {
 			for index := games.First; index < games.End && err == nil; index++ {

@@ -88,6 +88,15 @@ func (p *Plan) Validate() error {
 	return p.Adjudication.Validate()
 }
 
+// gamesAtOnce returns how many games fit on some cores, or for zero on all.
+func (p *Plan) gamesAtOnce(cores int) int {
+	threads := 1
+	for _, spec := range p.Engines {
+		threads = max(threads, spec.Threads())
+	}
+	return max(ordered.Workers(cores)/threads, 1)
+}
+
 // checkMemory refuses tables that would not fit if so many workers, or for zero
 // one a core, played the plan here.
 func (p *Plan) checkMemory(workers int) error {
@@ -101,7 +110,7 @@ func (p *Plan) checkMemory(workers int) error {
 		}
 	}
 	each := largest + second
-	workers = ordered.Workers(workers)
+	workers = p.gamesAtOnce(workers)
 	if each > trifle && each*int64(workers) > memory.Available() {
 		return fmt.Errorf("option Hash: the tables take %d MB on each of %d workers, and %d MB of memory is free; "+
 			"lower Hash or --workers", each>>20, workers, memory.Available()>>20)

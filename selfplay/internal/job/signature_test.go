@@ -18,6 +18,9 @@ func TestTheSignatureSeesEveryPartOfTheSearch(t *testing.T) {
 	}
 	usual := searched(nil)
 	for _, p := range search.Params() {
+		if p.NeedsClock() {
+			continue // No signature can cover play on a clock.
+		}
 		if searched(map[string]int{p.Name: p.Max}) == usual && searched(map[string]int{p.Name: p.Min}) == usual {
 			t.Errorf("a change of %s goes unseen", p.Name)
 		}
