@@ -214,7 +214,7 @@ func (t *trainCommand) nextCommand(result train.Result) string {
 	if s.Hours > 0 {
 		return fmt.Sprintf("spar train --hours %v --out %s", 2*s.Hours, shellWord(dir))
 	}
-	const doubling = 3 // generations of the recipe, which take as long as all before them
+	const doubling = 2 // generations of the recipe, which take as long as all before them
 	generations := result.Generations + min(result.Generations, doubling)
 	if t.options.Weights.Network == nil {
 		generations = max(generations, s.LinearGenerations+1)
