@@ -25,7 +25,7 @@ func Invalid(key, format string, args ...any) error {
 // Between returns an [Error] unless a value is from least to most. Pass the
 // checks of several keys to cmp.Or to get the first that fails.
 func Between[N int | int64 | float64](key string, value, least, most N) error {
-	if !(value >= least && value <= most) { // NaN is neither
+	if within := value >= least && value <= most; !within { // as NaN is not
 		return Invalid(key, "must be between %v and %v, not %v", least, most, value)
 	}
 	return nil
