@@ -77,6 +77,15 @@ func Ships(name string, v *rules.Variant) bool {
 	return w != nil
 }
 
+// MadeFor returns the weights of a name that ship for a variant itself, or nil if they would be stand-ins.
+func MadeFor(name string, v *rules.Variant) *eval.Weights {
+	if w, _ := findShipped(shipped, name, v); w != nil && w.Variant.ID() == v.ID() {
+		w.Variant = v
+		return w
+	}
+	return nil
+}
+
 // shippedWeights falls back from a variant to its game, and from a network to
 // linear weights and then to material.
 func shippedWeights(files fs.FS, source string, v *rules.Variant, notice func(string)) (w *eval.Weights, err error) {

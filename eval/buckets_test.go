@@ -1,10 +1,8 @@
 package eval
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -172,22 +170,5 @@ func TestOnlyAsManyPiecesAsAGameHasCanOverflow(t *testing.T) {
 		if _, err := nnue.New(shogi, shape, parameters); (err == nil) != fits {
 			t.Errorf("weights of %d gave %v", weight, err)
 		}
-	}
-}
-
-func TestFrozenNetworkWithBucketsStillScoresTheSame(t *testing.T) {
-	w, err := Load("testdata/format2.net")
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := w.Variant.ParseFEN("r1bk1/p1p1p/1P3/K1PP1/1NB1R b - - 0 1")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if score, hash := NewEvaluator(w).Evaluate(&p), w.Hash(); score != 431 || hash[:16] != "a4661e843fc1d3f0" || w.Note != "A frozen sample." {
-		t.Errorf("score %d, hash %s, note %q", score, hash, w.Note)
-	}
-	if data, _ := os.ReadFile("testdata/format2.net"); !bytes.Equal(w.Marshal(), data) {
-		t.Error("it is written differently")
 	}
 }

@@ -162,23 +162,32 @@ func kindOf(p *rules.Position, m rules.Move) string {
 	return "quiet"
 }
 
-func TestFrozenNetworkStillScoresTheSame(t *testing.T) {
-	w, err := Load("testdata/format1.net")
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := w.Variant.ParseFEN("b1nkcn1b/1g4g1/p1pppppp/8/8/8/PPPPPPPP/1G4G1/B1NCKN1B b - - 0 1 1")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if score, hash := NewEvaluator(w).Evaluate(&p), w.Hash(); score != 164 || hash[:16] != "2a541fa1ba485ee4" || w.Note != "A frozen sample." {
-		t.Errorf("score %d, hash %s, note %q", score, hash, w.Note)
-	}
-	if w.Values != nil || w.Groups() != nil {
-		t.Error("the network has linear weights too")
-	}
-	if data, _ := os.ReadFile("testdata/format1.net"); !bytes.Equal(w.Marshal(), data) {
-		t.Error("it is written differently")
+func TestFrozenNetworksStillScoreTheSame(t *testing.T) {
+	for path, want := range map[string]struct {
+		fen, hash string
+		score     Score
+	}{
+		"testdata/format1.net": {"b1nkcn1b/1g4g1/p1pppppp/8/8/8/PPPPPPPP/1G4G1/B1NCKN1B b - - 0 1 1", "2a541fa1ba485ee4", 164},
+		"testdata/format2.net": {"r1bk1/p1p1p/1P3/K1PP1/1NB1R b - - 0 1", "a4661e843fc1d3f0", 431},
+	} {
+		w, err := Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, err := w.Variant.ParseFEN(want.fen)
+		if err != nil {
+			t.Fatal(err)
+		}
+		score, hash := NewEvaluator(w).Evaluate(&p), w.Hash()
+		if score != want.score || hash[:16] != want.hash || w.Note != "A frozen sample." {
+			t.Errorf("%s: score %d, hash %s, note %q", path, score, hash, w.Note)
+		}
+		if w.Values != nil || w.Groups() != nil {
+			t.Errorf("%s has linear weights too", path)
+		}
+		if data, _ := os.ReadFile(path); !bytes.Equal(w.Marshal(), data) {
+			t.Errorf("%s is written differently", path)
+		}
 	}
 }
 

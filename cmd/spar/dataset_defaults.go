@@ -19,18 +19,26 @@ import (
 // a Queen to spare, and such draws would teach that a Queen is worthless.
 const dataWinScore = 500
 
+// begunWith holds the settings of a dataset that stand in for the defaults when it goes on.
+type begunWith struct {
+	Adjudication *selfplay.Adjudication
+	Rescored     engine.Identity // which keeps only a hash of its weights
+}
+
+// readBegunWith returns nothing for a new dataset. What is wrong with a folder is left for the job to tell.
+func readBegunWith(dir string) (stored begunWith) {
+	if manifest, err := store.ReadManifest(dir); err != nil || json.Unmarshal(manifest.Settings, &stored) != nil {
+		return begunWith{}
+	}
+	return stored
+}
+
 // winScoreFor returns the win score of the dataset in dir, or dataWinScore for a new one.
-// What is wrong with a folder is left for self-play to tell.
 func winScoreFor(dir string) int {
-	manifest, err := store.ReadManifest(dir)
-	if err != nil {
-		return dataWinScore
+	if stored := readBegunWith(dir).Adjudication; stored != nil {
+		return stored.WinScore
 	}
-	var stored struct{ Adjudication *selfplay.Adjudication }
-	if json.Unmarshal(manifest.Settings, &stored) != nil || stored.Adjudication == nil {
-		return dataWinScore
-	}
-	return stored.Adjudication.WinScore
+	return dataWinScore
 }
 
 const datasetWeightsUsage = engineWeightsUsage + " (default: the folder's own, or the strongest that ship)"
@@ -58,11 +66,9 @@ func weightsForDataset(dir, game string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// A rescoring keeps only a hash of its weights.
-	var stored struct{ Rescored engine.Identity }
-	if manifest, err := store.ReadManifest(dir); err == nil && json.Unmarshal(manifest.Settings, &stored) == nil {
+	if hash := readBegunWith(dir).Rescored.Weights; hash != "" {
 		tuned, err := configs.Weights(configs.Tuned, variant, nil)
-		if err != nil || (engine.Spec{Weights: tuned}).Identity().Weights == stored.Rescored.Weights {
+		if err != nil || (engine.Spec{Weights: tuned}).Identity().Weights == hash {
 			return configs.Tuned, err
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
-	"github.com/sparchess/spar/cmd/spar/internal/lineup"
 	"github.com/sparchess/spar/cmd/spar/internal/report"
 	"github.com/sparchess/spar/configs"
 	"github.com/sparchess/spar/internal/gamefile"
@@ -167,7 +166,7 @@ func studyWeights(con *console.Console, given string, games []*rules.Variant, ea
 // ownNetwork names the shipped network if a study has one game, and that was trained for it.
 // In a comparison the networks' unequal training would pass for a difference between the games.
 func ownNetwork(games []*rules.Variant) string {
-	if len(games) == 1 && (games[0] == nil || lineup.Shipped(games[0], true)[configs.Network] != nil) {
+	if len(games) == 1 && (games[0] == nil || configs.MadeFor(configs.Network, games[0]) != nil) {
 		return configs.Network
 	}
 	return ""

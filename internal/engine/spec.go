@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -107,16 +108,21 @@ func (s Spec) Threads() int {
 // Repeatable reports whether the player is sure to play the same game from the same opening.
 func (s Spec) Repeatable() bool { return !s.Outside() && !s.Limit.Timed() && s.Threads() == 1 }
 
+// With returns the player with some options set, in place of any that differ only in letter case.
+func (s Spec) With(options map[string]string) Spec {
+	merged := map[string]string{}
+	maps.Copy(merged, s.Options)
+	for name, value := range options {
+		maps.DeleteFunc(merged, func(old, _ string) bool { return strings.EqualFold(old, name) })
+		merged[name] = value
+	}
+	s.Options = merged
+	return s
+}
+
 // OnThreads returns the player with its option Threads set.
 func (s Spec) OnThreads(threads int) Spec {
-	options := map[string]string{search.ThreadsOption: strconv.Itoa(threads)}
-	for name, value := range s.Options {
-		if !strings.EqualFold(name, search.ThreadsOption) {
-			options[name] = value
-		}
-	}
-	s.Options = options
-	return s
+	return s.With(map[string]string{search.ThreadsOption: strconv.Itoa(threads)})
 }
 
 // OptionsOf returns search parameters as a player's Options.

@@ -4,7 +4,6 @@ package lineup
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -94,13 +93,7 @@ func equipEngine(spec *engine.Spec, variant *rules.Variant, shared *configs.Conf
 	if madeFor, _ := rules.LoadVariant(own.Variant); notice != nil && own.Variant != "" && madeFor != variant {
 		notice(fmt.Sprintf("%s was made for %s and is used for %s", spec.OptionsFile, own.Variant, variant))
 	}
-	layers := []map[string]string{engine.OptionsOf(own.Search), texts(own.Options), spec.Options}
-	for _, layer := range layers {
-		for name, value := range layer {
-			maps.DeleteFunc(options, func(old, _ string) bool { return strings.EqualFold(old, name) })
-			options[name] = value
-		}
-	}
-	spec.Options = options
+	merged := engine.Spec{Options: options}.With(engine.OptionsOf(own.Search)).With(texts(own.Options))
+	spec.Options = merged.With(spec.Options).Options
 	return nil
 }

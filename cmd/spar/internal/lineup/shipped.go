@@ -23,8 +23,7 @@ func RefuseStandIn(source string, v *rules.Variant) error {
 func Shipped(v *rules.Variant, network bool) map[string]*eval.Weights {
 	found := map[string]*eval.Weights{}
 	for name, wanted := range map[string]bool{configs.Tuned: true, configs.Network: network} {
-		w, err := configs.Weights(name, v, func(string) { wanted = false })
-		if err == nil && wanted {
+		if w := configs.MadeFor(name, v); w != nil && wanted {
 			found[name] = w
 		}
 	}
