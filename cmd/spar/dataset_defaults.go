@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparchess/spar/cmd/spar/internal/console"
 	"github.com/sparchess/spar/configs"
+	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/data/store"
 	"github.com/sparchess/spar/internal/engine"
 	"github.com/sparchess/spar/rules"
@@ -53,7 +54,15 @@ func (e *soloEngineFlags) loadForDataset(cmd *cobra.Command, con *console.Consol
 			return err
 		}
 	}
-	return e.load(cmd, con, run)
+	if err := e.load(cmd, con, run); err != nil {
+		return err
+	}
+	spec := &run.options.Engine
+	if own, err := eval.Load(store.WeightsIn(run.options.Dir)); err == nil && configs.OnceNamed(spec.Source, own) {
+		spec.Weights, err = own.For(spec.Weights.Variant)
+		return err
+	}
+	return nil
 }
 
 // weightsForDataset returns the source of the weights that play or score the dataset in dir, where

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/internal/testenv"
+	"github.com/sparchess/spar/selfplay"
 )
 
 func TestANetworkServesWhereverWeightsDo(t *testing.T) {
@@ -105,4 +106,25 @@ func TestTrainResumesByItsFoldersSettingsAndSaysHowToGoOn(t *testing.T) {
 	if next := sparJSON[result](t, strings.Fields(first.Next)[1:]...); next.Generations != 2 {
 		t.Errorf("%s gave %+v", first.Next, next)
 	}
+}
+
+func TestWorkBegunByAnEarlierShippedNetworkKeepsIt(t *testing.T) {
+	testenv.Slow(t)
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/network1")); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	const (
+		play = "selfplay --variant chess+960 --nodes 20 --games 3 --out . --weights "
+		run  = "train --variant chess+960 --network --games 4 --nodes 20 --gate-games 2 --final-games 2 --epochs 1 " +
+			"--generations 1 --out ../run --weights "
+	)
+	spar(t, strings.Fields(play+"material")...).wantError(t, exitFailed, "weights")
+	if got := sparJSON[selfplay.Result](t, strings.Fields(play+"network")...); got.Games != 3 {
+		t.Errorf("the dataset has %d games, want 3", got.Games)
+	}
+	mustSpar(t, strings.Fields(run+"_weights.net")...)
+	mustSpar(t, strings.Fields(run+"network")...)
+	spar(t, strings.Fields(run+"material")...).wantError(t, exitFailed, "was started with")
 }
