@@ -137,6 +137,26 @@ func TestTunedWeightsLoadForEveryVariant(t *testing.T) {
 	}
 }
 
+// An edit to a game's file changes its ID, and would leave the game to play by material.
+func TestEveryShippedNetworkServesItsGame(t *testing.T) {
+	paths, err := filepath.Glob("weights/*.net")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found %v: %v", paths, err)
+	}
+	for _, path := range paths {
+		v, err := rules.LoadVariant(strings.TrimSuffix(filepath.Base(path), eval.NetworkExtension))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if w := MadeFor(Network, v); w == nil || w.Network == nil || Strongest(v) != Network {
+			t.Errorf("%s does not serve %s", path, v.ID())
+		}
+		if info, err := os.Stat(path); err != nil || info.Size() >= 2e6 {
+			t.Errorf("%s is not under 2 MB: %v", path, err)
+		}
+	}
+}
+
 func TestWeightsFileMustBeOfTheSameGame(t *testing.T) {
 	path := writeFile(t, string(eval.Material(variant(t, "princes")).Marshal()))
 	if w, err := Weights(path, nil, nil); err != nil || w.Variant.String() != "princes" {
