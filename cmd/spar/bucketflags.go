@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
+
+	"github.com/sparchess/spar/internal/nnue"
 )
 
 func addBucketFlags(cmd *cobra.Command, royal *[]int, outputs *int) {
@@ -15,6 +17,12 @@ func addBucketFlags(cmd *cobra.Command, royal *[]int, outputs *int) {
 		"`LIST` of the network's bucket for each royal square of the left half, rank by rank from a1")
 	cmd.Flags().IntVar(outputs, "output-buckets", *outputs,
 		"give the network `N` outputs, chosen by the number of pieces")
+}
+
+// bucketFlags returns the flags that ask for the buckets of a shape.
+func bucketFlags(shape nnue.Shape) string {
+	list := strings.ReplaceAll(bucketList{&shape.RoyalBuckets}.String(), " ", ",")
+	return fmt.Sprintf("--royal-buckets %s --output-buckets %d", list, max(shape.OutputBuckets, 1))
 }
 
 const noBuckets = "none"

@@ -14,14 +14,14 @@ func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	run := func(line string) string { return mustSpar(t, strings.Fields(line)...) }
-	run("selfplay --win-score 1000 --variant chess --games 40 --nodes 20 --seed 1 --out data")
+	run("selfplay --weights tuned --win-score 1000 --variant chess --games 200 --nodes 20 --seed 1 --out data")
 	// So few games make a network that is better than nothing, and worse than the shipped weights.
 	worse := "tune data --network --weights tuned --hidden 32 --epochs 2 --out worse.net"
 	spar(t, strings.Fields(worse)...).wantError(t, exitFailed, "not saved")
 	if _, err := os.Stat("worse.net"); err == nil {
 		t.Error("a network that is worse than its start was saved")
 	}
-	trained := sparJSON[map[string]any](t, strings.Fields("tune data --network --hidden 32 --epochs 4 --out my.net")...)
+	trained := sparJSON[map[string]any](t, strings.Fields("tune data --network --hidden 32 --epochs 1 --rate 0.001 --out my.net")...)
 	if baseline, _ := trained["baseline"].(map[string]any); baseline["beaten"] != false {
 		t.Errorf("the baseline is %v", baseline)
 	}
@@ -37,7 +37,7 @@ func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 		"weights show my.net":                                                                         "A network of 32 hidden neurons",
 		"weights diff tuned my.net":                                                                   "only a match tells",
 		"analyze --weights my.net --depth 1 --explain":                                                "Score lost without it",
-		"tune data --network --weights my.net --epochs 20 --out my2.net":                              "32 hidden neurons",
+		"tune data --network --weights my.net --epochs 4 --out my2.net":                               "32 hidden neurons",
 		"report my.net --out my.html":                                                                 "my.html",
 		"selfplay --weights my.net --games 2 --nodes 20 --out own":                                    "own",
 		"tournament --engine my.net --engine material --games 2 --nodes 20":                           "material",
@@ -51,15 +51,18 @@ func TestANetworkServesWhereverWeightsDo(t *testing.T) {
 	run("weights export my.net --format bullet --out net.bin")
 	run("weights import net.bin --force --out back.net")
 	buckets := " --royal-buckets 0,0,1,1" + strings.Repeat(",2", 28) + " --output-buckets 2"
-	run("tune data --network --hidden 64 --epochs 1 --rate 0.001 --out first.net" + buckets)
-	run("tune data --network --weights first.net --epochs 4 --out buckets.net")
+	run("tune data --network --lambda 1 --hidden 64 --epochs 1 --rate 0.001 --out first.net" + buckets)
+	run("tune data --network --lambda 1 --weights first.net --epochs 4 --out buckets.net")
 	if got := run("weights show buckets.net"); !strings.Contains(got, "64 hidden neurons, 3 royal buckets and 2 output buckets") {
 		t.Errorf("a network with buckets is shown as\n%s", got)
 	}
-	if got := run("tune data --network --weights first.net --royal-buckets none --epochs 4 --out fewer.net"); !strings.Contains(got, "64 hidden neurons and 2 output buckets") {
+	if got := run("tune data --network --lambda 1 --weights first.net --royal-buckets none --epochs 4 --out fewer.net"); !strings.Contains(got, "64 hidden neurons and 2 output buckets") {
 		t.Errorf("without royal buckets it printed\n%s", got)
 	}
-	run("weights export buckets.net --format bullet --out buckets.bin")
+	exported := spar(t, strings.Fields("weights export buckets.net --format bullet --out buckets.bin")...)
+	if exported.code != 0 || !strings.Contains(exported.stderr, buckets) {
+		t.Errorf("the export does not give its buckets: %+v", exported)
+	}
 	run("weights import buckets.bin --force --out again.net" + buckets)
 	run("weights export again.net --format bullet --out again.bin")
 	if err := os.WriteFile("zeros.bin", make([]byte, 2*(771*16+1)), 0o600); err != nil {

@@ -137,6 +137,11 @@ func newWeightsExportCommand(con *console.Console) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if options.Format == weights.Bullet && w.Network.Shape().HasBuckets() {
+			shape := w.Network.Shape()
+			con.Note(fmt.Sprintf("The file does not state its shape, which is %d hidden neurons with %s",
+				shape.Hidden, bucketFlags(shape)))
+		}
 		return deliverWeights(con, text, options.Format, out)
 	}
 	return cmd
