@@ -89,10 +89,10 @@ func MadeFor(name string, v *rules.Variant) *eval.Weights {
 // formerNetworks holds the start of the hash of each network that an earlier release shipped, in its base game.
 var formerNetworks = []string{"847f6fb889cf1e72", "e5819e45b91e0ac9", "4a7a1f36a46b6725", "7fedd621c36c57e5"}
 
-// OnceNamed reports whether source named w in an earlier release. Work that was begun under that name keeps w.
-func OnceNamed(source string, w *eval.Weights) bool {
+// FormerNetwork reports whether Network named w in an earlier release. Work that was begun under that name keeps w.
+func FormerNetwork(w *eval.Weights) bool {
 	base, err := w.For(w.Variant.Base())
-	return err == nil && source == Network && slices.Contains(formerNetworks, base.Hash()[:16])
+	return err == nil && slices.Contains(formerNetworks, base.Hash()[:16])
 }
 
 // shippedWeights falls back from a variant to its game, and from a network to

@@ -54,11 +54,11 @@ func (e *soloEngineFlags) loadForDataset(cmd *cobra.Command, con *console.Consol
 			return err
 		}
 	}
-	if err := e.load(cmd, con, run); err != nil {
+	spec := &run.options.Engine
+	if err := e.load(cmd, con, run); err != nil || spec.Source != configs.Network {
 		return err
 	}
-	spec := &run.options.Engine
-	if own, err := eval.Load(store.WeightsIn(run.options.Dir)); err == nil && configs.OnceNamed(spec.Source, own) {
+	if own, err := eval.Load(store.WeightsIn(run.options.Dir)); err == nil && configs.FormerNetwork(own) {
 		spec.Weights, err = own.For(spec.Weights.Variant)
 		return err
 	}

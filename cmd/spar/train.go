@@ -195,7 +195,7 @@ func (t *trainCommand) findRun(cmd *cobra.Command) (err error) {
 	switch {
 	case t.config.Variant != "" && t.options.Weights.Variant.ID() != run.Start.Variant.ID():
 		// The run refuses another game, and names it.
-	case !cmd.Flags().Changed("weights"), configs.OnceNamed(t.weights, run.Start):
+	case !cmd.Flags().Changed("weights"), t.weights == configs.Network && configs.FormerNetwork(run.Start):
 		t.options.Weights = run.Start
 	case t.config.Variant == "":
 		t.options.Weights, err = configs.Weights(t.weights, run.Start.Variant, t.con.Warn)
