@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay"
+	"github.com/sparchess/spar/selfplay/train"
 )
 
 func TestANetworkServesWhereverWeightsDo(t *testing.T) {
@@ -130,4 +131,14 @@ func TestWorkBegunByAnEarlierShippedNetworkKeepsIt(t *testing.T) {
 	mustSpar(t, strings.Fields(run+"_weights.net")...)
 	mustSpar(t, strings.Fields(run+"network")...)
 	spar(t, strings.Fields(run+"material")...).wantError(t, exitFailed, "was started with")
+}
+
+func TestTheNextHoursExceedThoseThatWereSpent(t *testing.T) {
+	var c trainCommand
+	c.options.Dir, c.config.Train = "run", train.Settings{Network: true, Hours: 0.025}
+	for seconds, want := range map[float64]string{60: "0.05", 310: "0.18"} {
+		if got := c.nextCommand(train.Result{Seconds: seconds}); got != "spar train --hours "+want+" --out run" {
+			t.Errorf("after %v seconds it advises %q, want %s hours", seconds, got, want)
+		}
+	}
 }

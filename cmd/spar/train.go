@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -212,7 +214,9 @@ func (t *trainCommand) nextCommand(result train.Result) string {
 			shellWord(result.Weights), shellWord(dir+networkSuffix))
 	}
 	if s.Hours > 0 {
-		return fmt.Sprintf("spar train --hours %v --out %s", 2*s.Hours, shellWord(dir))
+		// The first generation is played whole, so it may have taken more than the hours.
+		spent := math.Ceil(100*result.Seconds/time.Hour.Seconds()) / 100
+		return fmt.Sprintf("spar train --hours %v --out %s", 2*max(s.Hours, spent), shellWord(dir))
 	}
 	const doubling = 2 // generations of the recipe, which take as long as all before them
 	generations := result.Generations + min(result.Generations, doubling)

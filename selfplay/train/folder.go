@@ -56,6 +56,8 @@ type state struct {
 	Final        *rating.Pairing  `json:"final"` // played after all of History
 	Rivals       []rating.Pairing `json:"rivals,omitempty"`
 	FinalSeconds float64          `json:"final_seconds"`
+	// StoppedSeconds is what the next generation took before it was interrupted.
+	StoppedSeconds float64 `json:"stopped_seconds,omitempty"`
 }
 
 // recipe is what a resumed run must not change, but for its number of generations.

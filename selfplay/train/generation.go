@@ -19,8 +19,9 @@ import (
 
 // advance plays, tunes and tests the next generation. Each step either resumes
 // or gives the same result again, so the state changes only at the end.
-func (r *run) advance(ctx context.Context, games int64) error {
+func (r *run) advance(ctx context.Context, games int64) (err error) {
 	began, number := time.Now(), r.generations()+1
+	defer func() { r.keepTime(ctx, err, began, &r.StoppedSeconds) }()
 	generation := Generation{Number: number}
 	if games < r.Recipe.selfplayOf(number).Games {
 		generation.CutTo = games
@@ -33,7 +34,6 @@ func (r *run) advance(ctx context.Context, games int64) error {
 			continue
 		}
 		// For an earlier generation this only replays what has been lost or damaged.
-		var err error
 		played, err = r.play(ctx, g)
 		if err != nil {
 			return err
@@ -45,7 +45,7 @@ func (r *run) advance(ctx context.Context, games int64) error {
 	if err := r.learn(ctx, &generation, folders); err != nil {
 		return err
 	}
-	generation.Seconds = time.Since(began).Seconds()
+	generation.Seconds, r.StoppedSeconds = r.StoppedSeconds+time.Since(began).Seconds(), 0
 	r.History, r.Final, r.Rivals, r.FinalSeconds = append(r.History, generation), nil, nil, 0
 	if err := r.save(); err != nil {
 		r.History = r.History[:number-1]

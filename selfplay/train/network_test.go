@@ -2,6 +2,7 @@ package train_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/sparchess/spar/eval"
+	"github.com/sparchess/spar/internal/safefile"
 	"github.com/sparchess/spar/internal/testenv"
 	"github.com/sparchess/spar/selfplay"
 	"github.com/sparchess/spar/selfplay/train"
@@ -109,5 +111,35 @@ func TestARunByTheHourEndsAndCanBeExtended(t *testing.T) {
 	}
 	if got := mustRun(t, networkPlan(2), optionsIn(dir)); got.Generations != 2 {
 		t.Errorf("%d generations", got.Generations)
+	}
+}
+
+func TestTheTimeBeforeAnInterruptionCounts(t *testing.T) {
+	options := optionsIn(t.TempDir())
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	options.Progress = func(p selfplay.Progress) {
+		if strings.Contains(p.Task, "tuning") {
+			cancel()
+		}
+	}
+	if _, err := train.Run(ctx, smallPlan(2), options); !errors.Is(err, context.Canceled) {
+		t.Fatalf("interrupting gave %v", err)
+	}
+	// A day takes the place of the time that was stored, so that the test needs no clock.
+	path := filepath.Join(options.Dir, "run.json")
+	var state map[string]json.RawMessage
+	if err := safefile.LoadState(path, 1, &state); err != nil || state["stopped_seconds"] == nil {
+		t.Fatalf("the time was not stored: %v", err)
+	}
+	state["stopped_seconds"] = json.RawMessage("86400")
+	delete(state, "format")
+	delete(state, "checksum")
+	if err := safefile.SaveState(path, 1, state); err != nil {
+		t.Fatal(err)
+	}
+	options.Progress = nil
+	if h := mustRun(t, smallPlan(2), options).History; h[0].Seconds < 86400 || h[1].Seconds >= 86400 {
+		t.Errorf("the generations took %v and %v seconds", h[0].Seconds, h[1].Seconds)
 	}
 }

@@ -154,6 +154,14 @@ func (r *run) save() error {
 	return r.publishBest()
 }
 
+// keepTime adds the time of an interrupted step to seconds, so that it counts when the run goes on.
+func (r *run) keepTime(ctx context.Context, outcome error, began time.Time, seconds *float64) {
+	if outcome != nil && ctx.Err() != nil {
+		*seconds += time.Since(began).Seconds()
+		_ = r.Folder.Save(&r.state) // The interruption is what to report.
+	}
+}
+
 func (r *run) publishBest() error {
 	best, err := r.loadWeights(r.folder, r.bestAfter(r.generations()))
 	if err != nil {
@@ -163,11 +171,12 @@ func (r *run) publishBest() error {
 }
 
 // playClosing plays the best against the start and the rivals, on openings that no gate has used.
-func (r *run) playClosing(ctx context.Context) error {
+func (r *run) playClosing(ctx context.Context) (err error) {
 	if r.Final != nil || r.Recipe.Untested {
 		return nil
 	}
 	began, last := time.Now(), r.generations()
+	defer func() { r.keepTime(ctx, err, began, &r.FinalSeconds) }()
 	best, err := r.loadWeights(r.folder, r.bestAfter(last))
 	if err != nil {
 		return err
@@ -189,6 +198,6 @@ func (r *run) playClosing(ctx context.Context) error {
 		}
 		rivals = append(rivals, pairing)
 	}
-	r.Final, r.Rivals, r.FinalSeconds = &final, rivals, time.Since(began).Seconds()
+	r.Final, r.Rivals, r.FinalSeconds = &final, rivals, r.FinalSeconds+time.Since(began).Seconds()
 	return r.save()
 }

@@ -35,7 +35,7 @@ func (p Plan) nextGames(history []Generation) int64 {
 	left, slowest := p.Train.Hours*time.Hour.Seconds(), 0.0
 	for _, g := range history {
 		left -= g.Seconds
-		// A generation that was resumed looks quick, so the one before it has a say.
+		// A generation that was killed and resumed looks quick, so the one before it has a say.
 		if g.Number >= next-2 {
 			slowest = max(slowest, g.Seconds/float64(g.Games)/float64(max(p.selfplayOf(g.Number).Nodes, 1)))
 		}
