@@ -139,21 +139,13 @@ func requireOut(out string) error {
 }
 
 func positionsInGames(positions, games int64) string {
-	return counted(positions, "position") + " in " + counted(games, "game")
+	return units.Counted(positions, "position") + " in " + units.Counted(games, "game")
 }
 
 // dataSize leaves out a count of games that is not known.
 func dataSize(positions, games int64, gamesUnknown bool) string {
 	if gamesUnknown {
-		return counted(positions, "position")
+		return units.Counted(positions, "position")
 	}
 	return positionsInGames(positions, games)
-}
-
-// counted gives "1 game" or "1,000 games".
-func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return units.Count(n) + " " + noun
 }

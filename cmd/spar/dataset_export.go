@@ -12,6 +12,7 @@ import (
 	"github.com/sparchess/spar/eval"
 	"github.com/sparchess/spar/internal/jobfolder"
 	"github.com/sparchess/spar/internal/sniff"
+	"github.com/sparchess/spar/internal/units"
 )
 
 // exportFlags are the flags of "dataset export".
@@ -83,7 +84,7 @@ func (f *exportFlags) describe(w io.Writer, result datasets.ExportResult) {
 	if f.settings.Quiet {
 		noun = "quiet position"
 	}
-	fmt.Fprintf(w, "Wrote %s to %s", counted(result.Positions, noun), f.out)
+	fmt.Fprintf(w, "Wrote %s to %s", units.Counted(result.Positions, noun), f.out)
 	switch sampled := f.settings.Sample < 1; {
 	case sampled && f.settings.Shuffle:
 		fmt.Fprintf(w, ", sampled and shuffled with seed %d", f.settings.Seed)
@@ -93,7 +94,7 @@ func (f *exportFlags) describe(w io.Writer, result datasets.ExportResult) {
 		fmt.Fprintf(w, ", shuffled with seed %d", f.settings.Seed)
 	}
 	if f.settings.NoDuplicates {
-		fmt.Fprintf(w, ", without %s", counted(result.Duplicates, "duplicate"))
+		fmt.Fprintf(w, ", without %s", units.Counted(result.Duplicates, "duplicate"))
 	}
 	fmt.Fprintln(w, ".")
 }

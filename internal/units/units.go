@@ -16,6 +16,14 @@ func Count[N ~int | ~int32 | ~int64 | ~uint32 | ~uint64](n N) string {
 	return text
 }
 
+// Counted formats a number of things: 1 game, 1,000 games.
+func Counted[N ~int | ~int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
 // Rate formats a speed to about three digits: 0.25, 8.3, 412, 63.1k, 2.40M.
 func Rate(perSecond float64) string {
 	switch {

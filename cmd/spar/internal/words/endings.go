@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -94,7 +95,7 @@ func times(count int) string {
 	if word, ok := map[int]string{2: "twice", 3: "three times", 4: "four times"}[count]; ok {
 		return word
 	}
-	return counted(count, "time")
+	return units.Counted(count, "time")
 }
 
 // RecordedEnding says why a game is over that the rules have not ended. Its

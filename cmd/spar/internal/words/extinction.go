@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparchess/spar/internal/gamefile"
+	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -47,7 +48,7 @@ func (s shortage) String() string {
 	if s.left == 0 {
 		return fmt.Sprintf("has no %s left", s.name)
 	}
-	return "is down to " + counted(s.left, s.name)
+	return "is down to " + units.Counted(s.left, s.name)
 }
 
 // isReprieved reports whether a side has one more move before the shortage ends the game.

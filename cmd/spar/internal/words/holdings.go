@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparchess/spar/internal/units"
 	"github.com/sparchess/spar/rules"
 )
 
@@ -30,7 +31,7 @@ func Hand(position *rules.Position, side rules.Side) (hand []Holding) {
 // ChecksToWin says how many checks a side has yet to give, in a game that counts them.
 func ChecksToWin(position *rules.Position, side rules.Side) string {
 	if left := position.ChecksLeft(side); left > 0 {
-		return counted(left, "check") + " to win"
+		return units.Counted(left, "check") + " to win"
 	}
 	return "all checks given"
 }

@@ -37,14 +37,6 @@ func A(name string) string {
 	return "a " + name
 }
 
-// counted returns a number of things: 1 check, 2 checks.
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
 // Printable replaces the control characters in a user's text, which a terminal
 // would obey rather than show.
 func Printable(text string) string {
