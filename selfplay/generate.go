@@ -84,7 +84,8 @@ func (r *Result) warn(warnings *jobfolder.Warnings) {
 	if float64(repeats) <= chanceRepeats*float64(r.Games) {
 		repeats = 0
 	}
-	warnings.Set("repeats", share(repeats, r.Games, "games repeat another; raise --random-plies or use a larger book"))
+	warnings.Set("repeats", share(repeats, r.Games,
+		"games repeat another; use a larger book, or raise --random-plies, which is random_plies in a config"))
 	warnings.Set("forfeits", share(r.Forfeits, r.Games+r.Forfeits, "games were forfeited, and are left out"))
 	warnings.Set("scores", share(r.MissingScores, r.Positions,
 		"positions have no score, since the engine gave none that is exact and can be read; --log shows what it says"))

@@ -59,7 +59,7 @@ func roomForSamples(given, reserve int64) int64 {
 func checkTrainerFits(bytes int64) error {
 	if free := memory.Available(); bytes > free {
 		return fmt.Errorf("training this network needs about %d MB of memory and %d MB is free; "+
-			"give it fewer --hidden neurons or --royal-buckets", bytes/1e6, free/1e6)
+			"give it fewer --hidden neurons or --royal-buckets, or raise any GOMEMLIMIT", bytes/1e6, free/1e6)
 	}
 	return nil
 }
