@@ -49,7 +49,8 @@ func LackOfNetwork(plan train.Plan, result train.Result) string {
 func PrintRun(w io.Writer, variant *rules.Variant, plan train.Plan, result train.Result, page, next string) {
 	table := NewTable()
 	table.Add("Variant", result.Variant)
-	table.Add("Trained", fmt.Sprintf("%s, %s games, %s positions, in %s", units.Counted(result.Generations, "generation"),
+	table.Add("Trained", fmt.Sprintf("%s, %s games, %s positions, in %s",
+		units.Counted(result.Generations, "generation"),
 		units.Count(result.Games), units.Count(result.Positions), units.Seconds(result.Seconds)))
 	if result.Best == 0 {
 		table.Add("Best", "the start: no candidate won its match")
